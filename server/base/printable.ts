@@ -1,0 +1,12 @@
+// C0 and C1 controls drive a terminal; bidirectional overrides and line separators make text read as other text.
+const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
+
+/** Text that a terminal can only display. Keeps tabs and line breaks; other control characters become `�`. */
+export function printable(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(UNPRINTABLE, "\ufffd");
+}
+
+/** The same on a single line, for titles and labels. */
+export function printableLine(text: string): string {
+  return printable(text).replace(/[\t\n]+/g, " ");
+}

@@ -1,0 +1,35 @@
+import * as z from "zod";
+
+export const toolCallSchema = z.object({
+  /** Unique within the session. */
+  id: z.string(),
+  name: z.string(),
+  /** JSON text exactly as the model wrote it, so it may be malformed. */
+  arguments: z.string(),
+});
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+/** Tokens. `input` counts the whole prompt, the cached part included. */
+export const usageSchema = z.object({ input: z.number(), output: z.number(), cached: z.number() });
+export type Usage = z.infer<typeof usageSchema>;
+
+export const replySchema = z.object({
+  text: z.string(),
+  reasoning: z.string(),
+  calls: z.array(toolCallSchema),
+  /**
+   * `done`: the model finished. `length`: the output limit cut it off. `unconfirmed`: the stream ended without saying.
+   * `aborted`: an interrupt or a failure stopped it; this is the text that had arrived.
+   */
+  stop: z.enum(["done", "length", "unconfirmed", "aborted"]),
+  usage: usageSchema.optional(),
+  /** The provider's own blocks, verbatim, such as signed thinking. They go back only to the `origin` that made them. */
+  native: z.object({ origin: z.string(), blocks: z.array(z.unknown()) }).optional(),
+});
+export type Reply = z.infer<typeof replySchema>;
+
+/** The conversation in no provider's format. Each call of a reply is followed at once by its one result. */
+export type Message =
+  | { role: "user"; text: string }
+  | { role: "assistant"; reply: Reply }
+  | { role: "tool"; callId: string; text: string; failed: boolean };

@@ -1,0 +1,48 @@
+import { IcodeError } from "../base/problem.ts";
+import type { Message, Reply } from "./conversation.ts";
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: Record<string, unknown>;
+}
+
+export interface ModelRequest {
+  system: string;
+  /** A message is never changed once it has been sent, so its encoding can be cached by identity. */
+  messages: readonly Message[];
+  tools: readonly ToolSpec[];
+  sessionId: string;
+}
+
+export interface Delta {
+  kind: "text" | "reasoning";
+  text: string;
+}
+
+export interface Model {
+  /**
+   * Makes one request, without retries. Rejects with a `ModelError`, or with the signal's reason once it is aborted.
+   * A reply's call ids are non-empty and appear nowhere else in the conversation. A reply whose last call was cut
+   * short has `stop: "length"`.
+   */
+  ask(request: ModelRequest, options: { signal: AbortSignal; onDelta(delta: Delta): void }): Promise<Reply>;
+}
+
+export class ModelError extends IcodeError {
+  /** Whether the same request may succeed later. */
+  readonly transient: boolean;
+  /** The wait that the service asked for. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(
+    code: string,
+    message: string,
+    more: { detail?: string; transient?: boolean; retryAfterMs?: number } = {},
+  ) {
+    super(code, message, more.detail);
+    this.transient = more.transient ?? false;
+    this.retryAfterMs = more.retryAfterMs;
+  }
+}

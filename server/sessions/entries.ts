@@ -1,0 +1,61 @@
+import * as z from "zod";
+import { replySchema } from "../models/conversation.ts";
+import { callLabelSchema, toolResultSchema } from "../tools/result.ts";
+
+export const LOG_VERSION = 1;
+
+const setupSchema = z.object({ cwd: z.string(), agent: z.string(), model: z.string() });
+/** Where a session works and with what: the directory, the agent's name and the model profile's id. */
+export type Setup = z.infer<typeof setupSchema>;
+
+/** The first line of a log. */
+export const headerSchema = setupSchema.extend({
+  type: z.literal("session"),
+  version: z.literal(LOG_VERSION),
+  id: z.string(),
+  at: z.number(),
+  frontEnd: z.enum(["tui", "cli"]),
+});
+export type Header = z.infer<typeof headerSchema>;
+
+const stamp = {
+  id: z.number(),
+  parent: z.number().nullable(),
+  /** `user`, `agent` or `icode`. */
+  author: z.string(),
+  /** Milliseconds since 1970. */
+  at: z.number(),
+};
+
+export const entrySchema = z.discriminatedUnion("type", [
+  /** A user's message. It starts a turn unless it was typed `midTurn`. */
+  z.object({ ...stamp, type: z.literal("prompt"), text: z.string(), midTurn: z.boolean() }),
+  /** `labels` runs parallel to `reply.calls`. */
+  z.object({ ...stamp, type: z.literal("reply"), reply: replySchema, labels: z.array(callLabelSchema) }),
+  /** Written before the tool acts. A call that was invalid or declined has none. */
+  z.object({ ...stamp, type: z.literal("tool_start"), callId: z.string() }),
+  z.object({
+    ...stamp,
+    type: z.literal("tool_result"),
+    callId: z.string(),
+    result: toolResultSchema,
+    durationMs: z.number(),
+  }),
+  /** Something that icode tells the model. It is not shown. */
+  z.object({ ...stamp, type: z.literal("reminder"), text: z.string() }),
+  /** A turn that was continued has one of these for each time that it stopped. */
+  z.object({
+    ...stamp,
+    type: z.literal("turn_end"),
+    outcome: z.enum(["done", "interrupted", "failed"]),
+    problem: z.object({ code: z.string(), message: z.string(), detail: z.string().optional() }).optional(),
+    durationMs: z.number(),
+  }),
+  z.object({ ...stamp, type: z.literal("setup"), setup: setupSchema }),
+]);
+export type Entry = z.infer<typeof entrySchema>;
+export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+export type Outcome = EntryOf<"turn_end">["outcome"];
+
+/** An entry before the log has stamped it. */
+export type NewEntry = { [Type in Entry["type"]]: Omit<EntryOf<Type>, keyof typeof stamp> }[Entry["type"]];

@@ -1,0 +1,39 @@
+import * as z from "zod";
+
+export const toolKindSchema = z.enum(["filesystem.read", "filesystem.write", "search", "shell", "unknown"]);
+export type ToolKind = z.infer<typeof toolKindSchema>;
+
+/** How a call is named on a card or a progress line. `target` is the path, pattern or command. */
+export const callLabelSchema = z.object({ kind: toolKindSchema, target: z.string() });
+export type CallLabel = z.infer<typeof callLabelSchema>;
+
+const diffViewSchema = z.object({
+  kind: z.literal("diff"),
+  path: z.string(),
+  created: z.boolean(),
+  added: z.number(),
+  removed: z.number(),
+  /** Each line starts with a space, `+` or `-`, and has no line ending. */
+  hunks: z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) })),
+  /** Diff lines left out of `hunks` because there were too many. */
+  omitted: z.number(),
+});
+export type DiffView = z.infer<typeof diffViewSchema>;
+
+/** What a person is shown of a result. A result without one is shown as its text. */
+export const toolViewSchema = z.discriminatedUnion("kind", [
+  /** A few words, such as "120 lines". The result's text is the full story. */
+  z.object({ kind: z.literal("summary"), summary: z.string() }),
+  diffViewSchema,
+  /** The output is the result's text, less its closing `[exit_code: N]` line. */
+  z.object({ kind: z.literal("command"), exitCode: z.number() }),
+]);
+export type ToolView = z.infer<typeof toolViewSchema>;
+
+export const toolResultSchema = z.object({
+  status: z.enum(["ok", "failed", "declined", "interrupted"]),
+  /** What the model reads: capped, well-formed and with secrets masked. */
+  text: z.string(),
+  view: toolViewSchema.optional(),
+});
+export type ToolResult = z.infer<typeof toolResultSchema>;

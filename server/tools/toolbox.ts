@@ -1,0 +1,59 @@
+import type { Env } from "../base/home.ts";
+import type { Secrets } from "../base/secrets.ts";
+import type { ToolCall } from "../models/conversation.ts";
+import type { ToolSpec } from "../models/model.ts";
+import type { CallLabel, DiffView, ToolResult } from "./result.ts";
+
+/** One reason why a call may not run unasked. */
+export interface Concern {
+  /** `command`: not known to be read-only. `write`: in the working directory, but no repository could undo it. */
+  kind: "command" | "write" | "sensitive" | "outside_read" | "outside_write";
+  /** A sentence for a person. It names the resolved path where that differs from the one given. */
+  text: string;
+}
+
+export interface ApprovalNeed {
+  /** Never empty. */
+  concerns: Concern[];
+  subject:
+    | { kind: "command"; command: string; workdir: string; reason?: string }
+    | { kind: "change"; diff: DiffView }
+    | { kind: "read"; path: string };
+}
+
+/** `message` is the result that the model gets in place of the tool's. */
+export type Verdict = { approved: true } | { approved: false; message: string };
+
+export interface CallHooks {
+  signal: AbortSignal;
+  /** Asked only when the policy has a concern. Rejects if the signal aborts first. */
+  approve(need: ApprovalNeed): Promise<Verdict>;
+  /** Called just before the tool acts. If it throws, the tool does not run and `run` rejects with that error. */
+  onStart(): void;
+  /** Live output, with escape sequences stripped and secrets masked. A flood is thinned to its latest part. */
+  onOutput(text: string): void;
+}
+
+export interface ToolboxOptions {
+  /** The working directory, with links resolved. */
+  cwd: string;
+  /** The config folder. */
+  home: string;
+  /** Where this session's long output is saved. Created on first use. */
+  outputDir: string;
+  env: Env;
+  secrets: Secrets;
+}
+
+/** The tools of one session. */
+export interface Toolbox {
+  readonly specs: readonly ToolSpec[];
+  /** Works on any call, however malformed. */
+  label(call: ToolCall): CallLabel;
+  /** Whether the call can never write, and so may run beside other such calls. */
+  onlyReads(call: ToolCall): boolean;
+  /** Validates, seeks approval, runs and caps. Bad arguments, failures and aborts all come back as results. */
+  run(call: ToolCall, hooks: CallHooks): Promise<ToolResult>;
+  /** Ends every process that the tools left running. */
+  close(): Promise<void>;
+}

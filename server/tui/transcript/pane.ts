@@ -1,0 +1,36 @@
+import type { AgentEvent } from "../../agent/protocol.ts";
+import type { Theme } from "../theme.ts";
+
+export interface PaneHost {
+  /** Asks for a frame when the pane changed by itself, as when a renderer has finished loading. */
+  redraw(): void;
+  copy(text: string): void;
+}
+
+/** Cells from the pane's top left corner. During a drag they may lie outside it. */
+export interface PanePointer {
+  action: "press" | "drag" | "release";
+  x: number;
+  y: number;
+}
+
+/** The conversation on screen: a fold over the core's events that lays out only what is visible. */
+export interface TranscriptPane {
+  readonly isEmpty: boolean;
+  /** Whether it shows the end, and so follows new text. */
+  readonly following: boolean;
+  apply(event: AgentEvent): void;
+  setTheme(theme: Theme): void;
+  /**
+   * Exactly `height` lines of at most `width` cells, holding no escape sequences but SGR and OSC 8. Each line closes
+   * the styles that it opens. `spinner` is the one-cell mark for whatever is running.
+   */
+  render(width: number, height: number, spinner: string): string[];
+  /** Negative is up. */
+  scrollBy(lines: number): void;
+  scrollToEnd(): void;
+  /** A click expands or folds; a drag selects, and copies on release. */
+  pointer(event: PanePointer): void;
+  /** Expands all thinking and tool cards, or folds them again: the keyboard's way to what a click does. */
+  toggleDetails(): void;
+}
