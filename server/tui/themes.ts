@@ -1,0 +1,108 @@
+import type { Env } from "../base/home.ts";
+import type { Hex, Palette, Role, Style, Theme } from "./theme.ts";
+
+export type ThemeName = "icode" | "light";
+export type Colours = "true" | "256" | "none";
+
+const palettes: Record<ThemeName, Palette> = {
+  icode: {
+    background: "#12161c",
+    surface: "#1b212a",
+    userMessage: "#1f2a35",
+    selection: "#2f4a63",
+    border: "#364150",
+    foreground: "#d9dfe7",
+    muted: "#9aa6b5",
+    faint: "#7a8797",
+    primary: "#62d0c0",
+    secondary: "#86b4f5",
+    accent: "#cfa6f0",
+    success: "#8fd18a",
+    warning: "#ecc174",
+    error: "#f48b87",
+    addedLine: "#16301f",
+    removedLine: "#3b1d22",
+  },
+  light: {
+    background: "#fbfaf7",
+    surface: "#f0eee8",
+    userMessage: "#e6efed",
+    selection: "#c3ddf2",
+    border: "#c4c3bb",
+    foreground: "#252b33",
+    muted: "#535d69",
+    faint: "#69727d",
+    primary: "#0a7268",
+    secondary: "#235fb8",
+    accent: "#8043b3",
+    success: "#26722e",
+    warning: "#8f5a00",
+    error: "#b9302e",
+    addedLine: "#dcf2dc",
+    removedLine: "#fbe1de",
+  },
+};
+
+export function isThemeName(name: string): name is ThemeName {
+  return Object.hasOwn(palettes, name);
+}
+
+export function detectColours(env: Env): Colours {
+  if (env.NO_COLOR) return "none";
+  return /^(truecolor|24bit)$/i.test(env.COLORTERM ?? "") || env.TERM?.endsWith("-direct") ? "true" : "256";
+}
+
+const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
+
+/** The nearest of xterm's fixed colours. A tint takes the colour cube, or added and removed lines would both be grey. */
+function nearestIndex(rgb: number[], tint: boolean): number {
+  const mean = rgb.reduce((sum, channel) => sum + channel) / 3;
+  const spread = Math.max(...rgb) - Math.min(...rgb);
+  if (!tint && spread < 36) return mean > 243 ? 231 : 232 + Math.max(0, Math.min(23, Math.round((mean - 8) / 10)));
+  const level = (channel: number): number =>
+    CUBE_LEVELS.findLastIndex((value, index) => channel >= (value + (CUBE_LEVELS[index - 1] ?? 0)) / 2);
+  // The cube is coarse, so a faint tint is deepened until it leaves the greys.
+  const deepened = tint
+    ? rgb.map((channel) => Math.max(0, mean + (channel - mean) * 1.6 + (mean < 128 ? 6 : -6)))
+    : rgb;
+  return 16 + deepened.reduce((index, channel) => index * 6 + level(channel), 0);
+}
+
+/** The parameters that follow 38 or 48 in an SGR code. */
+function colourCode(role: Role, hex: Hex, colours: Colours): string {
+  const rgb = [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+  if (colours === "true") return `2;${rgb.join(";")}`;
+  return `5;${nearestIndex(rgb, role === "addedLine" || role === "removedLine")}`;
+}
+
+function style(on: string, off: string): Style {
+  const open = `\x1b[${on}m`;
+  const close = `\x1b[${off}m`;
+  // An inner style of the same kind ends by handing back to this one.
+  return (text: string): string => open + text.replaceAll(close, open) + close;
+}
+
+export function createTheme(name: ThemeName, colours: Colours = "true"): Theme {
+  const palette = palettes[name];
+  const styles = (on: number, off: string): Record<Role, Style> => {
+    const entries = (Object.entries(palette) as [Role, Hex][]).map(([role, hex]) => [
+      role,
+      colours === "none" ? (text: string): string => text : style(`${on};${colourCode(role, hex, colours)}`, off),
+    ]);
+    return Object.fromEntries(entries);
+  };
+  const bg = styles(48, "49");
+  // Without colour, a selection still has to show.
+  if (colours === "none") bg.selection = style("7", "27");
+  return {
+    name,
+    dark: name !== "light",
+    palette,
+    fg: styles(38, "39"),
+    bg,
+    bold: style("1", "22"),
+    italic: style("3", "23"),
+    underline: style("4", "24"),
+    strike: style("9", "29"),
+  };
+}
