@@ -1,0 +1,126 @@
+/**
+ * What a viewer and the server say to each other over the WebSocket.
+ *
+ * Text frames hold one JSON message each. Binary frames go from the server to the viewer only, and hold terminal
+ * output in UTF-8, to be written to the screen in order. That output contains no terminal queries: the server has
+ * answered and removed them. No frame is larger than `limits.socketMessageBytes`.
+ *
+ * A viewer ignores message types and fields that it does not know.
+ */
+import { KiB } from "./limits.ts";
+
+/** Goes up when an older viewer could no longer work. */
+export const PROTOCOL_VERSION = 1;
+
+/** The WebSocket's address, relative to the page. */
+export const SOCKET_PATH = "api/socket";
+
+/**
+ * A browser hides why a socket would not open. A POST to this address (relative to the page, with
+ * `Authorization: Bearer <token>`) meets the same checks, and answers 204, or 401 or 403 with a `Refusal`.
+ */
+export const ACCESS_PATH = "api/access";
+
+/** The server sends `heartbeat` this often. A viewer that hears nothing for twice as long is offline. */
+export const HEARTBEAT_MS = 15_000;
+
+/** A viewer sends `ack` whenever it has this much drawn output that it has not yet acknowledged. */
+export const ACK_EVERY_BYTES: number = 32 * KiB;
+
+/** Lines kept above the screen. Viewers use the same number, and xterm's grapheme widths, to match the server. */
+export const SCROLLBACK_LINES = 1000;
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+export interface Status {
+  /** The session's title. Text, never markup. */
+  title: string;
+  cwd: string;
+  state: "idle" | "working" | "needs_you" | "failed";
+}
+
+/** The colours behind and in front of the program's text, as `#rrggbb`. */
+export interface Colours {
+  dark: boolean;
+  background: string;
+  foreground: string;
+}
+
+export interface Exit {
+  /** The exit status, or null if a signal ended the program. */
+  code: number | null;
+  /** Such as `SIGKILL`, or null. */
+  signal: string | null;
+  /** Whether `start` will resume the session that was open. */
+  resumes: boolean;
+}
+
+export interface Refusal {
+  reason: "bad_token" | "bad_host" | "bad_origin" | "bad_version" | "bad_message" | "timeout" | "full" | "stopping";
+  /** The cause and the next step, for a person to read. */
+  message: string;
+  /** Whether the same request could succeed later. */
+  retry: boolean;
+}
+
+export type ViewerMessage =
+  /** The first message, within `limits.authenticateMs`. `size` is the grid that would fill this viewer's window. */
+  | { type: "hello"; version: number; token: string; size?: Size }
+  /**
+   * Keys, mouse reports or a paste. Parts marked `more` are held until the last one, so that a paste arrives whole
+   * or not at all: see `inputMessages`. Anything but focus reports and mouse motion makes this viewer the holder.
+   */
+  | { type: "input"; data: string; more?: boolean }
+  /** The window now fits this grid. It applies while this viewer is the holder, kept within `limits`. */
+  | { type: "resize"; size: Size }
+  /** The total of binary bytes drawn (or discarded for a newer `screen`) since this socket opened. */
+  | { type: "ack"; bytes: number }
+  /** Asks for a `heartbeat` now, to test a link that may have died. */
+  | { type: "ping" }
+  /** Starts the program again after `exited`. Ignored while it runs. */
+  | { type: "start" };
+
+export type ServerMessage =
+  /**
+   * Discard undrawn output, reset the screen and give it this size. The next `bytes` of binary frames are a snapshot,
+   * and live output follows from exactly that point. The first `screen` means that `hello` was accepted. Another
+   * comes whenever the size changes, the program starts again, or this viewer has fallen too far behind.
+   */
+  | { type: "screen"; size: Size; bytes: number }
+  /** Whether this viewer is the holder, who sets the size, and how many are attached. Others scale or pan the grid. */
+  | { type: "viewers"; holder: boolean; count: number }
+  /** What the agent is doing. Sent on arrival, if known, and on every change. */
+  | ({ type: "status" } & Status)
+  /** Sent on arrival, before the first `screen`, and on every change. */
+  | ({ type: "theme" } & Colours)
+  /** Text for the clipboard, sent only to the viewer who copied it. Join parts marked `more` with those that follow. */
+  | { type: "copy"; text: string; more?: boolean }
+  /** The program has ended; its last screen stays. Also sent on arrival. */
+  | ({ type: "exited" } & Exit)
+  /** The program is running again. */
+  | { type: "started" }
+  /** Something to tell the person, such as that a paste was too large. The socket stays open. */
+  | { type: "notice"; message: string }
+  | { type: "heartbeat" }
+  /** The last message before the server closes the socket. */
+  | ({ type: "refused" } & Refusal);
+
+// JSON spends at most six bytes on a character, so a part always fits in a frame.
+const PART_LENGTH = 128 * KiB;
+
+/** Cuts text into pieces that each fit in a message. All but the last are marked `more`. */
+export function inParts(text: string): { part: string; more?: true }[] {
+  const count = Math.ceil(text.length / PART_LENGTH);
+  return Array.from({ length: count }, (_, index) => ({
+    part: text.slice(index * PART_LENGTH, (index + 1) * PART_LENGTH),
+    more: index < count - 1 || undefined,
+  }));
+}
+
+/** The messages that carry `data`, however long it is. */
+export function inputMessages(data: string): ViewerMessage[] {
+  return inParts(data).map(({ part, more }) => ({ type: "input", data: part, more }));
+}
