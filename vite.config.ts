@@ -1,8 +1,78 @@
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { brotliCompress, gzip } from "node:zlib";
+import type { Rolldown, ViteBuilder } from "vite";
 import { defineConfig } from "vitest/config";
 
+type Built = Rolldown.OutputChunk | Rolldown.OutputAsset;
+
+const license = { fileName: "THIRD-PARTY-LICENSES.md" };
+const inRoot = (path: string): string => join(import.meta.dirname, path);
+
+async function build(builder: ViteBuilder, name: string): Promise<Built[]> {
+  const environment = builder.environments[name];
+  const result = environment && (await builder.build(environment));
+  if (!result || !("output" in result)) throw new Error(`The ${name} build produced nothing.`);
+  return result.output;
+}
+
+/** Everything but xterm.js goes into the HTML itself, so the socket opens without waiting for another request. */
+async function writeHtml(first: Built[], client: Built[]): Promise<void> {
+  const parts: Record<string, string> = { icon: encodeURIComponent(await readFile(inRoot("web/icon.svg"), "utf8")) };
+  for (const file of first) {
+    if (file.type === "chunk") parts.script = file.code.trim();
+    else parts.style = String(file.source).trim();
+  }
+  for (const file of client) if (file.type === "chunk" && file.isEntry) parts.main = `./${file.fileName}`;
+  const template = await readFile(inRoot("web/index.html"), "utf8");
+  const html = template.replace(/\/\* (\w+) \*\/|%(\w+)%/g, (marker, code?: string, attribute?: string) => {
+    const part = parts[code ?? attribute ?? ""];
+    if (!part) throw new Error(`Nothing was built for ${marker} in web/index.html.`);
+    return part;
+  });
+  await writeFile(inRoot("dist/web/index.html"), html);
+}
+
+async function compress(file: string): Promise<void> {
+  const data = await readFile(file);
+  await writeFile(`${file}.br`, await promisify(brotliCompress)(data));
+  await writeFile(`${file}.gz`, await promisify(gzip)(data, { level: 9 }));
+}
+
+async function buildPage(builder: ViteBuilder): Promise<void> {
+  await writeHtml(await build(builder, "first"), await build(builder, "client"));
+  const files = await readdir(inRoot("dist/web"), { recursive: true });
+  await Promise.all(
+    files.filter((file) => /\.(html|js)$/.test(file)).map((file) => compress(inRoot(`dist/web/${file}`))),
+  );
+}
+
 export default defineConfig({
-  builder: { buildApp: async (builder) => void (await builder.build(builder.environments.ssr as never)) },
+  base: "./",
+  builder: {
+    async buildApp(builder: ViteBuilder): Promise<void> {
+      await rm(inRoot("dist"), { recursive: true, force: true });
+      await buildPage(builder);
+      // The program comes last: dist/icode.cjs is the sign of a finished build.
+      await build(builder, "ssr");
+    },
+  },
+  build: { emptyOutDir: false, reportCompressedSize: false },
   environments: {
+    // The page's inline script and styles.
+    first: {
+      consumer: "client",
+      build: {
+        write: false,
+        cssCodeSplit: false,
+        rolldownOptions: { input: "web/first/main.ts", output: { format: "iife" } },
+      },
+    },
+    // The rest of the page, with xterm.js.
+    client: {
+      build: { outDir: "dist/web", license, modulePreload: false, rolldownOptions: { input: "web/main.ts" } },
+    },
     // The program. CommonJS starts faster than ES modules, and each `import()` becomes a chunk that loads on first use.
     ssr: {
       // Only the packages with native code stay outside the bundle.
@@ -11,7 +81,7 @@ export default defineConfig({
         outDir: "dist",
         target: "node20",
         minify: true,
-        license: { fileName: "THIRD-PARTY-LICENSES.md" },
+        license,
         rolldownOptions: {
           input: { icode: "server/cli/main.ts" },
           output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },

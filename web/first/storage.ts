@@ -1,0 +1,20 @@
+type Name = "token" | "theme";
+
+// Servers behind one proxy share an origin, so the path is part of the key.
+const key = (name: Name): string => `icode.v1.${name}:${new URL(".", location.href).pathname}`;
+
+export function recall(name: Name): string | undefined {
+  try {
+    return localStorage.getItem(key(name)) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function remember(name: Name, value: string): void {
+  try {
+    localStorage.setItem(key(name), value);
+  } catch {
+    // Storage is blocked or full. The page works without it, until it is reloaded.
+  }
+}

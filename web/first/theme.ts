@@ -1,0 +1,26 @@
+import type { Colours } from "../../shared/protocol.ts";
+import { byId } from "../dom.ts";
+import { FONT_FAMILY } from "../grid.ts";
+import type { Connection } from "./connection.ts";
+import { recall, remember } from "./storage.ts";
+
+const root = document.documentElement;
+
+function paint({ dark, background, foreground }: Colours): void {
+  root.classList.toggle("light", !dark);
+  root.style.setProperty("--background", background);
+  root.style.setProperty("--foreground", foreground);
+  byId<HTMLMetaElement>("theme-colour").content = background;
+}
+
+/** Keeps the page in the TUI's colours, starting from the last ones so that a light theme does not flash dark. */
+export function followTheme(connection: Connection): void {
+  root.style.setProperty("--monospace", FONT_FAMILY);
+  const [shade, background, foreground] = recall("theme")?.split(" ") ?? [];
+  if (background && foreground) paint({ dark: shade === "dark", background, foreground });
+  connection.listen((event) => {
+    if (event.type !== "theme") return;
+    paint(event);
+    remember("theme", `${event.dark ? "dark" : "light"} ${event.background} ${event.foreground}`);
+  });
+}

@@ -1,0 +1,45 @@
+import type { Terminal } from "@xterm/xterm";
+import { limits, MiB } from "../../shared/limits.ts";
+import { showNotice } from "../chrome/notice.ts";
+
+/** The only way to copy at a plain-HTTP address, where `navigator.clipboard` is missing. */
+function copyByCommand(text: string): boolean {
+  let filled = false;
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+    event.stopPropagation();
+    filled = true;
+  };
+  addEventListener("copy", fill, true);
+  const allowed = document.execCommand("copy");
+  removeEventListener("copy", fill, true);
+  return allowed && filled;
+}
+
+export async function copy(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    if (!copyByCommand(text)) {
+      // Browsers that refuse a copy out of the blue allow one from a click.
+      showNotice("Not copied yet: the browser needs a click.", { label: "Copy", run: () => void copy(text) });
+      return;
+    }
+  }
+  showNotice("Copied");
+}
+
+export function handlePaste(terminal: Terminal, area: HTMLElement): void {
+  const paste = (event: ClipboardEvent): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    // With its escape character shown as a symbol, an end-of-paste marker cannot turn the rest into keys.
+    const text = (event.clipboardData?.getData("text/plain") ?? "").replace(/[\x1b\x9b]/g, "␛");
+    if (new Blob([text]).size > limits.promptBytes) {
+      showNotice(`Not pasted: the limit is ${limits.promptBytes / MiB} MiB. Save it as a file and name that instead.`);
+    } else if (text) terminal.paste(text);
+    else showNotice("The clipboard holds no text to paste.");
+  };
+  area.addEventListener("paste", paste, true);
+}

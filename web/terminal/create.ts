@@ -1,0 +1,63 @@
+import { UnicodeGraphemesAddon } from "@xterm/addon-unicode-graphemes";
+import { type ITheme, Terminal } from "@xterm/xterm";
+import { type Colours, SCROLLBACK_LINES } from "../../shared/protocol.ts";
+import { FONT_FAMILY, usualFontSize } from "../grid.ts";
+
+/** The server answers queries and removes them. Should one get through, a second answer would arrive as typed text. */
+function ignoreQueries({ parser }: Terminal): void {
+  for (const prefix of [undefined, "?", ">"]) {
+    for (const id of [{ final: "c" }, { final: "n" }, { intermediates: "$", final: "p" }]) {
+      parser.registerCsiHandler({ prefix, ...id }, () => true);
+    }
+  }
+  parser.registerDcsHandler({ intermediates: "$", final: "q" }, () => true);
+  for (const colour of [4, 10, 11, 12]) parser.registerOscHandler(colour, (data) => data.includes("?"));
+}
+
+export function terminalTheme({ dark, background, foreground }: Colours): ITheme {
+  return {
+    background,
+    foreground,
+    cursor: foreground,
+    cursorAccent: background,
+    selectionBackground: dark ? "#86b4f550" : "#235fb840",
+  };
+}
+
+export function createTerminal(parent: HTMLElement, frame: HTMLElement): Terminal {
+  const terminal = new Terminal({
+    allowProposedApi: true,
+    fontFamily: FONT_FAMILY,
+    fontSize: usualFontSize(frame),
+    scrollback: SCROLLBACK_LINES,
+    theme: { background: "#00000000" },
+    cursorStyle: "bar",
+    cursorWidth: 2,
+    cursorInactiveStyle: "none",
+    rescaleOverlappingGlyphs: true,
+    macOptionClickForcesSelection: true,
+    // This would type arrow keys into whatever dialog is open.
+    altClickMovesCursor: false,
+  });
+  terminal.loadAddon(new UnicodeGraphemesAddon());
+  ignoreQueries(terminal);
+  terminal.open(parent);
+  return terminal;
+}
+
+/** Moves to the WebGL renderer, which is faster and draws box lines itself. Without it the DOM renderer carries on. */
+export async function accelerate(terminal: Terminal): Promise<void> {
+  // WebGL that is emulated in software is slower than the DOM.
+  const probe = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  if (!probe) return;
+  probe.getExtension("WEBGL_lose_context")?.loseContext();
+  try {
+    const { WebglAddon } = await import("@xterm/addon-webgl");
+    const webgl = new WebglAddon();
+    terminal.loadAddon(webgl);
+    // The addon would leave the screen blank for three seconds, in the hope that the context returns.
+    terminal.element?.addEventListener("webglcontextlost", () => webgl.dispose(), { capture: true, once: true });
+  } catch {
+    // The download or the driver failed.
+  }
+}

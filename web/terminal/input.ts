@@ -1,0 +1,51 @@
+import { inputMessages, type ViewerMessage } from "../../shared/protocol.ts";
+import { showNotice } from "../chrome/notice.ts";
+
+/** A gap this long between keys suggests that the person has looked up. */
+const PAUSE_MS = 700;
+const FOCUS_OR_MOUSE = /^\x1b\[([IO]|<[\d;]+[Mm])$/;
+const MOUSE_PRESS = /^\x1b\[<[0-2];[\d;]+M$/;
+
+/**
+ * The one way in to the program. Input goes now, to the screen that the person is looking at, or is refused aloud.
+ * It is never kept for later, when the same keys might answer a question that they have not seen.
+ */
+export class Input {
+  readonly #send: (message: ViewerMessage) => void;
+  /** Whether the screen on show is the server's present one. */
+  live = false;
+  running = true;
+  #typedAt = Number.NEGATIVE_INFINITY;
+  #refusing = false;
+  #everLive = false;
+
+  constructor(send: (message: ViewerMessage) => void) {
+    this.#send = send;
+  }
+
+  screenDrawn(): void {
+    this.live = this.#everLive = true;
+  }
+
+  enter(data: string): void {
+    if (FOCUS_OR_MOUSE.test(data)) {
+      if (this.live && this.running) this.#send({ type: "input", data });
+      else if (this.running && MOUSE_PRESS.test(data)) showNotice("Not connected: that click was not sent.");
+      return;
+    }
+    const paused = performance.now() - this.#typedAt > PAUSE_MS;
+    this.#typedAt = performance.now();
+    if (!this.live) {
+      this.#refusing = this.#everLive;
+      showNotice("Not connected: what you type is not being sent.");
+    } else if (!this.running) {
+      if (data === "\r" && paused) this.#send({ type: "start" });
+    } else if (this.#refusing && !paused) {
+      // The rest of a sentence begun while offline was meant for the old screen.
+      showNotice("Back online. Check the screen, then type again.");
+    } else {
+      this.#refusing = false;
+      for (const message of inputMessages(data)) this.#send(message);
+    }
+  }
+}
