@@ -1,6 +1,6 @@
 import type { Env } from "./home.ts";
 
-const MASK = "[secret]";
+export const MASK = "[secret]";
 // Placeholder keys such as "ollama" or "EMPTY" are shorter, and masking them would mangle ordinary text.
 const MIN_SECRET_LENGTH = 8;
 

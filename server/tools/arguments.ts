@@ -1,0 +1,43 @@
+import * as z from "zod";
+import { errorText, IcodeError } from "../base/problem.ts";
+import type { ToolSpec } from "../models/model.ts";
+import type { Tool } from "./tool.ts";
+
+export const pathSchema = z.string().refine((path) => !path.includes("\0"), "must not hold a NUL character");
+
+/** Models often quote their numbers. */
+export function wholeNumber(min: number): z.ZodType<number> {
+  return z.preprocess((value) => (typeof value === "string" && value ? Number(value) : value), z.int().min(min));
+}
+
+export function toSpec({ name, description, input }: Tool): ToolSpec {
+  const { $schema, ...parameters } = z.toJSONSchema(input, {
+    io: "input",
+    override: ({ jsonSchema }): void => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  return { name, description, parameters };
+}
+
+/** Some models send `null` for an argument that they mean to leave out, and no text when there are no arguments. */
+export function decodeArguments(json: string): unknown {
+  return JSON.parse(json.trim() || "{}", (_key, value: unknown) => value ?? undefined);
+}
+
+export function parseArguments(tool: Tool, json: string): unknown {
+  const refuse = (fault: string): never => {
+    const schema = JSON.stringify(toSpec(tool).parameters);
+    throw new IcodeError("bad_arguments", `${fault}\nCall ${tool.name} again with one JSON object that fits ${schema}`);
+  };
+  let value: unknown;
+  try {
+    value = decodeArguments(json);
+  } catch (error) {
+    refuse(`The arguments are not valid JSON: ${errorText(error)}`);
+  }
+  const parsed = tool.input.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) => [...path, message].join(": "));
+  return refuse(`The arguments are wrong. ${faults.join(". ")}.`);
+}

@@ -1,0 +1,109 @@
+import { isUtf8 } from "node:buffer";
+import { accessSync, constants, readFileSync, type Stats, statSync } from "node:fs";
+import { fileError, IcodeError } from "../../base/problem.ts";
+import { MASK } from "../../base/secrets.ts";
+import type { DiffView } from "../result.ts";
+import type { Outcome, Plan, Workspace } from "../tool.ts";
+import { BOM, toText, withoutBom } from "./bytes.ts";
+import { diffView } from "./diff.ts";
+import { inspectFile, refuseBinary, stampOf } from "./inspect.ts";
+import { save } from "./save.ts";
+import { locate, shortPath } from "./target.ts";
+
+const MAX_FILE_MIB = 16;
+
+export interface CurrentFile {
+  path: string;
+  name: string;
+  /** A byte string without the byte order mark. Undefined if there is no file yet. */
+  content: string | undefined;
+  /** Whether it has changed since the model last saw it. */
+  stale: boolean;
+}
+
+export interface Change {
+  /** The text that the model wants in the file. */
+  incoming: string;
+  /** The new content, as a byte string. */
+  apply(file: CurrentFile): string;
+  report(diff: DiffView): string;
+}
+
+/** All that writing and editing have in common: the checks, the diff and the saving. */
+export function planChange(path: string, workspace: Workspace, change: Change): Plan {
+  const { cwd, policy, secrets, seen } = workspace;
+  const target = locate(path, workspace);
+  const { real } = target;
+  const name = shortPath(real, cwd);
+  const stats = inspectFile(real, cwd);
+  const old = stats && readForChange(real, name, stats);
+  const raw = old?.toString("latin1");
+  const content = raw && withoutBom(raw);
+  const stale = stats !== undefined && seen.has(real) && seen.get(real) !== stampOf(stats);
+  const basis = { real, raw };
+
+  const before = content && toText(content);
+  let changed: string;
+  let after: string;
+  try {
+    refuseMisencoding(name, old, change.incoming);
+    changed = change.apply({ path: real, name, content, stale });
+    after = toText(changed);
+    if (before && secrets.mask(before) !== before && after.split(MASK).length > before.split(MASK).length) {
+      const advice = "Use edit_file on the text around it, and leave it out of both strings.";
+      throw new IcodeError("masked_secret", `${name} holds a secret that you see as ${MASK}. ${advice}`);
+    }
+  } catch (error) {
+    // Why a change fails tells what the file holds, so that takes the same approval as reading it.
+    const findings = old ? policy.read(target) : [];
+    if (findings.length === 0) throw error;
+    return { findings, subject: () => ({ kind: "read", path: real }), basis, run: () => Promise.reject(error) };
+  }
+
+  const diff = (): DiffView => diffView(name, before && secrets.mask(before), secrets.mask(after));
+  return {
+    findings: policy.write(target),
+    subject: () => ({ kind: "change", diff: diff() }),
+    basis,
+    async run(): Promise<Outcome> {
+      try {
+        save(real, Buffer.from(raw?.startsWith(BOM) ? BOM + withoutBom(changed) : changed, "latin1"), stats);
+        // An edit shows the model its own lines only, not what someone else changed.
+        if (!stale) seen.set(real, stampOf(statSync(real)));
+      } catch (error) {
+        throw fileError(`write ${name}`, error);
+      }
+      const view = diff();
+      return { text: change.report(view), view, rest: "Use read_file to see it." };
+    },
+  };
+}
+
+function readForChange(path: string, name: string, { size, mode }: Stats): Buffer {
+  if (size > MAX_FILE_MIB * 1024 * 1024) {
+    throw new IcodeError("too_large", `${name} is over the ${MAX_FILE_MIB} MiB limit for edits. Use a command on it.`);
+  }
+  // Renaming over a file works whatever its mode, and the superuser may write to anything.
+  if ((mode & 0o222) === 0) {
+    throw new IcodeError("read_only", `${name} is read-only. If it is meant to change, make it writable first.`);
+  }
+  try {
+    accessSync(path, constants.W_OK);
+    const bytes = readFileSync(path);
+    refuseBinary(bytes, name);
+    return bytes;
+  } catch (error) {
+    throw fileError(`change ${name}`, error);
+  }
+}
+
+function refuseMisencoding(name: string, old: Buffer | undefined, incoming: string): void {
+  if (!incoming.isWellFormed()) {
+    throw new IcodeError("bad_text", "The new text holds half of a surrogate pair. Send the whole character.");
+  }
+  if (old && !isUtf8(old) && /[^\0-\x7f]/.test(incoming)) {
+    const advice =
+      "Use edit_file on ASCII text only, which keeps the other bytes, or convert the file with iconv first.";
+    throw new IcodeError("not_utf8", `${name} is not UTF-8, so writing other characters would corrupt it. ${advice}`);
+  }
+}

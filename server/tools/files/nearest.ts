@@ -1,0 +1,42 @@
+import { cutLine } from "../cap.ts";
+
+const MAX_WANTED_LINES = 30;
+const MAX_LINE_CHARS = 300;
+// A word on more lines than this says nothing about where the text belongs.
+const MAX_LINES_PER_WORD = 1000;
+
+/** The numbered lines of `text` that share the most words with `wanted`, rare words counting for more. */
+export function nearestLines(text: string, wanted: string): string | undefined {
+  const lines = text.split(/\r?\n/);
+  const wantedWords = wanted.trimEnd().split("\n", MAX_WANTED_LINES).map(wordsOf);
+  const places = new Map(wantedWords.flat().map((word): [string, number[]] => [word, []]));
+  lines.forEach((line, index) => {
+    for (const word of wordsOf(line)) places.get(word)?.push(index);
+  });
+
+  const scores = new Map<number, number>();
+  wantedWords.forEach((words, offset) => {
+    for (const found of words.map((word) => places.get(word) ?? [])) {
+      if (found.length > MAX_LINES_PER_WORD) continue;
+      for (const index of found) scores.set(index - offset, (scores.get(index - offset) ?? 0) + 1 / found.length);
+    }
+  });
+  const [best] = [...scores].sort(([, a], [, b]) => b - a);
+  if (!best) return undefined;
+  const first = Math.max(0, best[0] - 1);
+  return lines
+    .slice(first, best[0] + wantedWords.length + 1)
+    .map((line, index) => `${first + index + 1}|${cutLine(line, MAX_LINE_CHARS)}`)
+    .join("\n");
+}
+
+function wordsOf(line: string): string[] {
+  return [
+    ...new Set(
+      line
+        .slice(0, MAX_LINE_CHARS)
+        .toLowerCase()
+        .match(/[\p{L}\p{N}]+/gu),
+    ),
+  ];
+}

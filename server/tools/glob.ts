@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { pathSchema } from "./arguments.ts";
+import { counted } from "./cap.ts";
+import { shortPath } from "./files/target.ts";
+import { MAX_RESULTS, maxResultsSchema, SKIPPED_NOTE, TIMEOUT_NOTE } from "./search/results.ts";
+import { defineTool, type Outcome, type Plan } from "./tool.ts";
+
+export const glob = defineTool({
+  name: "glob",
+  kind: "search",
+  description:
+    "Find files by name, such as `src/**/*.{ts,js}`. A pattern without `/` matches at any depth. " +
+    "Skips hidden and ignored paths unless named.",
+  input: z.strictObject({ pattern: pathSchema, path: pathSchema.default("."), max_results: maxResultsSchema }),
+  labelledBy: "pattern",
+  async plan({ pattern, path, max_results }, workspace): Promise<Plan> {
+    const { planSearch } = await import("./search/scope.ts");
+    const most = Math.min(max_results, MAX_RESULTS);
+    return planSearch({ path, pattern }, workspace, async (scope): Promise<Outcome> => {
+      // Files arrive in no order. Keeping the first few by name gives the same answer each time, in flat memory.
+      let first: string[] = [];
+      let total = 0;
+      const { code } = await scope.list((file) => {
+        total++;
+        if (first.push(file) > 10 * most) first = first.sort().slice(0, most);
+      });
+      const lines = first
+        .sort()
+        .slice(0, most)
+        .map((file) => shortPath(file, workspace.cwd));
+      if (total === 0) lines.push(`No files match. ${SKIPPED_NOTE}`);
+      if (total > most) lines.push(`[${most} of ${total} files. Narrow the pattern or the path to see others.]`);
+      if (code === null) lines.push(TIMEOUT_NOTE);
+      return { text: lines.join("\n"), view: { kind: "summary", summary: counted(total, "file") } };
+    });
+  },
+});

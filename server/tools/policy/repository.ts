@@ -1,0 +1,54 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { Env } from "../../base/home.ts";
+import { attempt, locate, userHome } from "../files/target.ts";
+
+/** The top of the git work tree that holds `path`. */
+export function repositoryRoot(path: string): string | undefined {
+  for (let folder = path; ; folder = dirname(folder)) {
+    if (existsSync(join(gitFolder(folder), "HEAD"))) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+/** Every folder that `core.hooksPath` names for this repository. Reads the files, since starting git costs more. */
+export function hookFolders(root: string, env: Env): string[] {
+  const own = gitFolder(root);
+  const configs = [
+    join(resolve(own, textOf(join(own, "commondir")).trim()), "config"),
+    join(own, "config.worktree"),
+    env.GIT_CONFIG_GLOBAL ?? join(userHome(env), ".gitconfig"),
+    join(env.XDG_CONFIG_HOME || join(userHome(env), ".config"), "git", "config"),
+    "/etc/gitconfig",
+  ];
+  const folders: string[] = [];
+  // The set grows while it is walked, and holds each included file once.
+  const pending = new Set(configs);
+  for (const config of pending) {
+    for (const [, key = "", value = ""] of textOf(config).matchAll(
+      /\b(hookspath|path)[ \t]*=[ \t]*"?([^"#;\r\n]+)/gi,
+    )) {
+      if (key.toLowerCase() === "path") pending.add(locate(value.trim(), { cwd: dirname(config), env }).real);
+      else folders.push(locate(value.trim(), { cwd: root, env }).real);
+    }
+  }
+  return folders;
+}
+
+/** Most hold only remotes and branches, and every recursive search from a project's top passes through one. */
+export function isHarmlessGitConfig(path: string): boolean {
+  return (
+    /\/\.git\/(.+\/)?config$/.test(path) &&
+    !/https?:\/\/[^/\s]+@|:[^/\s]+@|header|token|pass|secret/i.test(textOf(path))
+  );
+}
+
+/** In a linked work tree or a submodule, `.git` is a file that points to the folder. */
+function gitFolder(root: string): string {
+  const pointer = /^gitdir: (.+)/.exec(textOf(join(root, ".git")));
+  return resolve(root, pointer?.[1] ?? ".git");
+}
+
+function textOf(path: string): string {
+  return attempt(() => (statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "")) ?? "";
+}
