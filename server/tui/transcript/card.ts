@@ -1,0 +1,136 @@
+import type { ToolKind } from "../../tools/result.ts";
+import type { Role } from "../theme.ts";
+import type { ToolCard } from "./blocks.ts";
+import { cellsOf, spaces } from "./cells.ts";
+import { diffParts } from "./diff.ts";
+import { type Look, MARGIN, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
+import { count, countLines, duration, note, PIECE_LENGTH, textParts } from "./text.ts";
+import { clip, type Gutter, wrap } from "./wrap.ts";
+
+const OUTPUT_ROWS = 6;
+const DIFF_LINES = 24;
+const LONGEST_DIFF_LINE = { folded: 400, expanded: 10_000 };
+/** Anything quicker felt instant, and its time is noise. */
+const NOTABLE_MS = 500;
+
+const marks: Record<ToolCard["state"], [mark: string, role: Role, word?: string]> = {
+  pending: ["○", "faint"],
+  waiting: ["?", "warning", "waiting for approval"],
+  running: [SPINNER, "primary"],
+  ok: ["✓", "success"],
+  failed: ["✗", "error", "failed"],
+  declined: ["✗", "warning", "declined"],
+  interrupted: ["■", "warning", "interrupted"],
+};
+
+const verbs: Record<ToolKind, string | undefined> = {
+  "filesystem.read": "Read",
+  "filesystem.write": "Edit",
+  search: "Search",
+  shell: "Run",
+  unknown: undefined,
+};
+const verbsByTool = new Map([
+  ["write_file", "Write"],
+  ["glob", "Find"],
+]);
+
+/** Reads and searches take one line, and stack without a gap. */
+export function isQuiet({ label }: ToolCard): boolean {
+  return label.kind === "filesystem.read" || label.kind === "search";
+}
+
+function facts({ state, result, durationMs }: ToolCard): [text: string, role: Role][] {
+  const [, role, word] = marks[state];
+  const view = result?.view;
+  const facts: [string, Role][] = [];
+  if (view?.kind === "diff" && view.added) facts.push([`+${view.added}`, "success"]);
+  if (view?.kind === "diff" && view.removed) facts.push([`−${view.removed}`, "error"]);
+  if (view?.kind === "summary") facts.push([clip(view.summary, 40), "faint"]);
+  if (view?.kind === "command" && view.exitCode && state !== "interrupted")
+    facts.push([`exit ${view.exitCode}`, "error"]);
+  else if (word) facts.push([word, role]);
+  if (durationMs >= NOTABLE_MS && state !== "declined") facts.push([duration(durationMs), "faint"]);
+  return facts;
+}
+
+function header(card: ToolCard, expanded: boolean, { width, theme }: Look): Row[] {
+  const view = card.result?.view;
+  const [mark, role] = marks[view?.kind === "command" && view.exitCode && card.state === "ok" ? "failed" : card.state];
+  const quiet = isQuiet(card);
+  const verb = verbsByTool.get(card.name) ?? verbs[card.label.kind] ?? clip(card.name, 24);
+  const after: Span[] = facts(card).map(([text, role], index) => ({
+    text: `${index ? " " : "  "}${text}`,
+    style: theme.fg[role],
+  }));
+  const room = width - MARGIN - cellsOf(verb) - 1;
+  const beside = after.reduce((left, { text }) => left - cellsOf(text), room);
+  const isPath = card.label.kind.startsWith("filesystem");
+  // Where the facts would squeeze the target out, they go below it.
+  const target = expanded
+    ? card.label.target.slice(0, 2 * PIECE_LENGTH)
+    : clip(card.label.target.trim(), beside < 16 ? room : beside, isPath ? "start" : "end");
+  const spans = [
+    { text: verb, style: quiet ? theme.fg.muted : theme.bold },
+    { text: ` ${target}`, style: quiet ? theme.fg.muted : isPath ? theme.fg.secondary : undefined },
+  ];
+  const colour = theme.fg[quiet && card.state === "ok" ? "faint" : role];
+  const gutter = { first: `${colour(mark)} `, rest: spaces(MARGIN), cells: MARGIN };
+  const below = { ...gutter, first: "", rest: "", cells: 0 };
+  const rows =
+    expanded || cellsOf(target) <= beside
+      ? wrap([...spans, ...after], width, gutter)
+      : [...wrap(spans, width, gutter), ...(after.length ? wrap(after, width, below) : [])];
+  if (rows[0]) rows[0].spins = card.state === "running";
+  return rows;
+}
+
+function bar({ theme }: Look): Gutter {
+  const lead = `${spaces(MARGIN)}${theme.fg.border("│")} `;
+  return { first: lead, rest: lead, cells: MARGIN + 2 };
+}
+
+function outputRows(text: string, look: Look): Row[] {
+  // A progress bar rewrites its line, and only what it wrote last would be left in a terminal.
+  const lines = text.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "");
+  return wrap([{ text: lines.join("\n"), style: look.theme.fg.muted }], look.width, bar(look));
+}
+
+/** A few rows from one end of the text, and a line that says there is more. */
+function excerpt(text: string, end: "head" | "tail", complete: boolean): Part {
+  return (look: Look): Row[] => {
+    const reach = (OUTPUT_ROWS + 2) * look.width;
+    const all = outputRows(end === "head" ? text.slice(0, reach) : text.slice(-reach), look);
+    if (text.length <= reach && all.length <= OUTPUT_ROWS + 1) return all;
+    const rows = end === "head" ? all.slice(0, OUTPUT_ROWS) : all.slice(-OUTPUT_ROWS);
+    const hidden = complete ? countLines(text) - rows.filter((row) => row.glue === "\n").length : 0;
+    const label = hidden > 0 ? `… ${count(hidden, end === "head" ? "more line" : "earlier line")}` : "…";
+    const more = ornament(bar(look).first + look.theme.fg.faint(clip(label, look.width - bar(look).cells)));
+    return end === "head" ? [...rows, more] : [more, ...rows];
+  };
+}
+
+function body(card: ToolCard, expanded: boolean): Part[] {
+  const { result, state } = card;
+  const view = result?.view;
+  if (view?.kind === "diff") {
+    const parts = diffParts(view, MARGIN, LONGEST_DIFF_LINE[expanded ? "expanded" : "folded"]);
+    if (expanded || parts.length <= DIFF_LINES + 1) return parts;
+    const lines = view.hunks.reduce((sum, hunk) => sum + hunk.lines.length, view.omitted);
+    return [...parts.slice(0, DIFF_LINES), note(`… ${count(lines, "line")} in all`, "faint")];
+  }
+  const whole = result?.text ?? card.live;
+  const text = (view?.kind === "command" ? whole.replace(/\[exit_code: -?\d+\]\s*$/, "") : whole)
+    .trimEnd()
+    .replace(/^\n+/, "");
+  if (!text) return [];
+  if (expanded) return textParts(text, outputRows);
+  if (view?.kind === "command" || !result) return [excerpt(text, "tail", result !== undefined)];
+  // The header has said it all, unless there is a reason for a failure to give.
+  const said = state === "ok" ? isQuiet(card) || view !== undefined : state !== "failed";
+  return said ? [] : [excerpt(text, "head", true)];
+}
+
+export function cardParts(card: ToolCard, expanded: boolean): Part[] {
+  return [(look: Look): Row[] => header(card, expanded, look), ...body(card, expanded)];
+}

@@ -1,0 +1,70 @@
+import type { DiffView } from "../../tools/result.ts";
+import type { Theme } from "../theme.ts";
+import { spaces } from "./cells.ts";
+import { CodeLine } from "./highlight.ts";
+import { filled, type Look, ornament, type Part, paint, type Row } from "./row.ts";
+import { count, note } from "./text.ts";
+import { wrap } from "./wrap.ts";
+
+/** With less room than this for the code, the line numbers go. */
+const LEAST_CODE_CELLS = 12;
+
+function linePart(sign: string, number: string, code: CodeLine, margin: number): Part {
+  return (look: Look): Row[] => {
+    const { fg, bg } = look.theme;
+    const [colour, fill] =
+      sign === "+" ? [fg.success, bg.addedLine] : sign === "-" ? [fg.error, bg.removedLine] : [fg.faint, bg.surface];
+    const label = look.width - margin - number.length - 4 < LEAST_CODE_CELLS ? "" : ` ${number} `;
+    const lead = (text: string): string => spaces(margin) + fill(colour(`${text} `));
+    const gutter = {
+      first: lead(label + sign),
+      rest: lead(spaces(label.length) + sign),
+      cells: margin + label.length + 2,
+    };
+    return filled(wrap(code.spans(look), look.width, gutter), fill, look.width);
+  };
+}
+
+/** A part for each line, numbered as in the new file, or the old for one that was removed. */
+export function diffParts(diff: DiffView, margin: number, longestLine = Number.POSITIVE_INFINITY): Part[] {
+  const language = diff.path.split(/[./\\]/).at(-1) ?? "";
+  const last = diff.hunks.at(-1);
+  const digits = last ? String(Math.max(last.oldStart, last.newStart) + last.lines.length - 1).length : 0;
+  const skipped: Part = ({ theme, width }: Look): Row[] => [
+    ornament(
+      spaces(margin) +
+        theme.bg.surface(
+          theme.fg.faint(
+            "⋮"
+              .padStart(digits + 1)
+              .padEnd(width - margin)
+              .slice(0, width - margin),
+          ),
+        ),
+    ),
+  ];
+  const parts: Part[] = [];
+  for (const hunk of diff.hunks) {
+    if (parts.length) parts.push(skipped);
+    let { oldStart: oldNumber, newStart: newNumber } = hunk;
+    let oldCode: CodeLine | undefined;
+    let newCode: CodeLine | undefined;
+    for (const line of hunk.lines) {
+      const sign = line[0] === "+" || line[0] === "-" ? line[0] : " ";
+      const text = line.length > longestLine ? `${line.slice(1, longestLine)}…` : line.slice(1);
+      const code = new CodeLine(text, language, sign === "-" ? oldCode : newCode);
+      parts.push(linePart(sign, String(sign === "-" ? oldNumber : newNumber).padStart(digits), code, margin));
+      if (sign !== "+") [oldCode, oldNumber] = [code, oldNumber + 1];
+      if (sign !== "-") [newCode, newNumber] = [code, newNumber + 1];
+    }
+  }
+  if (diff.omitted) parts.push(note(`… ${count(diff.omitted, "more line")} not shown`, "faint", margin));
+  return parts;
+}
+
+function ignore(): void {}
+
+/** The whole diff, with long lines wrapped. If its language has yet to load, `onLoaded` says when to ask again. */
+export function renderDiff(diff: DiffView, width: number, theme: Theme, onLoaded: () => void = ignore): string[] {
+  return diffParts(diff, 0).flatMap((part) => part({ width, theme, onLoaded }).map(paint));
+}

@@ -1,0 +1,95 @@
+import type { HighlightResult } from "highlight.js";
+import type { Role, Theme } from "../theme.ts";
+import { languages } from "./languages.ts";
+import { lazy } from "./lazy.ts";
+import type { Look, Span } from "./row.ts";
+
+type Highlighter = (code: string) => HighlightResult;
+
+/** Some grammars take quadratic time on a line, and lines this long are data or minified anyway. */
+const LONGEST_LINE = 500;
+const LONGEST_CONTEXT = 1500;
+/** Highlighting starts afresh this often, so that showing a line never needs all the lines above it. */
+const LONGEST_RUN = 200;
+
+const highlighters = new Map(
+  languages.flatMap(([names, grammar]) => {
+    const highlighter = lazy(async (): Promise<Highlighter> => {
+      const [{ default: core }, language] = await Promise.all([import("highlight.js/lib/core"), grammar()]);
+      // An instance of its own keeps a language's colours from depending on which others have been loaded.
+      const instance = core.newInstance();
+      instance.registerLanguage("only", language.default);
+      return (code: string): HighlightResult => instance.highlight(code, { language: "only", ignoreIllegals: true });
+    });
+    return names.split(" ").map((name) => [name, highlighter] as const);
+  }),
+);
+
+const scopes: [Role, string][] = [
+  ["accent", "keyword doctag template-tag selector-tag name"],
+  ["success", "string regexp addition code"],
+  ["warning", "number literal symbol bullet variable template-variable"],
+  ["secondary", "title section attr attribute selector-id selector-class selector-pseudo link"],
+  ["primary", "type built_in"],
+  ["faint", "comment quote"],
+  ["muted", "meta"],
+  ["error", "deletion"],
+  ["foreground", "subst"],
+];
+const roles = new Map(scopes.flatMap(([role, names]) => names.split(" ").map((name) => [name, role] as const)));
+const escapes: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#x27;": "'" };
+
+/** The spans of the last line in highlight.js's HTML. */
+function lastLine(html: string, theme: Theme): Span[] {
+  let spans: Span[] = [];
+  const open: (Role | undefined)[] = [];
+  for (const [, scope, close, escaped] of html.matchAll(/<span class="(?:hljs-)?([^" ]*)[^>]*>|(<\/span>)|([^<]+)/g)) {
+    if (close) open.pop();
+    else if (escaped === undefined) open.push(roles.get(scope ?? "") ?? open.at(-1));
+    else {
+      const role = open.at(-1);
+      const text = escaped.replace(/&[#\w]+;/g, (entity) => escapes[entity] ?? entity);
+      const start = text.lastIndexOf("\n") + 1;
+      if (start) spans = [];
+      spans.push({ text: text.slice(start), style: role && theme.fg[role] });
+    }
+  }
+  return spans;
+}
+
+/** A line of code. Its colours depend on the lines above it alone, so they do not change as more code arrives. */
+export class CodeLine {
+  readonly #text: string;
+  readonly #language: string;
+  readonly #above: CodeLine | undefined;
+  readonly #depth: number;
+  /** The code, up to and with this line, of the comment, string or bracket that it leaves open. */
+  #leftOpen: string | undefined;
+
+  constructor(text: string, language: string, above?: CodeLine) {
+    this.#text = text;
+    this.#language = language.toLowerCase();
+    this.#depth = above ? (above.#depth + 1) % LONGEST_RUN : 0;
+    this.#above = this.#depth ? above : undefined;
+  }
+
+  spans(look: Look): Span[] {
+    const highlight = highlighters.get(this.#language)?.(look.onLoaded);
+    const html = highlight && this.#html(highlight);
+    return html ? lastLine(html, look.theme) : [{ text: this.#text }];
+  }
+
+  #html(highlight: Highlighter): string | undefined {
+    const above = this.#above;
+    if (above && above.#leftOpen === undefined) above.#html(highlight);
+    const context = (above && above.#leftOpen) ?? "";
+    this.#leftOpen = context;
+    if (this.#text.length > LONGEST_LINE) return undefined;
+    const code = `${context}${this.#text}\n`;
+    const { value, _top: mode } = highlight(code);
+    // Of a long construct, the line that opened it says enough.
+    const kept = code.length > LONGEST_CONTEXT ? code.slice(0, code.indexOf("\n") + 1) : code;
+    this.#leftOpen = mode && "parent" in mode && mode.parent ? kept : "";
+    return value.slice(0, value.lastIndexOf("\n"));
+  }
+}

@@ -1,0 +1,96 @@
+import { Lexer, Marked, type MarkedToken, type Token } from "marked";
+import cjkFriendly from "marked-cjk-friendly";
+import type { Style, Theme } from "../../theme.ts";
+import { combine, type Span } from "../row.ts";
+
+const { defaults } = new Marked(cjkFriendly());
+
+/** The lexer takes quadratic time on marks that never pair up. Real prose has far fewer in one part. */
+const MOST_MARKS = 400;
+
+const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
+
+function decode(text: string): string {
+  return text.replace(/&(?:#(\d{1,7})|#x([\da-f]{1,6})|(amp|lt|gt|quot|apos|nbsp));/gi, (whole, decimal, hex, name) => {
+    if (name) return entities[name] ?? whole;
+    const code = decimal ? Number(decimal) : Number.parseInt(hex, 16);
+    return code > 0x10ffff ? whole : String.fromCodePoint(code);
+  });
+}
+
+/** An address that is safe to open, in the parser's own spelling: ASCII without control characters. */
+function safeAddress(href: string): string | undefined {
+  if (!/^(https?|mailto):/i.test(href) || !URL.canParse(href)) return undefined;
+  const address = new URL(href).href;
+  return /^[!-~]{1,2000}$/.test(address) ? address : undefined;
+}
+
+function linkSpans(label: Span[], shown: string, href: string, theme: Theme): Span[] {
+  const address = safeAddress(href);
+  const link: Style = (text) => {
+    const coloured = theme.fg.secondary(text);
+    return address ? `\x1b]8;;${address}\x1b\\${theme.underline(coloured)}\x1b]8;;\x1b\\` : coloured;
+  };
+  const spans = label.map(({ text, style }) => ({ text, style: combine(link, style) }));
+  // A label could pass for another address, and not every terminal opens links, so the target is always in sight.
+  const obvious =
+    !href ||
+    (href.endsWith(shown.replaceAll("`", "") || "\n") &&
+      /^(mailto:|http:\/\/)?$/.test(href.slice(0, -shown.replaceAll("`", "").length)));
+  return obvious ? spans : [...spans, { text: ` (${href})`, style: theme.fg.faint }];
+}
+
+function spansOf(tokens: Token[], theme: Theme, style: Style | undefined): Span[] {
+  // Without extensions that add tokens, the lexer makes only its own kinds.
+  return (tokens as MarkedToken[]).flatMap((token): Span | Span[] => {
+    switch (token.type) {
+      case "strong":
+        // Underscores around a word are more often a name, such as __init__, than emphasis.
+        if (/^__\w+__$/.test(token.raw)) return { text: token.raw, style };
+        return spansOf(token.tokens, theme, combine(style, theme.bold));
+      case "em":
+        return spansOf(token.tokens, theme, combine(style, theme.italic));
+      case "del":
+        // A single tilde means "about" or "home".
+        if (!token.raw.startsWith("~~"))
+          return [{ text: "~", style }, ...spansOf(token.tokens, theme, style), { text: "~", style }];
+        return spansOf(token.tokens, theme, combine(style, theme.strike));
+      case "codespan":
+        return { text: token.text, style: combine(style, theme.fg.accent) };
+      case "link":
+      case "image":
+        return linkSpans(spansOf(token.tokens, theme, style), token.text, token.href, theme);
+      case "br":
+        return { text: "\n" };
+      case "escape":
+        return { text: token.text, style };
+      case "html":
+        return { text: /^<br\s*\/?>$/i.test(token.raw) ? "\n" : token.raw, style };
+      default:
+        return { text: decode(token.raw), style };
+    }
+  });
+}
+
+export function inlineSpans(text: string, theme: Theme, style?: Style): Span[] {
+  const marks = text.match(/[*_~`[<&\\@]|:\/\/|www\./g)?.length ?? 0;
+  if (marks === 0 || marks > MOST_MARKS) return [{ text, style }];
+  return spansOf(Lexer.lexInline(text, defaults), theme, style);
+}
+
+/** Text that stops in mid-sentence, with its open marks closed, so that it looks now as it will once they are. */
+export function closeMarks(source: string): string {
+  const text = source.replace(/\[([^[\]\n]*)\]\([^)\s]*$/, "[$1]()").replace(/[\\\ud800-\udbff]$/, "");
+  const open: string[] = [];
+  let inCode = "";
+  for (const { 0: mark, index } of text.matchAll(/\\.|`+|\*+|~~/g)) {
+    const [before = " ", after] = [text[index - 1], text[index + mark.length]];
+    if (inCode) inCode = mark === inCode ? "" : inCode;
+    else if (mark[0] === "\\") continue;
+    else if (mark === open.at(-1) && /\S/.test(before)) open.pop();
+    else if (after === undefined) return text.slice(0, index).trimEnd() + open.reverse().join("");
+    else if (mark[0] === "`") inCode = mark;
+    else if (/\S/.test(after) && /[^\w/.]/.test(before)) open.push(mark);
+  }
+  return text.trimEnd() + inCode + open.reverse().join("");
+}

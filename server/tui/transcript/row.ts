@@ -1,0 +1,100 @@
+import type { Style, Theme } from "../theme.ts";
+import { cellsOf, spaces, tabCells } from "./cells.ts";
+
+/** Text in one style. */
+export interface Span {
+  text: string;
+  style?: Style;
+}
+
+/** One line on screen. It keeps its content apart from its decoration, so that a selection copies only the content. */
+export interface Row {
+  /** Styled decoration on the left, `indent` cells wide. */
+  lead: string;
+  indent: number;
+  /** Printable, and without line breaks. */
+  spans: Span[];
+  /** Styled decoration on the right. */
+  trail?: string;
+  /** The background of the spans. */
+  fill?: Style;
+  /** What joins it to the row above in a copy: a line break, or the spaces that wrapping took out. */
+  glue: string;
+  /** The part of `lead` that belongs in a copy, such as a list's number. */
+  marker?: string;
+  /** Rules and labels, which a copy leaves out. */
+  ornament?: boolean;
+  /** The lead holds `SPINNER`. */
+  spins?: boolean;
+}
+
+/** Stands in for the spinner, so that a running card is not laid out again for every turn of it. */
+export const SPINNER = "\0";
+
+/** What layout depends on besides the content. */
+export interface Look {
+  width: number;
+  theme: Theme;
+  /** Called when a renderer that was missing has loaded. */
+  onLoaded(): void;
+}
+
+/** The unit of layout and of caching: a piece of a block, small enough to lay out within a frame. */
+export type Part = (look: Look) => Row[];
+
+/** The columns left of a block's text, where its mark goes. */
+export const MARGIN = 2;
+/** Longer lines of prose are hard to read. */
+export const MEASURE = 120;
+
+export function ornament(lead: string): Row {
+  return { lead, indent: 0, spans: [], glue: "\n", ornament: true };
+}
+
+export const blank: Part = (): Row[] => [{ lead: "", indent: 0, spans: [], glue: "\n" }];
+
+export function textOf(spans: readonly Span[]): string {
+  let text = "";
+  for (const span of spans) text += span.text;
+  return text;
+}
+
+export function sliceSpans(spans: readonly Span[], from: number, to: number): Span[] {
+  const slice: Span[] = [];
+  let offset = 0;
+  for (const { text, style } of spans) {
+    if (offset >= to) break;
+    const piece = text.slice(Math.max(0, from - offset), to - offset);
+    if (piece) slice.push({ text: piece, style });
+    offset += text.length;
+  }
+  return slice;
+}
+
+export function combine(outer: Style | undefined, inner: Style | undefined): Style | undefined {
+  return outer && inner ? (text: string): string => outer(inner(text)) : (outer ?? inner);
+}
+
+export function paint(row: Row): string {
+  let body = "";
+  let before = "";
+  for (const { text, style } of row.spans) {
+    let shown = text;
+    if (text.includes("\t")) {
+      const start = before;
+      shown = text.replace(/\t/g, (_, at: number) => spaces(tabCells(cellsOf(start + text.slice(0, at)))));
+    }
+    before += text;
+    body += style ? style(shown) : shown;
+  }
+  return row.lead + (row.fill && body ? row.fill(body) : body) + (row.trail ?? "");
+}
+
+/** Gives the rows a background that reaches to column `width`. */
+export function filled(rows: Row[], fill: Style, width: number): Row[] {
+  for (const row of rows) {
+    row.fill = fill;
+    row.trail = fill(spaces(width - row.indent - cellsOf(textOf(row.spans))));
+  }
+  return rows;
+}

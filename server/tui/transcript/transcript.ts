@@ -1,0 +1,180 @@
+import type { AgentEvent } from "../../agent/protocol.ts";
+import type { Theme } from "../theme.ts";
+import { Conversation } from "./blocks.ts";
+import { Layout, markdown, type PlacedRow } from "./layout.ts";
+import type { PaneHost, PanePointer, TranscriptPane } from "./pane.ts";
+import { paint, type Row, SPINNER } from "./row.ts";
+import { type Point, pointAt, type Selection, selectedText, withSelection, wordAt } from "./selection.ts";
+import { Viewport } from "./viewport.ts";
+
+const DOUBLE_CLICK_MS = 400;
+const EDGE_SCROLL_MS = 50;
+/** Narrower than this, the gutters alone would not fit. */
+const LEAST_WIDTH = 8;
+
+class Transcript implements TranscriptPane {
+  readonly #host: PaneHost;
+  readonly #conversation = new Conversation();
+  readonly #viewport = new Viewport();
+  readonly #painted = new WeakMap<Row, string>();
+  #theme: Theme;
+  #width = 80;
+  #height = 24;
+  #cachedLayout: Layout | undefined;
+  /** What the last frame showed, which is what the pointer points at. */
+  #shown: PlacedRow[] = [];
+  #detailed = false;
+  /** The blocks that a click has made the exception to `#detailed`. */
+  readonly #toggled = new Set<number>();
+  #selection: Selection | undefined;
+  #press: { point: Point; x: number; y: number; atMs: number; held: boolean } | undefined;
+  #edgeScroll: NodeJS.Timeout | undefined;
+
+  constructor(theme: Theme, host: PaneHost) {
+    this.#theme = theme;
+    this.#host = host;
+  }
+
+  get isEmpty(): boolean {
+    return this.#conversation.blocks.length === 0;
+  }
+
+  get following(): boolean {
+    return this.#viewport.following;
+  }
+
+  apply(event: AgentEvent): void {
+    this.#conversation.apply(event);
+    if (event.type === "opened") {
+      this.#toggled.clear();
+      this.#viewport.follow();
+      this.#shown = [];
+      this.#reflow();
+    }
+    // A prompt means a reply soon, and loading now keeps its first frame from showing the source.
+    const prompted = event.type === "entry" && event.entry.type === "prompt";
+    if (prompted || (event.type === "opened" && !this.isEmpty)) markdown(this.#onLoaded);
+  }
+
+  setTheme(theme: Theme): void {
+    this.#theme = theme;
+    this.#cachedLayout = undefined;
+  }
+
+  render(width: number, height: number, spinner: string): string[] {
+    if (width !== this.#width) this.#reflow();
+    this.#width = width;
+    this.#height = height;
+    this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height);
+    const lines = this.#shown.map((placed) => {
+      const row = this.#selection ? withSelection(placed, this.#selection, this.#theme.bg.selection) : placed.row;
+      let line = this.#painted.get(row);
+      if (line === undefined) {
+        line = paint(row);
+        this.#painted.set(row, line);
+      }
+      return row.spins ? line.replace(SPINNER, spinner) : line;
+    });
+    while (lines.length < height) lines.push("");
+    return lines;
+  }
+
+  scrollBy(lines: number): void {
+    this.#viewport.scrollBy(this.#layout, this.#height, lines);
+  }
+
+  scrollToEnd(): void {
+    this.#viewport.follow();
+  }
+
+  toggleDetails(): void {
+    this.#detailed = !this.#detailed;
+    this.#toggled.clear();
+    this.#reflow();
+  }
+
+  pointer({ action, x, y }: PanePointer): void {
+    clearTimeout(this.#edgeScroll);
+    const press = this.#press;
+    if (action === "press") this.#startPress(x, y);
+    else if (!press?.held) return;
+    else if (action === "drag") this.#drag(press, x, y);
+    else {
+      press.held = false;
+      const text = this.#selection && selectedText(this.#layout, this.#selection);
+      if (text?.trim()) this.#host.copy(text);
+      if (!this.#selection) this.#click(press.y);
+    }
+  }
+
+  get #layout(): Layout {
+    const look = { width: Math.max(LEAST_WIDTH, this.#width), theme: this.#theme, onLoaded: this.#onLoaded };
+    this.#cachedLayout ??= new Layout(
+      this.#conversation.blocks,
+      look,
+      (index) => this.#detailed !== this.#toggled.has(index),
+    );
+    return this.#cachedLayout;
+  }
+
+  readonly #onLoaded = (): void => {
+    this.#cachedLayout = undefined;
+    this.#host.redraw();
+  };
+
+  /** The rows are about to change, so places in them mean nothing any more. */
+  #reflow(): void {
+    this.#cachedLayout = undefined;
+    this.#selection = undefined;
+    this.#press = undefined;
+  }
+
+  #pointAt(x: number, y: number): Point | undefined {
+    const last = this.#shown.length - 1;
+    const placed = this.#shown[Math.max(0, Math.min(last, y))];
+    return placed && pointAt(placed, y < 0 ? -1 : y > last ? this.#width : x);
+  }
+
+  #startPress(x: number, y: number): void {
+    const [last, placed, point, atMs] = [this.#press, this.#shown[y], this.#pointAt(x, y), performance.now()];
+    const double = last?.x === x && last.y === y && atMs - last.atMs < DOUBLE_CLICK_MS;
+    this.#selection = double && placed ? wordAt(placed, x) : undefined;
+    this.#press = point && { point, x, y, atMs, held: true };
+  }
+
+  #drag(press: { point: Point; x: number; y: number }, x: number, y: number): void {
+    if (x === press.x && y === press.y && !this.#selection) return;
+    const beyond = y < 0 ? y : Math.max(0, y - this.#height + 1);
+    if (beyond) {
+      this.scrollBy(beyond);
+      const top = this.#shown[0]?.row;
+      this.#shown = this.#viewport.rows(this.#layout, this.#height);
+      // A mouse that is held still sends nothing, so a timer keeps the text moving until it runs out.
+      const again = (): void => {
+        this.pointer({ action: "drag", x, y });
+        this.#host.redraw();
+      };
+      if (top !== this.#shown[0]?.row) this.#edgeScroll = setTimeout(again, EDGE_SCROLL_MS).unref();
+    }
+    this.#selection = [press.point, this.#pointAt(x, y) ?? press.point];
+  }
+
+  /** Only a block's first row and its "more" rows fold it, which leaves the rest free for a double click. */
+  #click(y: number): void {
+    const [top, placed] = [this.#shown[0], this.#shown[y]];
+    if (!top || !placed) return;
+    const { block, part, row } = placed.at;
+    const kind = this.#conversation.blocks[block]?.kind;
+    const isHandle =
+      placed.row.ornament || (part === 0 && row === 0 && (kind !== "prompt" || this.#toggled.has(block)));
+    if (!isHandle || (kind !== "tool" && kind !== "reasoning" && kind !== "prompt")) return;
+    if (!this.#toggled.delete(block)) this.#toggled.add(block);
+    this.#reflow();
+    // What was clicked stays where it is, and opens downwards.
+    this.#viewport.hold(this.#layout, top.at.block === block ? { block, part: 0, row: 0 } : top.at);
+  }
+}
+
+export function createTranscript(theme: Theme, host: PaneHost): TranscriptPane {
+  return new Transcript(theme, host);
+}
