@@ -1,17 +1,77 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { limits } from "../../shared/limits.ts";
+import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
+import { errorCode, fileError, IcodeError } from "../base/problem.ts";
 
-export function tokenPath(env: Env): string {
-  return join(configHome(env), "serve-token.json");
-}
+const VERSION = 1;
+const TOKEN_BYTES = 32;
+const OWNER_ONLY = 0o600;
+// Characters that survive a link's fragment and a header unchanged.
+const USABLE = /^[\w.~-]{1,512}$/;
+const MIN_LENGTH = 16;
+const MIN_DISTINCT_CHARACTERS = 6;
 
 /** The token that `icode serve` keeps, if there is a readable one. */
 export function readStoredToken(env: Env): string | undefined {
   try {
-    const { token } = JSON.parse(readFileSync(tokenPath(env), "utf8").trim());
-    return typeof token === "string" ? token : undefined;
+    return readTokenFile(tokenPath(env));
   } catch {
     return undefined;
+  }
+}
+
+/** The owner's token: `ICODE_SERVE_TOKEN`, or else the stored one, which is made on first use. */
+export function loadServeToken(env: Env): string {
+  const chosen = env.ICODE_SERVE_TOKEN?.trim();
+  if (chosen) {
+    const fault = findFault(chosen);
+    if (!fault) return chosen;
+    const advice = "Make one with `openssl rand -hex 32`, or unset it and icode will keep its own.";
+    throw new IcodeError("bad_token", `ICODE_SERVE_TOKEN ${fault}. ${advice}`);
+  }
+  const path = tokenPath(env);
+  try {
+    const stored = readTokenFile(path);
+    if (stored && statSync(path).mode & 0o077) chmodSync(path, OWNER_ONLY);
+    if (stored) return stored;
+    // The global, because importing node:crypto would slow the start of every command that only reads the token.
+    const token = Buffer.from(crypto.getRandomValues(new Uint8Array(TOKEN_BYTES))).toString("base64url");
+    writeAtomically(path, `${JSON.stringify({ version: VERSION, token })}\n`, { mode: OWNER_ONLY });
+    return token;
+  } catch (error) {
+    if (errorCode(error) === "bad_token_file") throw error;
+    const { code, message, detail } = fileError(`keep the token in ${path}`, error);
+    throw new IcodeError(code, `${message} Or set ICODE_HOME to a folder that you can write to.`, detail);
+  }
+}
+
+function tokenPath(env: Env): string {
+  return join(configHome(env), "serve-token.json");
+}
+
+function findFault(token: string): string | undefined {
+  if (!USABLE.test(token)) return "must be at most 512 letters, digits and . _ ~ - to fit in a link";
+  if (token.length >= MIN_LENGTH && new Set(token).size >= MIN_DISTINCT_CHARACTERS) return undefined;
+  return `is too easy to guess: it needs at least ${MIN_LENGTH} characters, ${MIN_DISTINCT_CHARACTERS} of them different`;
+}
+
+function readTokenFile(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  const readable = stats.isFile() && stats.size <= limits.configFileBytes;
+  const { version, token } = parseObject(readable ? readFileSync(path, "utf8") : "");
+  if (version === VERSION && typeof token === "string" && !findFault(token)) return token;
+  const fault =
+    Number(version) > VERSION ? "was written by a newer icode. Upgrade, or delete it" : "is damaged. Delete it";
+  throw new IcodeError("bad_token_file", `${path} ${fault} to get a new token; older links will then stop working.`);
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text.trim()) };
+  } catch {
+    return {};
   }
 }

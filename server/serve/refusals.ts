@@ -1,0 +1,20 @@
+import { limits } from "../../shared/limits.ts";
+import { PROTOCOL_VERSION, type Refusal } from "../../shared/protocol.ts";
+
+const WAY_IN = "Open the link that icode serve printed, directly or through an SSH tunnel.";
+
+const messages: Record<Refusal["reason"], string> = {
+  bad_token: "The token is missing or is not this server's. Use the link that icode serve printed when it started.",
+  bad_host: `This server does not answer to that host name. ${WAY_IN} To use a name, start it with --host NAME.`,
+  bad_origin: `The request came from a page at another address. ${WAY_IN} A proxy must pass on the Host header unchanged.`,
+  bad_version: `This server speaks version ${PROTOCOL_VERSION} of the protocol. Reload the page to match it.`,
+  bad_message: "The server could not understand a message. Reload the page.",
+  timeout: `No token arrived within ${limits.authenticateMs / 1000} seconds. Connect again.`,
+  full: `This terminal already has ${limits.viewersPerTerminal} viewers, which is the limit. Close one of them.`,
+  stopping: "The server was stopped. Run icode serve again, and this page will reconnect.",
+};
+const passing: Refusal["reason"][] = ["timeout", "full", "stopping"];
+
+export function refusal(reason: Refusal["reason"]): Refusal {
+  return { reason, message: messages[reason], retry: passing.includes(reason) };
+}

@@ -1,0 +1,85 @@
+import { KiB } from "../../../shared/limits.ts";
+import type { Colours, Size } from "../../../shared/protocol.ts";
+import { Scanner } from "./scanner.ts";
+import { snapshot } from "./snapshot.ts";
+import type { Xterm } from "./xterm.ts";
+
+// More than this without a frame's end is applied anyway, so that memory stays bounded.
+const MAX_UNSETTLED_LENGTH = 256 * KiB;
+const COLOUR_QUERY = /^\x1b\](1[012]);\?.*?(\x07|\x1b\\)$/;
+
+export interface ScreenHost {
+  /** Takes output for the viewers, before the server's own screen has spent time on it. */
+  forward(text: string): void;
+  /** Takes the answer to a query, for the program. */
+  answer(text: string): void;
+  colours(): Colours;
+}
+
+/**
+ * The server's copy of what a program has drawn. It is applied up to the last frame boundary, and the output since is
+ * kept as it came, so a snapshot can be taken at any moment without waiting for the program.
+ */
+export class Screen {
+  readonly #xterm: Xterm;
+  readonly #host: ScreenHost;
+  readonly #scanner = new Scanner();
+  #unsettled = "";
+
+  constructor(xterm: Xterm, host: ScreenHost) {
+    this.#xterm = xterm;
+    this.#host = host;
+    xterm.onData((answer) => host.answer(answer));
+  }
+
+  get size(): Size {
+    return { cols: this.#xterm.cols, rows: this.#xterm.rows };
+  }
+
+  write(chunk: string): void {
+    const pieces = this.#scanner.scan(chunk);
+    const output = pieces.map((piece) => (piece.kind === "output" ? piece.text : "")).join("");
+    if (output) this.#host.forward(output);
+    for (const piece of pieces) {
+      if (piece.kind === "query") {
+        this.#answer(piece.text);
+        continue;
+      }
+      this.#unsettled += piece.text;
+      if (piece.settled || this.#unsettled.length > MAX_UNSETTLED_LENGTH) this.#settle();
+    }
+  }
+
+  resize({ cols, rows }: Size): void {
+    this.#xterm.resize(cols, rows);
+  }
+
+  /** Output that brings a freshly reset terminal to the point of everything forwarded so far. */
+  snapshot(): string {
+    return snapshot(this.#xterm) + this.#unsettled;
+  }
+
+  #answer(query: string): void {
+    const [, slot, ending] = COLOUR_QUERY.exec(query) ?? [];
+    if (!slot) {
+      this.#unsettled += query;
+      this.#settle();
+      return;
+    }
+    const { background, foreground } = this.#host.colours();
+    const rgb = (slot === "11" ? background : foreground).replace(/#(..)(..)(..)/, "$1$1/$2$2/$3$3");
+    this.#host.answer(`\x1b]${slot};rgb:${rgb}${ending}`);
+  }
+
+  #settle(): void {
+    const handler = this.#xterm._core._inputHandler;
+    try {
+      // `write` would queue behind a timer. Parsing now also stops a flood from being read faster than it is applied.
+      handler.parse(this.#unsettled);
+    } catch {
+      // xterm throws on a few sequences, such as erasing upwards from the very last cell. The server must outlive that.
+      handler._parser.reset();
+    }
+    this.#unsettled = "";
+  }
+}
