@@ -59,7 +59,16 @@ export interface Exit {
 }
 
 export interface Refusal {
-  reason: "bad_token" | "bad_host" | "bad_origin" | "bad_version" | "bad_message" | "timeout" | "full" | "stopping";
+  reason:
+    | "bad_token"
+    | "bad_host"
+    | "bad_origin"
+    | "bad_version"
+    | "bad_message"
+    | "timeout"
+    | "late"
+    | "full"
+    | "stopping";
   /** The cause and the next step, for a person to read. */
   message: string;
   /** Whether the same request could succeed later. */
@@ -72,8 +81,11 @@ export type ViewerMessage =
   /**
    * Keys, mouse reports or a paste. Parts marked `more` are held until the last one, so that a paste arrives whole
    * or not at all: see `inputMessages`. Anything but focus reports and mouse motion makes this viewer the holder.
+   * `atMs` is how long after `hello` it was sent. With it, keys that a stalled link held back cannot answer a question.
    */
-  | { type: "input"; data: string; more?: boolean }
+  | { type: "input"; data: string; more?: boolean; atMs?: number }
+  /** Makes this viewer the holder without typing anything. */
+  | { type: "hold" }
   /** The window now fits this grid. It applies while this viewer is the holder, kept within `limits`. */
   | { type: "resize"; size: Size }
   /** The total of binary bytes drawn (or discarded for a newer `screen`) since this socket opened. */

@@ -47,8 +47,7 @@ handlePointer(terminal, stage);
 handleLinks(terminal, stage);
 guardAgainstCtrlW(stage);
 byId("start").onclick = (): void => send({ type: "start" });
-// Any input takes the size, and this types nothing.
-byId("take-size").onclick = (): void => input.enter("");
+byId("take-size").onclick = (): void => send({ type: "hold" });
 // Buttons over the terminal leave the keyboard with it.
 byId("messages").onmousedown = (event: MouseEvent): void => event.preventDefault();
 

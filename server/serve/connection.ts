@@ -11,6 +11,8 @@ const MAX_INPUT_BYTES = limits.promptBytes + "\x1b[200~\x1b[201~".length;
 const TOO_LARGE = `That paste is over the limit of ${limits.promptBytes / MiB} MiB, so none of it was sent. Save it as a file and name the file.`;
 // How long a refused viewer has to read the reason and close its end.
 const CLOSE_GRACE_MS = 1000;
+// Input that took longer than this to arrive may have been typed before the question now on the screen.
+const LATE_MS = 3000;
 const [GOING_AWAY, POLICY_VIOLATION] = [1001, 1008];
 
 /** One socket's life: the hello, then a viewer's messages, with a heartbeat. It has one timer at a time. */
@@ -21,6 +23,7 @@ export class Connection {
   #viewer: Viewer | undefined;
   #timer: NodeJS.Timeout;
   #silentBeats = 0;
+  #greetedAt = 0;
   #input = "";
   #inputBytes = 0;
 
@@ -79,6 +82,7 @@ export class Connection {
     const viewer = new Viewer(this.#socket, () => this.#terminal.snapshot());
     viewer.wantedSize = usableSize(size);
     this.#viewer = viewer;
+    this.#greetedAt = Date.now();
     clearTimeout(this.#timer);
     this.#timer = setInterval(() => this.#beat(viewer), HEARTBEAT_MS);
     this.#terminal.attach(viewer);
@@ -97,7 +101,12 @@ export class Connection {
   #handle(viewer: Viewer, message: ViewerMessage): void {
     switch (message.type) {
       case "input":
-        this.#collectInput(viewer, message);
+        // Closing also drops whatever is queued behind it, and the next hello sets both clocks afresh.
+        if (this.#terminal.isAsking && this.#isLate(message.atMs)) this.refuse(refusal("late"));
+        else this.#collectInput(viewer, message);
+        break;
+      case "hold":
+        this.#terminal.hold(viewer);
         break;
       case "resize": {
         const size = usableSize(message.size);
@@ -119,6 +128,11 @@ export class Connection {
       default:
         message satisfies never;
     }
+  }
+
+  /** Only a paste's first part counts: the rest may rightly take long. */
+  #isLate(atMs: number | undefined): boolean {
+    return atMs !== undefined && this.#inputBytes === 0 && Date.now() - this.#greetedAt - atMs > LATE_MS;
   }
 
   #collectInput(viewer: Viewer, { data, more }: Extract<ViewerMessage, { type: "input" }>): void {

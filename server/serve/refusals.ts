@@ -10,10 +10,11 @@ const messages: Record<Refusal["reason"], string> = {
   bad_version: `This server speaks version ${PROTOCOL_VERSION} of the protocol. Reload the page to match it.`,
   bad_message: "The server could not understand a message. Reload the page.",
   timeout: `No token arrived within ${limits.authenticateMs / 1000} seconds. Connect again.`,
+  late: "Keys that the network had held up were dropped, because the agent is asking something. Type them again.",
   full: `This terminal already has ${limits.viewersPerTerminal} viewers, which is the limit. Close one of them.`,
   stopping: "The server was stopped. Run icode serve again, and this page will reconnect.",
 };
-const passing: Refusal["reason"][] = ["timeout", "full", "stopping"];
+const passing: Refusal["reason"][] = ["timeout", "late", "full", "stopping"];
 
 export function refusal(reason: Refusal["reason"]): Refusal {
   return { reason, message: messages[reason], retry: passing.includes(reason) };

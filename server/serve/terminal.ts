@@ -44,6 +44,10 @@ export class Terminal {
     return this.#viewers.length >= limits.viewersPerTerminal;
   }
 
+  get isAsking(): boolean {
+    return this.#status?.state === "needs_you";
+  }
+
   /** Starts the program unless it is running. After a crash it is told to resume the session that it had open. */
   async start(): Promise<void> {
     if (this.#program) return;
@@ -97,14 +101,16 @@ export class Terminal {
       if (!holds) return;
     } else if (!FOCUS_REPORT.test(data)) {
       this.#typist = viewer;
-      if (!holds) {
-        this.#viewers = [viewer, ...this.#viewers.filter((other) => other !== viewer)];
-        this.#fitHolder();
-        this.#announceViewers();
-      }
+      if (!holds) this.hold(viewer);
     }
     viewer.expectEcho();
     this.#program.write(data);
+  }
+
+  hold(viewer: Viewer): void {
+    this.#viewers = [viewer, ...this.#viewers.filter((other) => other !== viewer)];
+    this.#fitHolder();
+    this.#announceViewers();
   }
 
   resize(viewer: Viewer, size: Size): void {

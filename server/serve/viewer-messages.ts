@@ -8,7 +8,8 @@ const size = z.object({ cols: extent, rows: extent });
 
 const schema: z.ZodMiniType<ViewerMessage> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("hello"), version: z.number(), token: z.string(), size: z.optional(size) }),
-  z.object({ type: z.literal("input"), data: z.string(), more: z.optional(z.boolean()) }),
+  z.object({ type: z.literal("input"), data: z.string(), more: z.optional(z.boolean()), atMs: z.optional(z.number()) }),
+  z.object({ type: z.literal("hold") }),
   z.object({ type: z.literal("resize"), size }),
   z.object({ type: z.literal("ack"), bytes: z.number() }),
   z.object({ type: z.literal("ping") }),

@@ -1,6 +1,7 @@
 import type { Status } from "../../shared/protocol.ts";
 import { showText } from "../dom.ts";
 import type { Connection } from "../first/connection.ts";
+import { showNotice } from "./notice.ts";
 
 const STATES: Record<Status["state"], string> = {
   idle: "",
@@ -13,6 +14,7 @@ const STATES: Record<Status["state"], string> = {
 export function showConnection(connection: Connection): void {
   let status: Status | undefined;
   let offline = false;
+  let reason: string | undefined;
   let exited = false;
 
   connection.listen((event) => {
@@ -26,12 +28,16 @@ export function showConnection(connection: Connection): void {
         break;
       case "offline":
         offline = true;
-        showText("offline", event.reason ? `${event.reason} Reconnecting…` : "Offline. Reconnecting…");
+        // This one must outlast the moment that reconnecting takes. Others stay for as long as the page is offline.
+        if (event.refusal?.reason === "late") showNotice(event.refusal.message);
+        else reason = event.refusal?.message ?? reason;
+        showText("offline", reason ?? "Offline. Reconnecting…");
         break;
       case "rejected":
       case "accepted":
         if (event.type === "rejected") status = undefined;
         offline = false;
+        reason = undefined;
         showText("offline", undefined);
         break;
       case "connecting":

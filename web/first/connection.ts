@@ -17,7 +17,7 @@ export type ConnectionEvent =
   | { type: "connecting" }
   | { type: "accepted"; token: string }
   /** The socket is gone, and another will be tried. */
-  | { type: "offline"; reason?: string }
+  | { type: "offline"; refusal?: Refusal }
   /** Trying again would not help. */
   | { type: "rejected"; refusal: Refusal };
 
@@ -38,6 +38,7 @@ export class Connection {
   #token: string | undefined;
   #socket: WebSocket | undefined;
   #accepted = false;
+  #greetedAt = 0;
   #probing = false;
   #retryMs = FIRST_RETRY_MS;
   /** The one thing being waited for: an answer, or the next attempt. */
@@ -65,7 +66,10 @@ export class Connection {
     const socket = new WebSocket(new URL(SOCKET_PATH, location.href).href.replace(/^http/, "ws"));
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.onopen = (): void => this.send({ type: "hello", version: PROTOCOL_VERSION, token, size: this.#size() });
+    socket.onopen = (): void => {
+      this.send({ type: "hello", version: PROTOCOL_VERSION, token, size: this.#size() });
+      this.#greetedAt = Date.now();
+    };
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>): void =>
       this.#receive(
         typeof data === "string" ? JSON.parse(data) : { type: "output", data: new Uint8Array(data) },
@@ -81,8 +85,9 @@ export class Connection {
 
   send(message: ViewerMessage): void {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    this.#socket.send(JSON.stringify(message));
-    if (message.type === "input") this.#probe(ECHO_WITHIN_MS);
+    const typed = message.type === "input";
+    this.#socket.send(JSON.stringify(typed ? { ...message, atMs: Date.now() - this.#greetedAt } : message));
+    if (typed) this.#probe(ECHO_WITHIN_MS);
   }
 
   /** Something suggests that the network has changed: test the socket, or try for a new one without waiting. */
@@ -132,7 +137,7 @@ export class Connection {
 
   #refused(refusal: Refusal): void {
     if (refusal.retry) {
-      this.#retry(refusal.message);
+      this.#retry(refusal);
       return;
     }
     this.#close();
@@ -140,12 +145,12 @@ export class Connection {
     this.#emit({ type: "rejected", refusal });
   }
 
-  #retry(reason?: string): void {
+  #retry(refusal?: Refusal): void {
     this.#close();
     // Jitter keeps many viewers from returning in the same instant.
     this.#wait(this.#retryMs * (0.75 + Math.random() / 2), () => this.check());
     this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
-    this.#emit({ type: "offline", reason });
+    this.#emit({ type: "offline", refusal });
   }
 
   #close(): void {

@@ -60,7 +60,7 @@ export function signIn(connection: Connection): void {
       byId("sign-in").hidden = byId("stopped").hidden = true;
       byId("frame").inert = false;
     } else if (event.type === "offline") {
-      byId("sign-in-error").textContent = event.reason ?? "The server is not answering. Still trying…";
+      byId("sign-in-error").textContent = event.refusal?.message ?? "The server is not answering. Still trying…";
     } else if (event.type === "rejected") {
       if (event.refusal.reason === "bad_token") wrongToken();
       else showStopped(event.refusal.message);
