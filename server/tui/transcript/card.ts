@@ -4,7 +4,7 @@ import type { ToolCard } from "./blocks.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { diffParts } from "./diff.ts";
 import { type Look, MARGIN, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
-import { count, countLines, duration, note, PIECE_LENGTH, textParts } from "./text.ts";
+import { count, countLines, duration, PIECE_LENGTH, textParts } from "./text.ts";
 import { clip, type Gutter, wrap } from "./wrap.ts";
 
 const OUTPUT_ROWS = 6;
@@ -103,7 +103,7 @@ function excerpt(text: string, end: "head" | "tail", complete: boolean): Part {
     const all = outputRows(end === "head" ? text.slice(0, reach) : text.slice(-reach), look);
     if (text.length <= reach && all.length <= OUTPUT_ROWS + 1) return all;
     const rows = end === "head" ? all.slice(0, OUTPUT_ROWS) : all.slice(-OUTPUT_ROWS);
-    const hidden = complete ? countLines(text) - rows.filter((row) => row.glue === "\n").length : 0;
+    const hidden = complete ? countLines(text) - rows.filter((row) => !row.continues).length : 0;
     const label = hidden > 0 ? `… ${count(hidden, end === "head" ? "more line" : "earlier line")}` : "…";
     const more = ornament(bar(look).first + look.theme.fg.faint(clip(label, look.width - bar(look).cells)));
     return end === "head" ? [...rows, more] : [more, ...rows];
@@ -117,7 +117,10 @@ function body(card: ToolCard, expanded: boolean): Part[] {
     const parts = diffParts(view, MARGIN, LONGEST_DIFF_LINE[expanded ? "expanded" : "folded"]);
     if (expanded || parts.length <= DIFF_LINES + 1) return parts;
     const lines = view.hunks.reduce((sum, hunk) => sum + hunk.lines.length, view.omitted);
-    return [...parts.slice(0, DIFF_LINES), note(`… ${count(lines, "line")} in all`, "faint")];
+    const more: Part = ({ width, theme }: Look): Row[] => [
+      ornament(spaces(MARGIN) + theme.fg.faint(clip(`… ${count(lines, "line")} in all`, width - MARGIN))),
+    ];
+    return [...parts.slice(0, DIFF_LINES), more];
   }
   const whole = result?.text ?? card.live;
   const text = (view?.kind === "command" ? whole.replace(/\[exit_code: -?\d+\]\s*$/, "") : whole)

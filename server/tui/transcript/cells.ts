@@ -4,16 +4,25 @@ const TAB_CELLS = 4;
 /** Longer than any real cluster. It keeps a pile of combining marks from costing more than its length. */
 const LONGEST_CLUSTER = 64;
 
+/** Common characters that never join a neighbour of their own kind. The segmenter is far slower. */
+const APART =
+  /^[ -~\u0370-\u0482\u2010-\u2027\u2190-\u2bff\u3000-\u3029\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uff01-\uff60]+$/;
+
 /** Latin letters, dashes and quotes: one cell each, and never the tail of a cluster. */
 function isNarrow(code: number): boolean {
   return (code < 0x300 && code !== 0xad) || (code >= 0x2010 && code <= 0x2027);
 }
 
-/** How far whole characters reach from `start` within `room` cells, and the cells that they take. */
-export function fit(text: string, start: number, room: number): { end: number; cells: number } {
+/** How far whole characters reach from `start` within `room` cells and about `reach` units, and the cells they take. */
+export function fit(
+  text: string,
+  start: number,
+  room: number,
+  reach: number = text.length,
+): { end: number; cells: number } {
   let end = start;
   let cells = 0;
-  while (end < text.length) {
+  while (end < text.length && end - start < reach) {
     const code = text.charCodeAt(end);
     let length = 1;
     let width = 1;
@@ -31,6 +40,7 @@ export function fit(text: string, start: number, room: number): { end: number; c
 }
 
 export function clusterAt(text: string, index: number): string {
+  if (APART.test(text.slice(index, index + 2))) return text.charAt(index);
   const ahead = text.slice(index, index + LONGEST_CLUSTER);
   return getGraphemeSegmenter().segment(ahead).containing(0)?.segment ?? "";
 }

@@ -18,10 +18,10 @@ function linePart(sign: string, number: string, code: CodeLine, margin: number):
     const lead = (text: string): string => spaces(margin) + fill(colour(`${text} `));
     const gutter = {
       first: lead(label + sign),
-      rest: lead(spaces(label.length) + sign),
+      rest: lead((label && "↪ ".padStart(label.length)) + sign),
       cells: margin + label.length + 2,
     };
-    return filled(wrap(code.spans(look), look.width, gutter), fill, look.width);
+    return filled(wrap(code.spans(look), look.width - 1, gutter), fill, look.width);
   };
 }
 

@@ -82,14 +82,14 @@ export class CodeLine {
   #html(highlight: Highlighter): string | undefined {
     const above = this.#above;
     if (above && above.#leftOpen === undefined) above.#html(highlight);
-    const context = (above && above.#leftOpen) ?? "";
+    const context = above ? (above.#leftOpen ?? "") : "";
     this.#leftOpen = context;
     if (this.#text.length > LONGEST_LINE) return undefined;
     const code = `${context}${this.#text}\n`;
-    const { value, _top: mode } = highlight(code);
+    const { value, _top: openModes } = highlight(code);
     // Of a long construct, the line that opened it says enough.
     const kept = code.length > LONGEST_CONTEXT ? code.slice(0, code.indexOf("\n") + 1) : code;
-    this.#leftOpen = mode && "parent" in mode && mode.parent ? kept : "";
+    this.#leftOpen = Array.isArray(openModes) && openModes.length > 1 ? kept : "";
     return value.slice(0, value.lastIndexOf("\n"));
   }
 }

@@ -1,4 +1,4 @@
-import { MiB } from "../../../shared/limits.ts";
+import { KiB } from "../../../shared/limits.ts";
 import type { Block, Writing } from "./blocks.ts";
 import { lazy } from "./lazy.ts";
 import type { MarkdownReader } from "./markdown/reader.ts";
@@ -21,8 +21,8 @@ export function compare(a: Position, b: Position): number {
   return a.block - b.block || a.part - b.part || a.row - b.row;
 }
 
-/** No model writes this much. Past it, a reply is shown as its source, which needs no parsing. */
-const LONGEST_MARKDOWN = 1 * MiB;
+/** Reading more than this could hold up a frame. A longer reply is shown as its source, which needs no parsing. */
+const LONGEST_MARKDOWN = 256 * KiB;
 /** More blocks or parts than the tallest screen shows. */
 const CACHE_SIZE = 600;
 
@@ -43,19 +43,29 @@ class Recent<Key, Value> {
   }
 }
 
-/** The blocks as rows, for one look. Rows are made only as they are walked over, so no total height is ever known. */
+/** The blocks as rows. Rows are made only as they are walked over, so no total height is ever known. */
 export class Layout {
-  readonly look: Look;
+  #look: Look;
   readonly #blocks: readonly Block[];
   readonly #isExpanded: (index: number) => boolean;
   readonly #parts = new Recent<Block, readonly Part[]>();
-  readonly #rows = new Recent<Part, Row[]>();
+  #rows = new Recent<Part, Row[]>();
   #stream: MarkdownReader | undefined;
 
   constructor(blocks: readonly Block[], look: Look, isExpanded: (index: number) => boolean) {
     this.#blocks = blocks;
-    this.look = look;
+    this.#look = look;
     this.#isExpanded = isExpanded;
+  }
+
+  get look(): Look {
+    return this.#look;
+  }
+
+  /** Parts do not depend on the look, so nothing is parsed again. */
+  restyle(change: Partial<Look>): void {
+    this.#look = { ...this.#look, ...change };
+    this.#rows = new Recent();
   }
 
   /** Just past the last row. */

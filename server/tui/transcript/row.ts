@@ -18,8 +18,10 @@ export interface Row {
   trail?: string;
   /** The background of the spans. */
   fill?: Style;
-  /** What joins it to the row above in a copy: a line break, or the spaces that wrapping took out. */
-  glue: string;
+  /** It carries on the line of the row above. */
+  continues?: boolean;
+  /** The spaces at its end that wrapping took out. */
+  spill?: string;
   /** The part of `lead` that belongs in a copy, such as a list's number. */
   marker?: string;
   /** Rules and labels, which a copy leaves out. */
@@ -48,10 +50,16 @@ export const MARGIN = 2;
 export const MEASURE = 120;
 
 export function ornament(lead: string): Row {
-  return { lead, indent: 0, spans: [], glue: "\n", ornament: true };
+  return { lead, indent: 0, spans: [], ornament: true };
 }
 
-export const blank: Part = (): Row[] => [{ lead: "", indent: 0, spans: [], glue: "\n" }];
+export const blank: Part = (): Row[] => [{ lead: "", indent: 0, spans: [] }];
+
+/** Marks the first row as the rest of a line that was cut in two, if it is. */
+export function continuing(rows: Row[], continues: boolean): Row[] {
+  if (continues && rows[0]) rows[0].continues = true;
+  return rows;
+}
 
 export function textOf(spans: readonly Span[]): string {
   let text = "";

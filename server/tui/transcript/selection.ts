@@ -60,15 +60,17 @@ export function withSelection(placed: PlacedRow, selection: Selection, highlight
 
 export function selectedText(layout: Layout, selection: Selection): string {
   const [first, last] = ordered(selection);
-  let text: string | undefined;
+  let text = "";
+  let above: Row | undefined;
   for (const placed of layout.down(first)) {
     if (compare(placed.at, last) > 0) break;
     const range = rangeIn(placed, selection);
     if (!range) continue;
     const [from, to] = range;
-    const { spans, glue, marker = "" } = placed.row;
-    text =
-      (text === undefined ? "" : text + glue) + (from < 0 && to ? marker : "") + textOf(sliceSpans(spans, from, to));
+    const { spans, continues, marker = "" } = placed.row;
+    if (above) text += (above.spill ?? "") + (continues ? "" : "\n");
+    text += (from < 0 && to ? marker : "") + textOf(sliceSpans(spans, from, to));
+    above = placed.row;
   }
-  return text ?? "";
+  return text;
 }

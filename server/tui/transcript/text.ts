@@ -1,5 +1,5 @@
 import type { Role } from "../theme.ts";
-import { type Look, MARGIN, MEASURE, type Part, type Row } from "./row.ts";
+import { continuing, type Look, MARGIN, MEASURE, type Part, type Row } from "./row.ts";
 import { indentBy, wrap } from "./wrap.ts";
 
 /** A line longer than this is laid out in pieces, none over twice as long. */
@@ -56,8 +56,7 @@ export function textParts(text: string, layout: (piece: string, look: Look, inde
     const [from, index] = [start, parts.length];
     parts.push((look) => {
       const rows = layout(text.slice(from, end).replace(/\r?\n$/, ""), look, index);
-      if (rows[0] && from && text[from - 1] !== "\n") rows[0].glue = "";
-      return rows;
+      return continuing(rows, from > 0 && text[from - 1] !== "\n");
     });
     start = end;
   }

@@ -12,6 +12,14 @@ const EDGE_SCROLL_MS = 50;
 /** Narrower than this, the gutters alone would not fit. */
 const LEAST_WIDTH = 8;
 
+interface Press {
+  point: Point;
+  x: number;
+  y: number;
+  atMs: number;
+  state: "held" | "dragged" | "released";
+}
+
 class Transcript implements TranscriptPane {
   readonly #host: PaneHost;
   readonly #conversation = new Conversation();
@@ -27,7 +35,7 @@ class Transcript implements TranscriptPane {
   /** The blocks that a click has made the exception to `#detailed`. */
   readonly #toggled = new Set<number>();
   #selection: Selection | undefined;
-  #press: { point: Point; x: number; y: number; atMs: number; held: boolean } | undefined;
+  #press: Press | undefined;
   #edgeScroll: NodeJS.Timeout | undefined;
 
   constructor(theme: Theme, host: PaneHost) {
@@ -53,16 +61,20 @@ class Transcript implements TranscriptPane {
     }
     // A prompt means a reply soon, and loading now keeps its first frame from showing the source.
     const prompted = event.type === "entry" && event.entry.type === "prompt";
+    if (prompted) this.#deselect();
     if (prompted || (event.type === "opened" && !this.isEmpty)) markdown(this.#onLoaded);
   }
 
   setTheme(theme: Theme): void {
     this.#theme = theme;
-    this.#cachedLayout = undefined;
+    this.#layout.restyle({ theme });
   }
 
   render(width: number, height: number, spinner: string): string[] {
-    if (width !== this.#width) this.#reflow();
+    if (width !== this.#width) {
+      this.#layout.restyle({ width: Math.max(LEAST_WIDTH, width) });
+      this.#deselect();
+    }
     this.#width = width;
     this.#height = height;
     this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height);
@@ -97,10 +109,10 @@ class Transcript implements TranscriptPane {
     clearTimeout(this.#edgeScroll);
     const press = this.#press;
     if (action === "press") this.#startPress(x, y);
-    else if (!press?.held) return;
+    else if (!press || press.state === "released") return;
     else if (action === "drag") this.#drag(press, x, y);
     else {
-      press.held = false;
+      press.state = "released";
       const text = this.#selection && selectedText(this.#layout, this.#selection);
       if (text?.trim()) this.#host.copy(text);
       if (!this.#selection) this.#click(press.y);
@@ -122,9 +134,13 @@ class Transcript implements TranscriptPane {
     this.#host.redraw();
   };
 
-  /** The rows are about to change, so places in them mean nothing any more. */
   #reflow(): void {
     this.#cachedLayout = undefined;
+    this.#deselect();
+  }
+
+  /** For when the rows change, and places in them mean nothing any more. */
+  #deselect(): void {
     this.#selection = undefined;
     this.#press = undefined;
   }
@@ -139,11 +155,12 @@ class Transcript implements TranscriptPane {
     const [last, placed, point, atMs] = [this.#press, this.#shown[y], this.#pointAt(x, y), performance.now()];
     const double = last?.x === x && last.y === y && atMs - last.atMs < DOUBLE_CLICK_MS;
     this.#selection = double && placed ? wordAt(placed, x) : undefined;
-    this.#press = point && { point, x, y, atMs, held: true };
+    this.#press = point && { point, x, y, atMs, state: "held" };
   }
 
-  #drag(press: { point: Point; x: number; y: number }, x: number, y: number): void {
-    if (x === press.x && y === press.y && !this.#selection) return;
+  #drag(press: Press, x: number, y: number): void {
+    if (x === press.x && y === press.y && press.state === "held") return;
+    press.state = "dragged";
     const beyond = y < 0 ? y : Math.max(0, y - this.#height + 1);
     if (beyond) {
       this.scrollBy(beyond);

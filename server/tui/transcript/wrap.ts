@@ -13,6 +13,11 @@ export function indentBy(cells: number): Gutter {
   return { first: spaces(cells), rest: spaces(cells), cells };
 }
 
+/** The most text worth trying in a row. Only characters without a width could make more fit. */
+function reachOf(room: number): number {
+  return Math.max(1, room) * 4 + 32;
+}
+
 /** Where a row that could hold text up to `limit` ends, and where the next one starts. */
 function breakAt(line: string, start: number, limit: number, room: number): [end: number, next: number] {
   if (limit === line.length) return [limit, limit];
@@ -31,16 +36,15 @@ export function wrap(source: readonly Span[], width: number, gutter: Gutter): Ro
   const rows: Row[] = [];
   let offset = 0;
   for (const line of textOf(spans).split("\n")) {
-    let glue = "\n";
     let start = 0;
     do {
-      const limit = fit(line, start, room).end;
+      const limit = fit(line, start, room, reachOf(room)).end;
       const tooWide = limit === start && line !== "";
       const skip = tooWide ? start + clusterAt(line, start).length : start;
       const [end, next] = tooWide ? [skip, skip] : breakAt(line, start, limit, room);
       const shown = tooWide ? [{ text: "…" }] : sliceSpans(spans, offset + start, offset + end);
-      rows.push({ lead: rows.length ? gutter.rest : gutter.first, indent: gutter.cells, spans: shown, glue });
-      glue = line.slice(end, next);
+      const lead = rows.length ? gutter.rest : gutter.first;
+      rows.push({ lead, indent: gutter.cells, spans: shown, continues: start > 0, spill: line.slice(end, next) });
       start = next;
     } while (start < line.length);
     offset += line.length + 1;
@@ -50,8 +54,7 @@ export function wrap(source: readonly Span[], width: number, gutter: Gutter): Ro
 
 /** The text on one line of at most `room` cells, with an ellipsis in place of what is cut from its end or its start. */
 export function clip(text: string, room: number, cut: "end" | "start" = "end"): string {
-  // Only characters without a width could make more than this fit.
-  const reach = Math.max(1, room) * 8;
+  const reach = reachOf(room);
   const line = printableLine((cut === "end" ? text.slice(0, reach) : text.slice(-reach)).toWellFormed());
   if (text.length <= reach && fit(line, 0, room).end === line.length) return line;
   if (room < 1) return "";

@@ -23,7 +23,7 @@ export function stayIn(containers: readonly Container[], line: string): [kept: n
     } else {
       const [inner, taken] = outdent(rest, container.indent);
       // Writers often indent by two under a number, where the rules ask for three.
-      if (taken < 2 && inner !== "") return [depth, rest];
+      if (taken < container.column + 2 && inner !== "") return [depth, rest];
       rest = inner;
     }
   }
@@ -40,7 +40,7 @@ export function enter(line: string, depth: number): [entered: Container[], rest:
     const [whole, bullet, box = ""] = mark;
     if (bullet) {
       const marker = box ? (box === "[ ] " ? "○" : "✓") : bullet.length > 1 ? bullet : "-";
-      entered.push({ kind: "item", marker, indent: whole.length - box.length });
+      entered.push({ kind: "item", marker, column: whole.indexOf(bullet), indent: whole.length - box.length });
     } else entered.push({ kind: "quote" });
     rest = rest.slice(whole.length);
   }

@@ -33,10 +33,8 @@ function linkSpans(label: Span[], shown: string, href: string, theme: Theme): Sp
   };
   const spans = label.map(({ text, style }) => ({ text, style: combine(link, style) }));
   // A label could pass for another address, and not every terminal opens links, so the target is always in sight.
-  const obvious =
-    !href ||
-    (href.endsWith(shown.replaceAll("`", "") || "\n") &&
-      /^(mailto:|http:\/\/)?$/.test(href.slice(0, -shown.replaceAll("`", "").length)));
+  const bare = shown.replaceAll("`", "");
+  const obvious = ["", bare, `mailto:${bare}`, `http://${bare}`].includes(href);
   return obvious ? spans : [...spans, { text: ` (${href})`, style: theme.fg.faint }];
 }
 

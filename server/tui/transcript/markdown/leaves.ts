@@ -1,11 +1,11 @@
 import { spaces } from "../cells.ts";
 import type { CodeLine } from "../highlight.ts";
-import { combine, filled, type Look, MARGIN, MEASURE, ornament, type Part, type Row } from "../row.ts";
+import { combine, continuing, filled, type Look, MARGIN, MEASURE, ornament, type Part, type Row } from "../row.ts";
 import { clip, type Gutter, wrap } from "../wrap.ts";
 import { inlineSpans } from "./inline.ts";
 
-/** A quote, or a list item whose content starts `indent` columns into the source line. */
-export type Container = { kind: "quote" } | { kind: "item"; marker: string; indent: number };
+/** A quote, or a list item whose marker is at `column` of the source line and whose content starts at `indent`. */
+export type Container = { kind: "quote" } | { kind: "item"; marker: string; column: number; indent: number };
 
 /** The containers around a part. Those from `opened` on begin with it, so their markers are drawn. */
 export interface Nest {
@@ -48,11 +48,6 @@ export function nested(nest: Nest, layout: (look: Look) => Row[], measure = Numb
 }
 
 export const FLUSH: Gutter = { first: "", rest: "", cells: 0 };
-
-function continuing(rows: Row[], continues: boolean): Row[] {
-  if (continues && rows[0]) rows[0].glue = "";
-  return rows;
-}
 
 export function paragraph(nest: Nest, text: string, continues: boolean): Part {
   const quoted = nest.containers.some(({ kind }) => kind === "quote");

@@ -76,7 +76,10 @@ export class MarkdownReader {
     const [kept, inner] = cut ? [containers.length, line] : stayIn(containers, line);
     const inside = kept === containers.length;
     if (leaf?.kind === "code" && this.#continueCode(leaf, inside ? inner : line, inside)) return;
-    if (cut) return this.#paragraph({ containers, opened: kept }, line, unfinished);
+    if (cut) {
+      this.#paragraph(this.#nest, line, unfinished);
+      return;
+    }
 
     const [entered, rest] = enter(inner, kept);
     const nest = { containers: [...containers.slice(0, kept), ...entered], opened: kept };
@@ -87,7 +90,8 @@ export class MarkdownReader {
     const isBlank = !entered.length && !rest.trim();
     const isRule = RULE.test(rest);
     if (carriesOn?.kind === "paragraph" && !fence && !title && !isBlank && !isRule) {
-      return this.#continueParagraph(carriesOn, rest.trimStart(), unfinished);
+      this.#continueParagraph(carriesOn, rest.trimStart(), unfinished);
+      return;
     }
 
     this.#close();
@@ -134,9 +138,11 @@ export class MarkdownReader {
 
   #continueParagraph(leaf: Extract<Leaf, { kind: "paragraph" }>, line: string, unfinished: boolean): void {
     // A line with a bar may turn out to be a table's header, which needs a part of its own.
-    if (leaf.text.length > PIECE_LENGTH / 2 || line.includes("|")) return this.#paragraph(this.#nest, line, unfinished);
-    this.#parts.pop();
-    this.#paragraph(leaf.nest, `${leaf.text}\n${line}`, unfinished, leaf.continues);
+    if (leaf.text.length > PIECE_LENGTH / 2 || line.includes("|")) this.#paragraph(this.#nest, line, unfinished);
+    else {
+      this.#parts.pop();
+      this.#paragraph(leaf.nest, `${leaf.text}\n${line}`, unfinished, leaf.continues);
+    }
   }
 
   #continueCode(leaf: Extract<Leaf, { kind: "code" }>, line: string, inside: boolean): boolean {

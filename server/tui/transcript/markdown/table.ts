@@ -43,7 +43,7 @@ function gridRows(cells: Span[][], widths: number[], delimiters: string[]): Row[
       return [{ text: spaces(before) }, ...content, { text: spaces(slack - before + GAP) }];
     });
     while (spans.at(-1)?.text.trim() === "") spans.pop();
-    return { lead: "", indent: 0, spans, glue: "\n" };
+    return { lead: "", indent: 0, spans };
   });
 }
 
@@ -59,7 +59,7 @@ export function tableRows(table: Table, later: string[][] | undefined, { width, 
     ornament(theme.fg.border(lengths.map((length) => "─".repeat(length)).join(spaces(GAP))));
   if (!widths) {
     const field = (cell: Span[], column: number): Row[] =>
-      wrap([...(header[column] ?? []), { text: ": " }, ...cell], width, { ...FLUSH });
+      wrap([...(header[column] ?? []), { text: ": " }, ...cell], width, FLUSH);
     if (!body.length) return header.flatMap((cell) => wrap(cell, width, FLUSH));
     return body.flatMap((cells, index) => [...(index || later ? [line([width])] : []), ...cells.flatMap(field)]);
   }

@@ -1,0 +1,95 @@
+import { stripVTControlCharacters } from "node:util";
+import type { AgentEvent } from "../../server/agent/protocol.ts";
+import type { Reply } from "../../server/models/conversation.ts";
+import type { Entry, NewEntry } from "../../server/sessions/entries.ts";
+import type { CallLabel, ToolResult } from "../../server/tools/result.ts";
+import { createTheme } from "../../server/tui/themes.ts";
+import { createTranscript } from "../../server/tui/transcript/transcript.ts";
+
+export const theme = createTheme("icode");
+
+const stamped = (entry: NewEntry) => ({ id: 0, parent: null, author: "user", at: 0, ...entry }) as Entry;
+
+export const prompt = (text: string) => stamped({ type: "prompt", text, midTurn: false });
+
+export const reply = (text: string, rest: Partial<Reply> = {}, labels: CallLabel[] = []) =>
+  stamped({ type: "reply", reply: { text, reasoning: "", calls: [], stop: "done", ...rest }, labels });
+
+export const call = (name: string, kind: CallLabel["kind"], target: string) =>
+  reply("", { calls: [{ id: "call", name, arguments: "{}" }] }, [{ kind, target }]);
+
+export const started = stamped({ type: "tool_start", callId: "call" });
+
+export const result = (result: ToolResult, durationMs = 0) =>
+  stamped({ type: "tool_result", callId: "call", result, durationMs });
+
+export const turnEnd = (outcome: "done" | "interrupted" | "failed", problem?: { message: string; detail?: string }) =>
+  stamped({ type: "turn_end", outcome, problem: problem && { code: "test", ...problem }, durationMs: 64_000 });
+
+export const plain = (line: string) => stripVTControlCharacters(line.replace(/\x1b\]8;;.*?\x1b\\/g, "")).trimEnd();
+
+/** The pane alone, for what a terminal would make too slow to try by the thousand. */
+export class Pane {
+  copied: string[] = [];
+  pane = createTranscript(theme, { redraw: () => {}, copy: (text) => this.copied.push(text) });
+  width: number;
+  height: number;
+
+  constructor(entries: Entry[] = [], width = 60, height = 30) {
+    this.width = width;
+    this.height = height;
+    this.pane.apply({ type: "opened", entries } as unknown as AgentEvent);
+  }
+
+  add(...entries: Entry[]) {
+    for (const entry of entries) this.pane.apply({ type: "entry", entry });
+    return this;
+  }
+
+  stream(text: string) {
+    this.pane.apply({ type: "delta", kind: "text", text });
+    return this;
+  }
+
+  styled() {
+    return this.pane.render(this.width, this.height, "*");
+  }
+
+  lines() {
+    return this.styled().map(plain);
+  }
+
+  text() {
+    return this.lines().join("\n").trimEnd();
+  }
+
+  find(text: string) {
+    const lines = this.lines();
+    const y = lines.findIndex((line) => line.includes(text));
+    if (y < 0) throw new Error(`"${text}" is not in\n${this.text()}`);
+    return { x: lines[y].indexOf(text), y };
+  }
+
+  drag(from: { x: number; y: number }, to = from) {
+    this.pane.pointer({ action: "press", ...from });
+    this.pane.pointer({ action: "drag", ...to });
+    this.pane.pointer({ action: "release", ...to });
+    return this.copied.at(-1);
+  }
+
+  copyAll() {
+    this.styled();
+    return this.drag({ x: 0, y: 0 }, { x: this.width - 1, y: this.height - 1 });
+  }
+}
+
+/** Resolves once Markdown and the TypeScript grammar, which load on first use, are there. */
+export async function loadRenderers() {
+  const entries = [reply("```ts\nconst a = 1;\n```")];
+  await new Promise<void>((done) => {
+    const redraw = () => pane.render(40, 5, "*").join("").includes(theme.fg.accent("const")) && done();
+    const pane = createTranscript(theme, { redraw, copy: () => {} });
+    pane.apply({ type: "opened", entries } as unknown as AgentEvent);
+    redraw();
+  });
+}
