@@ -4,11 +4,12 @@ import type { ToolCard } from "./blocks.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { diffParts } from "./diff.ts";
 import { type Look, MARGIN, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
-import { count, countLines, duration, PIECE_LENGTH, textParts } from "./text.ts";
+import { count, countLines, duration, textParts } from "./text.ts";
 import { clip, type Gutter, wrap } from "./wrap.ts";
 
 const OUTPUT_ROWS = 6;
 const DIFF_LINES = 24;
+const LONGEST_TARGET = 20_000;
 const LONGEST_DIFF_LINE = { folded: 400, expanded: 10_000 };
 /** Anything quicker felt instant, and its time is noise. */
 const NOTABLE_MS = 500;
@@ -66,10 +67,12 @@ function header(card: ToolCard, expanded: boolean, { width, theme }: Look): Row[
   const room = width - MARGIN - cellsOf(verb) - 1;
   const beside = after.reduce((left, { text }) => left - cellsOf(text), room);
   const isPath = card.label.kind.startsWith("filesystem");
+  const { target: source } = card.label;
+  const whole = source.length > LONGEST_TARGET ? `${source.slice(0, LONGEST_TARGET)}…` : source.trim();
   // Where the facts would squeeze the target out, they go below it.
   const target = expanded
-    ? card.label.target.slice(0, 2 * PIECE_LENGTH)
-    : clip(card.label.target.trim(), beside < 16 ? room : beside, isPath ? "start" : "end");
+    ? whole
+    : clip(whole.replace(/\r?\n\s*/g, " ↵ "), beside < 16 ? room : beside, isPath ? "start" : "end");
   const spans = [
     { text: verb, style: quiet ? theme.fg.muted : theme.bold },
     { text: ` ${target}`, style: quiet ? theme.fg.muted : isPath ? theme.fg.secondary : undefined },
