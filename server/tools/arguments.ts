@@ -3,7 +3,8 @@ import { errorText, IcodeError } from "../base/problem.ts";
 import type { ToolSpec } from "../models/model.ts";
 import type { Tool } from "./tool.ts";
 
-export const pathSchema = z.string().refine((path) => !path.includes("\0"), "must not hold a NUL character");
+/** A string that the operating system can take as a path or an argument. */
+export const systemString = z.string().refine((text) => !text.includes("\0"), "must not hold a NUL character");
 
 /** Models often quote their numbers. */
 export function wholeNumber(min: number): z.ZodType<number> {

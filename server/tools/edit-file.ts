@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { IcodeError } from "../base/problem.ts";
 import { MASK } from "../base/secrets.ts";
-import { pathSchema } from "./arguments.ts";
+import { systemString } from "./arguments.ts";
 import { toBytes, toText, withoutBom } from "./files/bytes.ts";
 import { toLf } from "./files/endings.ts";
 import { notFound } from "./files/inspect.ts";
@@ -20,7 +20,7 @@ export const editFile = defineTool({
     "Replace text in a file. Copy old_string exactly, without the `N|` prefixes, and with enough around it to " +
     "match one place. Line endings are kept. Several edits in one reply apply in order.",
   input: z.strictObject({
-    path: pathSchema,
+    path: systemString,
     old_string: z.string(),
     new_string: z.string(),
     replace_all: z.boolean().default(false),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { pathSchema } from "./arguments.ts";
+import { systemString } from "./arguments.ts";
 import { counted } from "./cap.ts";
 import { shortPath } from "./files/target.ts";
 import { MAX_RESULTS, maxResultsSchema, SKIPPED_NOTE, TIMEOUT_NOTE } from "./search/results.ts";
@@ -11,7 +11,7 @@ export const glob = defineTool({
   description:
     "Find files by name, such as `src/**/*.{ts,js}`. A pattern without `/` matches at any depth. " +
     "Skips hidden and ignored paths unless named.",
-  input: z.strictObject({ pattern: pathSchema, path: pathSchema.default("."), max_results: maxResultsSchema }),
+  input: z.strictObject({ pattern: systemString, path: systemString.default("."), max_results: maxResultsSchema }),
   labelledBy: "pattern",
   async plan({ pattern, path, max_results }, workspace): Promise<Plan> {
     const { planSearch } = await import("./search/scope.ts");

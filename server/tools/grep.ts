@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { IcodeError } from "../base/problem.ts";
-import { pathSchema, wholeNumber } from "./arguments.ts";
+import { systemString, wholeNumber } from "./arguments.ts";
 import { counted, cutLine, PAGE_CHARS } from "./cap.ts";
 import { shortPath } from "./files/target.ts";
 import { MAX_RESULTS, maxResultsSchema, SKIPPED_NOTE, TIMEOUT_NOTE } from "./search/results.ts";
@@ -21,9 +21,9 @@ const FORMAT = [
 ];
 
 const input = z.strictObject({
-  pattern: pathSchema,
-  path: pathSchema.default("."),
-  glob: pathSchema.optional().describe("Only files that match, such as `*.ts`"),
+  pattern: systemString,
+  path: systemString.default("."),
+  glob: systemString.optional().describe("Only files that match, such as `*.ts`"),
   context_lines: wholeNumber(0).default(2),
   max_results: maxResultsSchema,
 });

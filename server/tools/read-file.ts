@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { fileError, IcodeError } from "../base/problem.ts";
-import { pathSchema, wholeNumber } from "./arguments.ts";
+import { systemString, wholeNumber } from "./arguments.ts";
 import { counted, cutLine, PAGE_CHARS } from "./cap.ts";
 import { inspectFile, notFound, stampOf } from "./files/inspect.ts";
 import { scanLines } from "./files/lines.ts";
@@ -16,7 +16,7 @@ export const readFile = defineTool({
     "Read a text file as numbered lines, `N|text`. A long file comes in parts. " +
     `Lines are cut at ${MAX_LINE_CHARS} characters unless limit is 1.`,
   input: z.strictObject({
-    path: pathSchema,
+    path: systemString,
     offset: wholeNumber(0).default(1).describe("First line"),
     limit: wholeNumber(1).default(2000).describe("Most lines to read"),
   }),

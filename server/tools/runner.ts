@@ -10,13 +10,14 @@ import { PathPolicy } from "./policy/paths.ts";
 import { readFile } from "./read-file.ts";
 import type { CallLabel, ToolResult } from "./result.ts";
 import { ProcessGroups } from "./shell/process-groups.ts";
+import { shellTool } from "./shell.ts";
 import type { Outcome, Plan, Tool, Workspace } from "./tool.ts";
 import type { CallHooks, Toolbox, ToolboxOptions } from "./toolbox.ts";
 import { writeFile } from "./write-file.ts";
 
 export function createToolbox(options: ToolboxOptions): Toolbox {
   const { secrets } = options;
-  const tools: Tool[] = [readFile, writeFile, editFile, grep, glob];
+  const tools: Tool[] = [readFile, writeFile, editFile, grep, glob, shellTool(options.env)];
   const workspace: Workspace = {
     ...options,
     policy: new PathPolicy(options),

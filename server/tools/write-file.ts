@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { IcodeError } from "../base/problem.ts";
-import { pathSchema } from "./arguments.ts";
+import { systemString } from "./arguments.ts";
 import { counted } from "./cap.ts";
 import { toBytes } from "./files/bytes.ts";
 import { rewrite, toLf, usualEnding } from "./files/endings.ts";
@@ -11,7 +11,7 @@ export const writeFile = defineTool({
   kind: "filesystem.write",
   description: "Create a file and its folders, or replace a whole file. To change part of one, use edit_file.",
   input: z.strictObject({
-    path: pathSchema,
+    path: systemString,
     content: z.string(),
     overwrite: z.boolean().default(false).describe("Needed if the file exists"),
   }),

@@ -11,12 +11,17 @@ export function repositoryRoot(path: string): string | undefined {
   }
 }
 
+/** Linked work trees share the main one's. */
+export function configOf(root: string): string {
+  const own = gitFolder(root);
+  return resolve(own, textOf(join(own, "commondir")).trim(), "config");
+}
+
 /** Every folder that `core.hooksPath` names for this repository. Reads the files, since starting git costs more. */
 export function hookFolders(root: string, env: Env): string[] {
-  const own = gitFolder(root);
   const configs = [
-    join(resolve(own, textOf(join(own, "commondir")).trim()), "config"),
-    join(own, "config.worktree"),
+    configOf(root),
+    join(gitFolder(root), "config.worktree"),
     env.GIT_CONFIG_GLOBAL ?? join(userHome(env), ".gitconfig"),
     join(env.XDG_CONFIG_HOME || join(userHome(env), ".config"), "git", "config"),
     "/etc/gitconfig",

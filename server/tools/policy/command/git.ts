@@ -1,0 +1,171 @@
+import { join } from "node:path";
+import type { Env } from "../../../base/home.ts";
+import { realPath, targetIn } from "../../files/target.ts";
+import { readRecords } from "../../search/records.ts";
+import type { Finding } from "../paths.ts";
+import { configOf, repositoryRoot } from "../repository.ts";
+import { parseOptions } from "./options.ts";
+import { PROBE_TIMEOUT_MS, type Probe, reached } from "./reach.ts";
+
+// Each of these lets a repository's configuration name a program for git to run.
+const SETTINGS = Object.entries({
+  "core.fsmonitor": "false",
+  "core.hooksPath": "/dev/null",
+  "diff.submodule": "short",
+  "gpg.program": "false",
+  "gpg.ssh.program": "false",
+  "gpg.x509.program": "false",
+  "log.showSignature": "false",
+  "protocol.allow": "never",
+  // Otherwise a folder of ordinary files, which need no approval to write, could pass for a repository.
+  "safe.bareRepository": "explicit",
+});
+
+const NO_DRIVERS = ["--no-ext-diff", "--no-textconv"];
+const WITH_DIFFS = /^(diff|log|show|blame)$/;
+const READERS =
+  /^(status|diff|log|show|blame|shortlog|describe|rev-parse|rev-list|merge-base|ls-files|ls-tree|show-ref|check-ignore)$/;
+const READS_WORK_TREE = /^(status|diff|blame|describe|ls-files)$/;
+
+/** Subcommands that also change things, with the arguments under which they only list. */
+const LISTINGS = new Map([
+  [
+    "branch",
+    /^((-[arv]+|--(all|remotes|verbose|show-current|list|no-color|(sort|format)=\S+|(contains|merged|no-merged)( \w\S*)?))( |$))*$/,
+  ],
+  ["tag", /^((-n\d*|--sort=\S+|(-l|--list)( [^-\s]\S*)?)( |$))*$/],
+  ["stash", /^list$/],
+  ["worktree", /^list$/],
+  ["remote", /^(-v|--verbose|get-url \w+)?$/],
+]);
+
+const GRAMMAR = {
+  refused:
+    "O X help output ext-diff textconv no-index show-signature submodule remerge-diff diff-merges alternate-refs " +
+    "line-prefix contents ignore-revs-file exclude-from exclude-per-directory stdin",
+  flags: "text exclude",
+  valued: "S G",
+};
+
+const NAMES_ONLY = /^(-s|--(stat(=.*)?|numstat|shortstat|name-only|name-status|summary|no-patch|quiet))$/;
+const LAYOUT = /^--(oneline|graph|(pretty|format)(=.*)?)$/;
+const ADDS_NO_PATCH =
+  /^(-n?\d*|--|--(all|cached|staged|decorate|reverse|follow|first-parent|(no-)?merges|no-color|abbrev-commit|(author|grep|since|until|after|before|date|max-count)(=.*)?))$/;
+
+export function gitSafeguards(env: Env): Env {
+  const first = Number(env.GIT_CONFIG_COUNT) || 0;
+  const settings = SETTINGS.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${first + index}`, key],
+    [`GIT_CONFIG_VALUE_${first + index}`, value],
+  ]);
+  return {
+    ...Object.fromEntries(settings),
+    GIT_CONFIG_COUNT: String(first + SETTINGS.length),
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_ALLOW_PROTOCOL: "none",
+  };
+}
+
+export interface GitReading {
+  findings: Finding[];
+  /** The index of the subcommand, and the options that must follow it. */
+  insert: { after: number; options: string[] };
+}
+
+/** Undefined unless git will only read. */
+export async function judgeGit(args: readonly string[], start: Probe): Promise<GitReading | undefined> {
+  let folder = realPath(start.folder);
+  let at = 0;
+  for (; /^(-C|-P|--no-pager|--no-optional-locks)$/.test(args[at] ?? ""); at++) {
+    if (args[at] === "-C") folder = targetIn(folder, args[++at] ?? "").real;
+  }
+  const [subcommand = "", ...rest] = args.slice(at);
+  const probe = { ...start, folder };
+  const { policy } = probe;
+  const root = repositoryRoot(folder);
+  const findings = policy.read(targetIn(folder, "."), true);
+  const reading = { findings, insert: { after: at, options: WITH_DIFFS.test(subcommand) ? NO_DRIVERS : [] } };
+
+  if (subcommand === "--version" && rest.length === 0) return reading;
+  if (LISTINGS.get(subcommand)?.test(rest.join(" ")) && !rest.some((arg) => /^$|\s/.test(arg))) {
+    if (subcommand === "remote" && root) findings.push(...reached(targetIn(root, configOf(root)), policy));
+    return reading;
+  }
+  // After an option that takes a value, `--` is that value, so what follows it is checked like the rest.
+  const checked = rest.filter((arg) => arg !== "--");
+  const options =
+    READERS.test(subcommand) && checked.every((arg) => parseOptions([arg], GRAMMAR)) && parseOptions(rest, GRAMMAR);
+  if (!options) return undefined;
+  // `status -v` shows a diff and cannot be kept from its drivers; `blame -S` reads a file.
+  if (
+    subcommand === "status"
+      ? options.has("v verbose") || rest.some((arg) => arg.startsWith("--v"))
+      : subcommand === "blame" && options.has("S")
+  )
+    return undefined;
+  // Outside a repository, `git diff` compares any two folders.
+  if (!root) return subcommand === "diff" ? undefined : reading;
+
+  for (const operand of options.operands) findings.push(...policy.read(targetIn(folder, operand)));
+  // REV:path, :stage:path and -L range:path. `:!path` leaves a path out.
+  for (const arg of checked.filter((arg) => arg.includes(":") && !/^(:[!^]|--)/.test(arg))) {
+    findings.push(...policy.sensitive(targetIn(root, arg.slice(arg.lastIndexOf(":") + 1)), "read"));
+  }
+  if (READS_WORK_TREE.test(subcommand) && (await hasOwnFilter(probe))) return undefined;
+  const onlyBlobs = subcommand === "show" && checked.length > 0 && checked.every((arg) => /^[\w~^./-]*:[^/]/.test(arg));
+  if (findings.some(({ kind }) => kind === "sensitive") || onlyBlobs || !showsPatch(subcommand, rest)) return reading;
+
+  // The same command, asked for names, tells which files the patch would show.
+  const selecting = rest.filter(
+    (arg) => !NAMES_ONLY.test(arg) && !LAYOUT.test(arg) && !/^(-[MC]|--(find-[rc]|relative|exit-code|check))/.test(arg),
+  );
+  const listing = [
+    subcommand,
+    ...NO_DRIVERS,
+    "--name-only",
+    "-z",
+    "--format=",
+    "--no-renames",
+    "--no-relative",
+    ...selecting,
+  ];
+  const known = findings.length;
+  const code = await askGit(listing, probe, (name) => {
+    const file = join(root, name.replace(/^\n/, ""));
+    return findings.push(...policy.sensitive({ named: file, real: file }, "read")) === known;
+  });
+  return code === 0 || findings.length > known ? reading : undefined;
+}
+
+function showsPatch(subcommand: string, args: readonly string[]): boolean {
+  if (!/^(diff|log|show)$/.test(subcommand)) return false;
+  const options = args.filter((arg) => arg.startsWith("-"));
+  if (options.some((arg) => ![NAMES_ONLY, LAYOUT, ADDS_NO_PATCH].some((known) => known.test(arg)))) return true;
+  const beforePaths = args.slice(0, args.includes("--") ? args.indexOf("--") : args.length);
+  return subcommand !== "log" && !beforePaths.some((arg) => NAMES_ONLY.test(arg));
+}
+
+/** git runs clean filters on the work tree, and with them off would report changes that are not there. */
+async function hasOwnFilter(probe: Probe): Promise<boolean> {
+  const query = ["config", "-z", "--show-scope", "--get-regexp", String.raw`^filter\..*\.(clean|process)$`];
+  let scope = "";
+  const code = await askGit(query, probe, (record) => {
+    const isOwn = /^(local|worktree)$/.test(scope) && !/\ngit-lfs (clean -- %f|filter-process)$/.test(record);
+    scope = record;
+    return !isOwn;
+  });
+  return code !== 0 && code !== 1;
+}
+
+/** The exit code; null if git was stopped or could not start. */
+async function askGit(
+  args: string[],
+  { folder, env, signal }: Probe,
+  take: (record: string) => boolean,
+): Promise<number | null> {
+  const source = { cwd: folder, env, signal, timeoutMs: PROBE_TIMEOUT_MS, separator: "\0" } as const;
+  return readRecords("git", args, source, take).then(
+    ({ code }) => code,
+    () => null,
+  );
+}

@@ -1,0 +1,120 @@
+import { lstatSync, readdirSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import type { Word, WordPart } from "unbash";
+import type { Env } from "../../../base/home.ts";
+import { attempt, userHome } from "../../files/target.ts";
+
+export type Dialect = "bash" | "zsh" | "sh";
+
+export interface Place {
+  folder: string;
+  env: Env;
+  dialect: Dialect;
+}
+
+export interface Expansion {
+  values: string[];
+  /** Those of `values` that a wildcard found. */
+  matched: string[];
+}
+
+const MAX_VALUES = 5000;
+// Each further star in a name multiplies the time that matching can take.
+const MAX_STARS = 4;
+// No command can hold a NUL, so it marks the wildcards apart from quoted stars.
+const STAR = "\0*";
+const ANY = "\0?";
+
+/** The arguments that the shell will make of a word. Undefined whenever that is not certain. */
+export function expandWord(word: Word, place: Place): Expansion | undefined {
+  // zsh's `=program`, `**`, and the flags, subscripts and modifiers of its variables.
+  if (place.dialect === "zsh" && /^=.|\*\*|\$[~=^+#]|\$\w+[[:]/.test(word.text)) return undefined;
+  const parts: readonly WordPart[] = word.parts ?? [{ ...word, type: "Literal" }];
+  let patterns = [""];
+  for (const part of parts) {
+    const choices = choicesOf(part, word, place, false);
+    if (!choices || patterns.length * choices.length > MAX_VALUES) return undefined;
+    patterns = patterns.flatMap((start) => choices.map((choice) => start + choice));
+  }
+  if (/^~(\/|$)/.test(word.text)) patterns = patterns.map((pattern) => userHome(place.env) + pattern.slice(1));
+  else if (word.text.startsWith("~")) return undefined;
+  // Braces go first, so what they make may still vanish or become a home folder.
+  if (patterns.length > 1 && patterns.some((pattern) => /^(~|$)/.test(pattern))) return undefined;
+
+  const expansion: Expansion = { values: [], matched: [] };
+  for (const pattern of patterns) {
+    const found = pattern.includes("\0") ? matchFiles(pattern, place.folder) : [];
+    // A file named like an option becomes one.
+    if (!found || found.some((name) => name.startsWith("-"))) return undefined;
+    const unmatched = patterns.length === 1 && pattern.includes(ANY) ? word.value : pattern.replaceAll("\0", "");
+    expansion.values.push(...(found.length > 0 ? found : [unmatched]));
+    expansion.matched.push(...found);
+    if (expansion.values.length > MAX_VALUES) return undefined;
+  }
+  return expansion;
+}
+
+function choicesOf(part: WordPart, word: Word, place: Place, quoted: boolean): string[] | undefined {
+  switch (part.type) {
+    case "SingleQuoted":
+      return [part.value];
+    case "Literal": {
+      // Syntax that the parser took for plain text, but a shell might not.
+      const bare = part.text.replace(/\\./gs, "");
+      const doubtful = quoted
+        ? /\$\[/.test(bare)
+        : /[*?[]/.test(bare) || (bare.includes("{") && /,|\.\./.test(word.text));
+      return doubtful && word.text !== "[" ? undefined : [part.value];
+    }
+    case "DoubleQuoted": {
+      const pieces = part.parts.map((piece) => choicesOf(piece, word, place, true));
+      return pieces.includes(undefined) ? undefined : [pieces.join("")];
+    }
+    case "Glob":
+      if (part.kind === "star") return [STAR];
+      // What a range takes in depends on the locale, so a bracket is read as any character.
+      return part.kind === "question" || /^\[[\w!^.-]+\]$/.test(part.text) ? [ANY] : undefined;
+    case "BraceExpansion":
+      return place.dialect !== "sh" && /^\{[\w./-]*(,[\w./-]*)+\}$/.test(part.text)
+        ? part.text.slice(1, -1).split(",")
+        : undefined;
+    case "SimpleExpansion":
+    case "ParameterExpansion": {
+      const value = variable(/^\$\{?(\w+|\?)\}?$/.exec(part.text)?.[1], place);
+      return value !== undefined && (quoted || /^[^\s*?[]+$/.test(value)) ? [value] : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function variable(name: string | undefined, { folder, env }: Place): string | undefined {
+  if (name === "PWD") return folder;
+  if (name === "?") return "0";
+  // The shell sets these itself, whatever it inherits.
+  return name === undefined || /^(_|OLDPWD|IFS|BASH.*|ZSH.*|\d+)$/.test(name) ? undefined : env[name];
+}
+
+function matchFiles(pattern: string, folder: string): string[] | undefined {
+  const onDisk = (path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
+  let paths = [""];
+  for (const [index, segment] of pattern.split("/").entries()) {
+    if (index > 0) paths = paths.map((path) => `${path}/`);
+    if (!segment.includes("\0")) {
+      paths = paths.map((path) => path + segment);
+      continue;
+    }
+    if (segment.split(STAR).length - 1 > MAX_STARS) return undefined;
+    const source = segment.replace(/\0.|[$()*+.?[\\\]^{|}]/g, (found) =>
+      found === STAR ? ".*" : found === ANY ? "." : `\\${found}`,
+    );
+    const matcher = new RegExp(`^${segment.startsWith(".") ? "" : "(?!\\.)"}${source}$`, "su");
+    paths = paths.flatMap((path) => {
+      // Most shells let `.*` match the parent folder.
+      const names = attempt(() => ["..", ...readdirSync(onDisk(path))]) ?? [];
+      return names.filter((name) => matcher.test(name)).map((name) => path + name);
+    });
+    if (paths.length > MAX_VALUES) return undefined;
+  }
+  return paths.filter((path) => attempt(() => lstatSync(onDisk(path)))).sort();
+}

@@ -1,0 +1,62 @@
+import * as z from "zod";
+import type { Env } from "../base/home.ts";
+import { IcodeError } from "../base/problem.ts";
+import { systemString, wholeNumber } from "./arguments.ts";
+import { inspect, notFound } from "./files/inspect.ts";
+import { locate } from "./files/target.ts";
+import { chooseShell } from "./shell/choose.ts";
+import { defineTool, type Outcome, type Plan, type Tool } from "./tool.ts";
+
+// Linux takes no single argument over 128 KiB.
+const MAX_COMMAND_BYTES = 120_000;
+const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
+
+export function shellTool(env: Env): Tool {
+  const shell = chooseShell(env);
+  return defineTool({
+    name: shell.name,
+    kind: "shell",
+    description:
+      `Run a ${shell.name} command and get its output and exit code. Each call is a new shell with no stdin or ` +
+      "terminal. Long output is cut and saved to a file. Use the other tools to read, search and edit files.",
+    input: z.strictObject({
+      command: systemString,
+      reason: z.string().optional().describe("A few words for the user, if they are asked to approve"),
+      timeout: wholeNumber(1).default(120).describe("Seconds until it is killed"),
+      workdir: systemString.optional(),
+    }),
+    labelledBy: "command",
+    async plan({ command, reason, timeout, workdir: folder = "." }, workspace, signal): Promise<Plan> {
+      const { cwd, policy, secrets } = workspace;
+      if (!command.trim()) throw new IcodeError("empty_command", "command is empty. Give the command to run.");
+      if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+        const advice = "Put long text in a file with write_file.";
+        throw new IcodeError("too_large", `The command is over the limit of ${MAX_COMMAND_BYTES} bytes. ${advice}`);
+      }
+      const workdir = locate(folder, workspace).real;
+      const stats = inspect(workdir, cwd);
+      if (!stats) throw notFound(workdir, cwd);
+      if (!stats.isDirectory())
+        throw new IcodeError("not_a_directory", `${folder} is a file. Give a folder as workdir.`);
+
+      const { judgeCommand } = await import("./policy/command/judge.ts");
+      const context = { cwd, workdir, env: secrets.strip(env), dialect: shell.dialect, policy, signal };
+      const { findings, ...judged } = await judgeCommand(command, context);
+      return {
+        findings,
+        subject: () => ({
+          kind: "command",
+          command: secrets.mask(command),
+          workdir,
+          reason: reason && secrets.mask(reason),
+        }),
+        basis: workdir,
+        async run(hooks): Promise<Outcome> {
+          const { execute } = await import("./shell/execute.ts");
+          const timeoutSeconds = Math.min(timeout, MAX_TIMEOUT_SECONDS);
+          return execute({ ...judged, shell, workdir, timeoutSeconds }, workspace, hooks);
+        },
+      };
+    },
+  });
+}
