@@ -8,7 +8,7 @@ export const systemString = z.string().refine((text) => !text.includes("\0"), "m
 
 /** Models often quote their numbers. */
 export function wholeNumber(min: number): z.ZodType<number> {
-  return z.preprocess((value) => (typeof value === "string" && value ? Number(value) : value), z.int().min(min));
+  return z.coerce.number().int().min(min);
 }
 
 export function toSpec({ name, description, input }: Tool): ToolSpec {

@@ -112,6 +112,7 @@ export async function judgeGit(args: readonly string[], start: Probe): Promise<G
     findings.push(...policy.sensitive(targetIn(root, arg.slice(arg.lastIndexOf(":") + 1)), "read"));
   }
   if (READS_WORK_TREE.test(subcommand) && (await hasOwnFilter(probe))) return undefined;
+  if (/^(show|diff)$/.test(subcommand) && !(await areCommits(options.operands, probe))) return undefined;
   const onlyBlobs = subcommand === "show" && checked.length > 0 && checked.every((arg) => /^[\w~^./-]*:[^/]/.test(arg));
   if (findings.some(({ kind }) => kind === "sensitive") || onlyBlobs || !showsPatch(subcommand, rest)) return reading;
 
@@ -143,6 +144,12 @@ function showsPatch(subcommand: string, args: readonly string[]): boolean {
   if (options.some((arg) => ![NAMES_ONLY, LAYOUT, ADDS_NO_PATCH].some((known) => known.test(arg)))) return true;
   const beforePaths = args.slice(0, args.includes("--") ? args.indexOf("--") : args.length);
   return subcommand !== "log" && !beforePaths.some((arg) => NAMES_ONLY.test(arg));
+}
+
+/** An object id may stand for the content of any file. */
+async function areCommits(operands: readonly string[], probe: Probe): Promise<boolean> {
+  const commits = operands.filter((name) => /^[\da-f]{4,}(\^\{\w*\})?$/i.test(name)).map((id) => `${id}^{commit}`);
+  return commits.length === 0 || (await askGit(["rev-parse", ...commits, "--"], probe, () => true)) === 0;
 }
 
 /** git runs clean filters on the work tree, and with them off would report changes that are not there. */

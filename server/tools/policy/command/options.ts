@@ -18,6 +18,12 @@ export interface Options {
 export function parseOptions(args: readonly string[], grammar: Grammar): Options | undefined {
   const [valued, refused, flags] = [listed(grammar.valued), listed(grammar.refused), listed(grammar.flags)];
   const known = [...valued, ...refused, ...flags];
+  // Wherever it stands: after an option that we do not know to take a value, even `--` is only that value.
+  const longNames = args.flatMap((arg) => /^--([^=]+)/.exec(arg)?.[1] ?? []);
+  const isAbbreviation = (name: string): boolean =>
+    (name.length === 1 || !known.includes(name)) && known.some((other) => other.startsWith(name));
+  if (longNames.some((name) => refused.includes(name) || isAbbreviation(name))) return undefined;
+
   const operands: string[] = [];
   const found: { name: string; value?: string }[] = [];
   for (let at = 0; at < args.length; at++) {
@@ -28,8 +34,6 @@ export function parseOptions(args: readonly string[], grammar: Grammar): Options
     }
     if (arg.startsWith("--")) {
       const [, name = "", attached] = /^--([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
-      const isExact = name.length > 1 && known.includes(name);
-      if (!isExact && known.some((other) => other.startsWith(name))) return undefined;
       found.push({ name, value: attached ?? (valued.includes(name) ? args[++at] : undefined) });
     } else if (/^-./s.test(arg)) {
       for (let letter = 1; letter < arg.length; letter++) {

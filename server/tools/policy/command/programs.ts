@@ -34,7 +34,11 @@ function only(allowed: RegExp, inner: Program): Program {
 
 const orHere = (paths: string[]): string[] => (paths.length > 0 ? paths : ["."]);
 const noFiles: Program = () => ({});
-const reader = (grammar: Grammar = {}): Program => program(grammar, ({ operands }) => ({ reads: operands }));
+// Versions differ on what takes a value, so a value counts as a file too, unless it is one character, as `-d /` is.
+const reader = (grammar: Grammar = {}): Program =>
+  program(grammar, ({ operands, values }) => ({
+    reads: [...operands, ...values(grammar.valued ?? "").filter((value) => value.length > 1)],
+  }));
 const lister = (grammar: Grammar = {}, deep = false): Program =>
   program(grammar, ({ operands, has }) => ({ lists: orHere(operands), deep: deep || has("R recursive") }));
 const checksum = reader({ refused: "c check" });
@@ -44,12 +48,12 @@ const test: Program = (args) =>
     ? undefined
     : { lists: args.filter((_, at) => /^-[a-mpr-xLS]$/.test(args[at - 1] ?? "")) };
 
-const SEARCH_VALUES = "e regexp m max-count A B C after-context before-context";
+const SEARCH_VALUES = "e regexp m max-count A B C context after-context before-context";
 
 const grep = program(
   {
     valued: `${SEARCH_VALUES} include exclude exclude-dir label binary-files group-separator`,
-    refused: "f file exclude-from d directories D devices S",
+    refused: "f file exclude-from d directories D devices S X",
     flags: "recursive dereference-recursive binary",
   },
   ({ operands, has, values }) => {
@@ -75,7 +79,7 @@ const ripgrep = only(
   RIPGREP_FLAGS,
   program(
     {
-      valued: `${SEARCH_VALUES} g glob t type T type-not M max-columns max-depth context color sort`,
+      valued: `${SEARCH_VALUES} g glob t type T type-not M max-columns max-depth color sort`,
       flags: "files hidden no-ignore",
     },
     ({ operands, has, values }) => {
@@ -128,7 +132,10 @@ const jq = only(
 );
 
 const diff = program(
-  { valued: "C U I x W exclude label", refused: "l paginate X exclude-from from-file to-file" },
+  {
+    valued: "C D F I L S U W x exclude label ifdef ignore-matching-lines show-function-line starting-file",
+    refused: "l paginate X exclude-from from-file to-file",
+  },
   ({ operands, values }) => {
     const exclude = values("x exclude");
     return {

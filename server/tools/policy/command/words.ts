@@ -29,7 +29,8 @@ const ANY = "\0?";
 export function expandWord(word: Word, place: Place): Expansion | undefined {
   // zsh's `=program`, `**`, and the flags, subscripts and modifiers of its variables.
   if (place.dialect === "zsh" && /^=.|\*\*|\$[~=^+#]|\$\w+[[:]/.test(word.text)) return undefined;
-  const parts: readonly WordPart[] = word.parts ?? [{ ...word, type: "Literal" }];
+  const { pos, end, text, value } = word;
+  const parts: readonly WordPart[] = word.parts ?? [{ type: "Literal", pos, end, text, value }];
   let patterns = [""];
   for (const part of parts) {
     const choices = choicesOf(part, word, place, false);

@@ -1,0 +1,69 @@
+import { spawnSync } from "node:child_process";
+import { Secrets } from "../../server/base/secrets.ts";
+import { createToolbox } from "../../server/tools/runner.ts";
+import type { ApprovalNeed, CallHooks } from "../../server/tools/toolbox.ts";
+import { apiKey, type SandboxOptions, sandbox } from "../support/sandbox.ts";
+
+/** A toolbox in a throw-away project. Unless a call says otherwise, every request is approved. */
+export async function workshop(options: SandboxOptions & { cwd?: string } = {}) {
+  const box = await sandbox(options);
+  const secrets = new Secrets();
+  secrets.add(apiKey);
+  const outputDir = box.path("~/.icode/sessions/ours/output");
+  const tools = createToolbox({
+    cwd: box.path(options.cwd ?? "."),
+    home: box.icodeHome,
+    outputDir,
+    env: box.env,
+    secrets,
+  });
+  box.defer(() => tools.close());
+
+  async function call(name: string, args: unknown, hooks: Partial<CallHooks> = {}) {
+    let need: ApprovalNeed | undefined;
+    const result = await tools.run(
+      { id: "call", name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
+      {
+        signal: new AbortController().signal,
+        onStart() {},
+        onOutput() {},
+        ...hooks,
+        approve(asked) {
+          need = asked;
+          return hooks.approve?.(asked) ?? Promise.resolve({ approved: true });
+        },
+      },
+    );
+    return { ...result, need, asked: need?.concerns.map(({ kind }) => kind) ?? [] };
+  }
+
+  /** The kinds of concern that a call raises. It is never run. */
+  async function judge(name: string, args: unknown) {
+    const wouldRun = new Error("It would run unasked");
+    const onStart = () => {
+      throw wouldRun;
+    };
+    const result = await call(name, args, { onStart, approve: decline }).catch((error) => {
+      if (error !== wouldRun) throw error;
+    });
+    if (result && result.status !== "declined") throw new Error(result.text);
+    return result?.asked ?? [];
+  }
+
+  return Object.assign(box, { tools, call, judge });
+}
+
+export const decline = async () => ({ approved: false as const, message: "Declined." });
+
+/** Approves, but only after `change` has happened. */
+export const approveAfter = (change: () => unknown) => ({
+  async approve() {
+    await change();
+    return { approved: true as const };
+  },
+});
+
+/** A process that has ended but has not been reaped does not count. */
+export function isRunning(pid: number) {
+  return /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout);
+}
