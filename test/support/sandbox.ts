@@ -102,6 +102,13 @@ export class Sandbox implements AsyncDisposable {
     return execFileSync("git", [...identity, ...args], { cwd: this.project, env: this.env, encoding: "utf8" });
   }
 
+  /** Makes the project a repository, if it is not one yet, and commits everything in it. */
+  commitAll(): void {
+    this.git("init", "--quiet", "--initial-branch=main");
+    this.git("add", "--all");
+    this.git("commit", "--quiet", "--allow-empty", "--message=Start");
+  }
+
   run(args: string[], options: RunOptions = {}): Promise<Outcome> {
     return this.spawn(args, { stdin: "", ...options }).exited;
   }
@@ -159,10 +166,6 @@ export async function sandbox({ files = {}, model, api, profile, git, env }: San
   const box = new Sandbox(await startModel(model || []), env);
   if (model !== false) box.writeFiles({ "~/.icode/models/scripted.yaml": profileFor(box.model.url, api, profile) });
   box.writeFiles(files);
-  if (git) {
-    box.git("init", "--quiet", "--initial-branch=main");
-    box.git("add", "--all");
-    box.git("commit", "--quiet", "--allow-empty", "--message=Start");
-  }
+  if (git) box.commitAll();
   return box;
 }

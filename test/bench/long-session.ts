@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Entry, entrySchema } from "../../server/sessions/entries.ts";
+import { longMarkdown } from "./markdown.ts";
+import type { Sample } from "./results.ts";
+import { type Agent, setUpAgent } from "./subject.ts";
+import { shownAt, size, startInPty } from "./viewer.ts";
+
+const LAST_WORDS = "SESSIONEND4471";
+
+/** An icode that resumes a session of this many messages: the turn that a real run logged, repeated with other text. */
+export async function withSession(name: string, messages: number): Promise<Agent> {
+  const agent = await setUpAgent("icode");
+  const { box } = agent;
+  const { stdout, stderr } = await box.run(["run", "--json", "hello"], { command: [agent.bin] });
+  const file = readdirSync(box.icodeHome, { recursive: true, encoding: "utf8" }).find((path) =>
+    path.endsWith(".jsonl"),
+  );
+  if (!file) throw new Error(`icode run left no session log\n${stderr}`);
+  const path = join(box.icodeHome, file);
+  const [header, ...lines] = readFileSync(path, "utf8").trimEnd().split("\n");
+  const turn = lines.map((line) => entrySchema.parse(JSON.parse(line)));
+
+  const sections = longMarkdown()
+    .split(/^(?=## )/m)
+    .slice(1, -1);
+  const entries: Entry[] = [];
+  // Counted down, so that sessions of any length end on the same reply.
+  for (let left = messages / 2 - 1; left >= 0; left--) {
+    const text = `${sections[left % sections.length]}${left === 0 ? LAST_WORDS : ""}`;
+    for (const entry of turn) {
+      const parent = entries.at(-1)?.id ?? null;
+      const copy = { ...entry, id: (parent ?? 0) + 1, parent };
+      if (copy.type === "prompt") copy.text = `Describe part ${left} of the parser.`;
+      if (copy.type === "reply") copy.reply = { ...copy.reply, text };
+      entries.push(copy);
+    }
+  }
+  const log = `${[header, ...entries.map((entry) => JSON.stringify(entry))].join("\n")}\n`;
+  return { ...agent, name, tui: ["--session", JSON.parse(stdout).session_id], reset: () => writeFileSync(path, log) };
+}
+
+export async function resumeAndResize(agent: Agent): Promise<Sample> {
+  const { app, startedAt } = await startInPty(agent);
+  const resume = (await shownAt(app, (text) => text.includes(LAST_WORDS))) - startedAt;
+  await sleep(1000);
+  const resize: number[] = [];
+  // Each width is new, so that no cached layout can answer.
+  for (let i = 1; i <= 10; i++) {
+    const sentAt = performance.now();
+    app.resize(size.cols - 3 * i, size.rows);
+    const [arrivedAt] = await once(app.screen.changes, "change", { signal: AbortSignal.timeout(30_000) });
+    resize.push(arrivedAt - sentAt);
+    await sleep(100);
+  }
+  return { resume, resize };
+}

@@ -1,0 +1,48 @@
+import { mkdirSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { startModel } from "../model/index.ts";
+import { Sandbox } from "../support/sandbox.ts";
+import { type Adapter, agents } from "./agents.ts";
+import { gemini } from "./gemini.ts";
+import { commandOf, modulesOf, peerPath } from "./install.ts";
+import { notes, shortReply } from "./scripts.ts";
+
+/** An installed agent, with a HOME, a repository and a model of its own. */
+export interface Agent {
+  name: string;
+  box: Sandbox;
+  modules: string;
+  bin: string;
+  tui: string[];
+  headless: Adapter["headless"];
+  /** Runs before each start of the UI. */
+  reset?(): void;
+}
+
+/** Without `peers`, it is the icode that was installed into this run's temporary folder. */
+export async function setUpAgent(name: string, peers?: string): Promise<Agent> {
+  const adapter = agents[name];
+  if (!adapter) throw new Error(`There is no agent named ${name}.`);
+  const folder = peers ?? tmpdir();
+  const bin = commandOf(folder, adapter.bin);
+  const box = new Sandbox(await startModel(shortReply, [gemini]));
+  const place = { url: box.model.url, cwd: box.project };
+  const TMPDIR = join(box.root, "tmp");
+  mkdirSync(TMPDIR);
+  const terminal = { TERM: "xterm-256color", COLORTERM: "truecolor" };
+  Object.assign(box.env, { TMPDIR }, terminal, peers && { PATH: peerPath(peers) }, adapter.env?.(place));
+  for (const [path, content] of Object.entries(adapter.files(place))) {
+    box.writeFiles({ [`~/${path}`]: typeof content === "string" ? content : JSON.stringify(content) });
+  }
+  box.writeFiles(Object.fromEntries(notes.map(({ name, token }) => [name, `A small note.\n${token}\n`])));
+  box.commitAll();
+  return {
+    name,
+    box,
+    bin,
+    modules: modulesOf(folder, adapter.bin),
+    tui: adapter.tui ?? [],
+    headless: adapter.headless,
+  };
+}
