@@ -84,6 +84,8 @@ export default defineConfig({
         license,
         rolldownOptions: {
           input: { icode: "server/cli/main.ts" },
+          // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
+          transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
           output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
         },
       },

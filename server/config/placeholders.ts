@@ -1,0 +1,71 @@
+import type { Env } from "../base/home.ts";
+import { errorText, IcodeError } from "../base/problem.ts";
+import type { Secrets } from "../base/secrets.ts";
+
+const PLACEHOLDER = /\{\{\s*(?:([A-Za-z_]\w*)\s*|!(.+?))\}\}(?!\})/g;
+// Long enough to unlock a password manager.
+const COMMAND_TIMEOUT_MS = 60_000;
+
+/** The names in the `{{NAME}}`s of a text. */
+export function variablesIn(text: string): string[] {
+  return [...text.matchAll(PLACEHOLDER)].flatMap(([, name]) => name ?? []);
+}
+
+export function hasPlaceholder(text: string): boolean {
+  return text.search(PLACEHOLDER) >= 0;
+}
+
+/** Fills in `{{NAME}}` and `{{!command}}`. Whatever it fills in becomes a secret. */
+export class Placeholders {
+  readonly #env: Env;
+  readonly #secrets: Secrets;
+  readonly #outputs = new Map<string, string>();
+
+  constructor(env: Env, secrets: Secrets) {
+    this.#env = env;
+    this.#secrets = secrets;
+  }
+
+  /** `owner` names where the text is from, as in `api_key of the model profile "Work"`. */
+  async fill(text: string, owner: string, signal: AbortSignal): Promise<string> {
+    const values: string[] = [];
+    for (const [, name, command = ""] of text.matchAll(PLACEHOLDER)) {
+      const value = name ? this.#variable(name, owner) : await this.#output(command, owner, signal);
+      this.#secrets.add(value);
+      values.push(value);
+    }
+    return text.replace(PLACEHOLDER, () => values.shift() ?? "");
+  }
+
+  /** Has each command run again when it is next needed. Says whether there was any. */
+  forgetOutputs(): boolean {
+    const hadAny = this.#outputs.size > 0;
+    this.#outputs.clear();
+    return hadAny;
+  }
+
+  #variable(name: string, owner: string): string {
+    const value = this.#env[name]?.trim();
+    if (value) return value;
+    throw new IcodeError("variable_unset", `${name} is not set, and ${owner} needs it. Set it and restart icode.`);
+  }
+
+  async #output(command: string, owner: string, signal: AbortSignal): Promise<string> {
+    const cached = this.#outputs.get(command);
+    if (cached) return cached;
+    const { exec } = await import("node:child_process");
+    const output = await new Promise<string>((resolve, reject) => {
+      // Not in the project, whose files could decide what the command does.
+      const options = { env: this.#env, cwd: this.#env.HOME, signal, timeout: COMMAND_TIMEOUT_MS };
+      exec(command, options, (error, stdout, stderr) => {
+        if (!error && stdout.trim()) return resolve(stdout.trim());
+        const what = !error ? "printed nothing" : error.killed ? "took too long" : "failed";
+        const detail = this.#secrets.mask(stderr.trim() || (error ? errorText(error).trim() : "")).slice(0, 500);
+        const message = `The command in ${owner} ${what}. Try it in a shell.`;
+        reject(new IcodeError("key_command_failed", message, detail || undefined));
+      }).stdin?.end();
+    });
+    this.#outputs.set(command, output);
+    return output;
+  }
+}

@@ -1,0 +1,102 @@
+import { ReplyFault, ServiceFault } from "./failures.ts";
+import { isRecord, parseJson } from "./json.ts";
+import type { ReplyDraft } from "./reply-draft.ts";
+import type { HttpResponse, Transport } from "./transport.ts";
+import type { CallOptions, Reader, Send, Wire } from "./wire.ts";
+
+// 128,000 tokens, each in an event of its own, come to about half of this.
+const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+
+export interface Exchange extends Omit<CallOptions, "fetchOptions"> {
+  wire: Wire;
+  transport: Transport;
+  draft: ReplyDraft;
+  signal: AbortSignal;
+}
+
+/** Sends one request and reads its reply into the draft. */
+export async function exchange({ wire, transport, draft, signal, body, headers }: Exchange): Promise<void> {
+  let posted: Promise<HttpResponse> | undefined;
+  // The SDK addresses the request. It would drop the cause of a failure, so the outcome is awaited here instead.
+  const send: Send = async (url, sdkHeaders) => {
+    posted = transport.post(new URL(url).pathname, Object.fromEntries(sdkHeaders), body, signal);
+    await posted.catch(() => {});
+    return asResponse();
+  };
+  await wire.create({ body, headers, fetchOptions: { redirect: "manual", send } });
+  const response = await posted;
+  if (!response) throw new ReplyFault("empty_reply");
+
+  const reader = wire.reader(draft);
+  const chunks = limited(response.body);
+  if (response.statusCode >= 300) {
+    const text = await textOf(chunks).catch(() => "");
+    throw new ServiceFault(parseJson(text) ?? withoutMarkup(text), response);
+  }
+  // Gateways mislabel both streams and whole replies, so the first bytes decide.
+  let start = Buffer.alloc(0);
+  for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
+    start = Buffer.concat([start, next.value]);
+    if (start.toString().trim().length >= "event:".length) break;
+  }
+  const all = (async function* (): AsyncGenerator<Buffer> {
+    yield start;
+    yield* chunks;
+  })();
+  if (/^\s*(data|event|id|retry)?:/.test(start.toString()))
+    await readStream(wire.events(asResponse(all)), reader, draft);
+  else readWhole(await textOf(all), reader, draft);
+  reader.end();
+}
+
+async function readStream(events: ReturnType<Wire["events"]>, reader: Reader, draft: ReplyDraft): Promise<void> {
+  try {
+    // To the very end: usage may follow the finish, and only a drained connection can be used again.
+    for await (const { event, data } of events) {
+      if (event === "ping" || !data.trim() || data.startsWith("[DONE]")) continue;
+      const parsed = parseJson(data);
+      if (event === "error" || isFailure(parsed)) throw new ServiceFault(parsed ?? data);
+      if (!isRecord(parsed)) throw new ReplyFault("reply_interrupted", `Not a JSON object: ${data}`);
+      reader.event(parsed);
+    }
+  } catch (error) {
+    // A connection that drops after the reply has finished has cost nothing.
+    if (!draft.stop || error instanceof ServiceFault) throw error;
+  }
+}
+
+function readWhole(text: string, reader: Reader, draft: ReplyDraft): void {
+  if (!text.trim()) return;
+  const parsed = parseJson(text);
+  if (isFailure(Array.isArray(parsed) ? parsed[0] : parsed)) throw new ServiceFault(parsed);
+  if (isRecord(parsed)) reader.whole(parsed);
+  if (!draft.stop) throw new ReplyFault("bad_reply", withoutMarkup(text));
+}
+
+function isFailure(body: unknown): boolean {
+  return isRecord(body) && (Boolean(body.error) || body.type === "error" || body.object === "error");
+}
+
+/** As much of a `Response` as the SDKs use. Node's own would load a second copy of undici. */
+function asResponse(body?: AsyncIterable<Buffer>): Response {
+  return { ok: true, status: 200, headers: new Headers(), body } as unknown as Response;
+}
+
+async function* limited(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of body) {
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) throw new ReplyFault("reply_too_large");
+    yield chunk;
+  }
+}
+
+async function textOf(chunks: AsyncIterable<Buffer>): Promise<string> {
+  const { text } = await import("node:stream/consumers");
+  return text(chunks);
+}
+
+/** The words of an error page. */
+function withoutMarkup(text: string): string {
+  return text.trimStart().startsWith("<") ? text.replace(/<(style|script)\b[^<]*|<[^<>]*>/gi, " ") : text;
+}

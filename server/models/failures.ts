@@ -1,0 +1,194 @@
+import { errorCode, errorText, IcodeError } from "../base/problem.ts";
+import type { Secrets } from "../base/secrets.ts";
+import type { ModelProfile } from "../config/profile.ts";
+import { providers } from "../config/providers.ts";
+import { isRecord } from "./json.ts";
+import { ModelError } from "./model.ts";
+import type { HttpResponse, Transport } from "./transport.ts";
+
+const MAX_DETAIL_LENGTH = 600;
+
+/** An error that the service reported: by its status, or in the body or stream of a 200. */
+export class ServiceFault extends Error {
+  readonly status: number | undefined;
+  readonly headers: HttpResponse["headers"];
+  /** The service's own names for it, such as `rate_limit_error`. */
+  readonly kind: string;
+
+  constructor(body: unknown, response?: HttpResponse) {
+    const outer: unknown = Array.isArray(body) ? body[0] : body;
+    const error = (isRecord(outer) && outer.error) || outer;
+    const { message, code, type, status, metadata } = isRecord(error) ? error : { message: error };
+    const kind = [type, code, status].filter((name) => typeof name === "string" && name !== "error").join(" ");
+    const said = [message ?? JSON.stringify(error), isRecord(metadata) && metadata.raw]
+      .filter(Boolean)
+      .map((part) => (typeof part === "string" ? part : JSON.stringify(part)));
+    super([response && `HTTP ${response.statusCode}`, kind, ...said].filter(Boolean).join(": "));
+    this.kind = kind;
+    this.status = response?.statusCode ?? (/^[45]\d\d$/.test(String(code)) ? Number(code) : undefined);
+    this.headers = response?.headers ?? {};
+  }
+}
+
+/** A reply that arrived but cannot be used. */
+export class ReplyFault extends Error {
+  readonly reason: "empty_reply" | "reply_interrupted" | "content_filter" | "bad_reply" | "reply_too_large";
+
+  constructor(reason: ReplyFault["reason"], detail = "") {
+    super(detail);
+    this.reason = reason;
+  }
+}
+
+/** `code`, the cause and the next step, and whether trying again may help. */
+type Verdict = [code: string, message: string, transient?: boolean];
+
+/** Any failure of a request, in plain words. */
+export function explain(error: unknown, profile: ModelProfile, transport: Transport, secrets: Secrets): ModelError {
+  if (error instanceof IcodeError) return new ModelError(error.code, error.message, { detail: error.detail });
+  const { host } = new URL(profile.baseUrl);
+  const [code, message, transient] =
+    error instanceof ServiceFault
+      ? judgeService(error, profile, host)
+      : error instanceof ReplyFault
+        ? judgeReply(error.reason, profile, host)
+        : judgeNetwork(error, profile, host, transport);
+  const original = error instanceof AggregateError ? error.errors.map(errorText).join("; ") : errorText(error);
+  // Masked before it is shortened, which could leave a part of a key that no longer matches.
+  const detail = secrets.mask(original).replace(/\s+/g, " ").trim().slice(0, MAX_DETAIL_LENGTH).toWellFormed();
+  const retryAfterMs = error instanceof ServiceFault ? retryAfter(error.headers) : undefined;
+  return new ModelError(code, secrets.mask(message), { detail: detail || undefined, transient, retryAfterMs });
+}
+
+const fileOf = ({ path }: ModelProfile): string => path ?? "a model profile";
+const addressOf = ({ path, provider }: ModelProfile): string =>
+  path ? `base_url in ${path}` : providers[provider].baseUrlVariable;
+
+const OVERFLOW =
+  /context_length_exceeded|maximum context length|prompt (is )?too long|available context size|exceeds? (the )?context (window|limit)|input token count.*exceeds/i;
+const QUOTA =
+  /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|insufficient (balance|credits)|spend limit|usage limits/i;
+const FILTER = /content_filter|content_policy|content management policy/i;
+const UNKNOWN_MODEL =
+  /model_not_found|\bmodel\b.{0,120}(not found|not exist)|(unknown|invalid|no such|not a valid) model\b|not_found_error: model:/i;
+// The fields that icode adds, and that some services do not know.
+const OPTIONAL_FIELD = /\b(stream_options|max_completion_tokens|max_tokens|store|include|prompt_cache_key)\b/;
+/** The status that an error inside a stream would have had. */
+const statusByKind: [RegExp, number][] = [
+  [/rate_limit|resource_exhausted/i, 429],
+  [/authentication|invalid_api_key/i, 401],
+  [/permission/i, 403],
+  [/server_error|api_error|overloaded|timeout|unavailable/i, 500],
+  [/invalid|not_found|unsupported|image/i, 400],
+];
+
+function judgeService(fault: ServiceFault, profile: ModelProfile, host: string): Verdict {
+  const { message: said, kind, headers } = fault;
+  const status = fault.status ?? statusByKind.find(([pattern]) => pattern.test(kind))?.[1] ?? 500;
+  const file = fileOf(profile);
+  if (status === 402 || QUOTA.test(said)) {
+    return ["quota_exceeded", `The account at ${host} is out of credit or over its quota. Check its plan and billing.`];
+  }
+  if (status === 429) return ["rate_limited", `${host} is limiting the rate of requests. Try again shortly.`, true];
+  if (status === 413 || OVERFLOW.test(said)) {
+    return ["context_overflow", "The conversation no longer fits the model's context window. Start afresh with /new."];
+  }
+  if (FILTER.test(said)) return judgeReply("content_filter", profile, host);
+  if (status === 407) return proxyLogin;
+  if (status === 401 || status === 403) {
+    if (!profile.apiKey) return ["auth_failed", `${host} wants an API key, and none was sent. Set api_key in ${file}.`];
+    const source = /^\{\{(\w+)\}\}$/.exec(profile.apiKey)?.[1] ?? `api_key in ${file}`;
+    return ["auth_failed", `The API key is invalid or lacks access at ${host}. Check ${source}.`];
+  }
+  if (status < 400) {
+    const target = String(headers.location ?? "another address").replace(/[?#].*/, "");
+    const cause = `${host} redirects to ${target}, and icode sends a key only to the address it was given.`;
+    return ["redirected", `${cause} Check ${addressOf(profile)}.`];
+  }
+  if ((status < 500 || !fault.status) && UNKNOWN_MODEL.test(said)) {
+    return ["unknown_model", `${host} does not offer the model "${profile.modelId}". Set model_id in ${file}.`];
+  }
+  if (status === 404 || status === 405) {
+    const hint = profile.apiStyle === "messages" ? "leave out /v1" : "most end in /v1, and not all offer Responses";
+    const next = `Check ${addressOf(profile)}: ${hint}.`;
+    return ["wrong_address", `${host} has no model service at that path. ${next}`];
+  }
+  if (status >= 500 || status === 408 || status === 409) {
+    return ["service_error", `The model service at ${host} failed or is overloaded. Try again shortly.`, true];
+  }
+  const field = OPTIONAL_FIELD.exec(said)?.[1];
+  const next = field
+    ? `If it does not take ${field}, add "${field}: null" under chat_options in ${file}.`
+    : `Check model_id, max_output_tokens and chat_options in ${file}.`;
+  return ["request_rejected", `${host} rejected the request. ${next}`];
+}
+
+function judgeReply(reason: ReplyFault["reason"], profile: ModelProfile, host: string): Verdict {
+  switch (reason) {
+    case "content_filter":
+      return [reason, "The model or its content filter refused to reply. Rephrase the request."];
+    case "empty_reply":
+      return [reason, `${host} sent an empty reply. Try again. If it goes on, check ${addressOf(profile)}.`, true];
+    case "reply_interrupted":
+      return [reason, `The reply from ${host} broke off before it was finished. Try again.`, true];
+    case "reply_too_large":
+      return [reason, `${host} sent more than the limit of 64 MiB without finishing. Check ${addressOf(profile)}.`];
+    case "bad_reply": {
+      const next = `Check ${addressOf(profile)}, the API style, and any gateway in between.`;
+      return [reason, `${host} answered with something that is not a model's reply. ${next}`];
+    }
+  }
+}
+
+const proxyLogin: Verdict = [
+  "proxy_auth",
+  "The proxy requires authentication. Put the user name and password in its address: http://user:password@host:port.",
+];
+
+function judgeNetwork(error: unknown, profile: ModelProfile, host: string, transport: Transport): Verdict {
+  const code = errorCode(error) ?? "";
+  const file = fileOf(profile);
+  // An address that has never answered is far more likely mistyped than down for a moment.
+  const wasUp = transport.hasAnswered();
+  if (/^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(code)) {
+    const next = `Check the network, or raise http_read_timeout in ${file} for a slow model.`;
+    return ["timeout", `${host} sent nothing for ${profile.readTimeoutMs / 1000} s. ${next}`, true];
+  }
+  if (/^(ECONNRESET|EPIPE|UND_ERR_SOCKET|UND_ERR_RES_CONTENT_LENGTH_MISMATCH|HPE_INVALID_EOF_STATE)$/.test(code)) {
+    return ["connection_lost", `The connection to ${host} was lost. Check the network and try again.`, true];
+  }
+  if (code === "ERR_SSL_WRONG_VERSION_NUMBER" || code === "ERR_SSL_PACKET_LENGTH_TOO_LONG") {
+    return ["tls_failed", `${host} does not speak HTTPS. Check ${addressOf(profile)}: it may need http://.`];
+  }
+  if (/CERT|SSL|TLS|SIGNATURE/.test(code)) {
+    const next = "If it or a proxy has a private certificate, name that authority's file in NODE_EXTRA_CA_CERTS.";
+    return ["tls_failed", `Could not make a secure connection to ${host}. ${next}`];
+  }
+  const isUnreachable = /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL)$/.test(code);
+  const isTimeout = code === "UND_ERR_CONNECT_TIMEOUT" || code === "ETIMEDOUT";
+  const proxyStatus = /^Proxy \w+ .*\((\d+)\)/.exec(errorText(error))?.[1];
+  if (proxyStatus === "407") return proxyLogin;
+  if (transport.proxyVariable && (isUnreachable || isTimeout || proxyStatus)) {
+    const cause = `Could not reach ${host} through the proxy in ${transport.proxyVariable}.`;
+    return ["proxy_failed", `${cause} Check the proxy, or set bypass_proxy: true in ${file}.`, wasUp];
+  }
+  if (isTimeout) return ["timeout", `Connecting to ${host} timed out. Check the network, firewall or VPN.`, true];
+  if (code === "ECONNREFUSED") {
+    const next = `Check that the service is running, and ${addressOf(profile)}.`;
+    return ["connection_refused", `${host} refused the connection. ${next}`, wasUp];
+  }
+  if (/^(ENOTFOUND|EAI_)/.test(code)) {
+    return ["dns_failed", `Could not resolve ${host}. Check the network and DNS, and ${addressOf(profile)}.`, wasUp];
+  }
+  if (isUnreachable) return ["network_unreachable", `There is no route to ${host}. Check the network or VPN.`, wasUp];
+  if (code === "UND_ERR_INVALID_ARG" || code === "UND_ERR_NOT_SUPPORTED") {
+    return ["bad_header", `A header cannot be sent. Check http_headers in ${file}.`];
+  }
+  return judgeReply("bad_reply", profile, host);
+}
+
+function retryAfter(headers: HttpResponse["headers"]): number | undefined {
+  const after = String(headers["retry-after"]);
+  const waits = [Number(headers["retry-after-ms"]), Number(after) * 1000, Date.parse(after) - Date.now()];
+  return waits.find((ms) => Number.isFinite(ms) && ms >= 0);
+}

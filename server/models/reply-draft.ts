@@ -1,0 +1,63 @@
+import { randomBytes } from "node:crypto";
+import { type Message, type Reply, replySchema, type ToolCall, type Usage } from "./conversation.ts";
+import { ReplyFault } from "./failures.ts";
+import { isCutShort } from "./json.ts";
+import type { Delta } from "./model.ts";
+
+/** A reply while it arrives. The rules for when one counts as finished are here, the same for every format. */
+export class ReplyDraft {
+  text = "";
+  reasoning = "";
+  calls: ToolCall[] = [];
+  /** Set only by a service that says how the reply ended. */
+  stop: "done" | "length" | "refused" | undefined;
+  /** Whether this service always says so. If it does, a reply without `stop` was interrupted. */
+  promisesStop = false;
+  /** Why the model refused, in its own words. */
+  refusal = "";
+  usage: Usage | undefined;
+  native: unknown[] | undefined;
+  readonly #onDelta: (delta: Delta) => void;
+
+  constructor(onDelta: (delta: Delta) => void) {
+    this.#onDelta = onDelta;
+  }
+
+  add(kind: Delta["kind"], text: unknown): void {
+    if (typeof text !== "string" || !text) return;
+    this[kind] += text;
+    this.#onDelta({ kind, text });
+  }
+
+  count(input?: number | null, output?: number | null, cached?: number | null): void {
+    this.usage = { input: Number(input) || 0, output: Number(output) || 0, cached: Number(cached) || 0 };
+  }
+
+  /** Throws a `ReplyFault` unless what arrived can be used. `history` is what it replies to. */
+  finish(origin: string, history: readonly Message[]): Reply {
+    const { text, reasoning, calls, usage, native } = this;
+    if (this.stop === "refused" || this.refusal) throw new ReplyFault("content_filter", this.refusal);
+    const last = calls.at(-1);
+    const isEmpty = !text.trim() && !last;
+    const isCut = last !== undefined && isCutShort(last.arguments);
+    if (!this.stop) {
+      if (isEmpty && !reasoning) throw new ReplyFault("empty_reply");
+      const hasHalfCall = isCut || last?.arguments === "";
+      if (this.promisesStop || isEmpty || hasHalfCall) throw new ReplyFault("reply_interrupted");
+    }
+    // After its tools have run, a model may rightly have nothing to add.
+    if (this.stop === "done" && isEmpty && history.at(-1)?.role !== "tool") throw new ReplyFault("empty_reply");
+
+    const stop = isCut ? "length" : (this.stop ?? "unconfirmed");
+    const usedIds = new Set<string>();
+    for (const message of last ? history : []) if (message.role === "tool") usedIds.add(message.callId);
+    for (const call of calls) {
+      if (!call.id || usedIds.has(call.id)) call.id = `call_${randomBytes(12).toString("hex")}`;
+      usedIds.add(call.id);
+      // A call without parameters may come with no text at all.
+      if (!call.arguments && !(stop === "length" && call === last)) call.arguments = "{}";
+    }
+    // The log must be able to read back whatever a service sent.
+    return replySchema.parse({ text, reasoning, calls, stop, usage, native: native && { origin, blocks: native } });
+  }
+}

@@ -1,0 +1,157 @@
+import type { OpenAI } from "openai/client";
+import { ServiceFault } from "./failures.ts";
+import { restoreOrder } from "./history.ts";
+import { events, openAiClient } from "./openai-sdk.ts";
+import type { ReplyDraft } from "./reply-draft.ts";
+import type { CreateWire, Reader } from "./wire.ts";
+
+type Item = OpenAI.Responses.ResponseOutputItem;
+type InputItem = OpenAI.Responses.ResponseInputItem;
+
+export const createWire: CreateWire = (profile) => {
+  const { responses } = openAiClient(profile);
+  const { modelId: model, stream, quirks } = profile;
+  return {
+    fields: ({ system, tools, sessionId }) =>
+      ({
+        model,
+        stream,
+        // Nothing is kept at the service, so reasoning has to travel with the conversation.
+        store: false,
+        include: ["reasoning.encrypted_content"],
+        max_output_tokens: profile.maxOutputTokens,
+        prompt_cache_key: quirks.cacheKey ? sessionId : undefined,
+        instructions: system || undefined,
+        tools: tools.length ? tools.map((tool) => ({ type: "function", ...tool, strict: false })) : undefined,
+      }) satisfies Omit<OpenAI.Responses.ResponseCreateParams, "input">,
+    list: "input",
+    items(turn): InputItem[] {
+      if (turn.role === "user") return [{ role: "user", content: turn.text }];
+      if (turn.role === "tool") {
+        return turn.results.map(({ callId, text }) => ({
+          type: "function_call_output",
+          call_id: callId,
+          output: text,
+        }));
+      }
+      const calls = turn.calls.map(({ id, ...call }): InputItem => ({ type: "function_call", call_id: id, ...call }));
+      const items = restoreOrder<InputItem>(turn, { role: "assistant", content: turn.text }, calls);
+      // Reasoning is refused unless what it led to follows it.
+      while (items.at(-1)?.type === "reasoning") items.pop();
+      return items;
+    },
+    create: (options) => responses.create({ model }, options).asResponse(),
+    events,
+    reader: (draft) => new ResponsesReader(draft),
+  };
+};
+
+class ResponsesReader implements Reader {
+  readonly #draft: ReplyDraft;
+  readonly #items = new Map<number, Item>();
+  /** The items whose text has been passed on. */
+  readonly #shown = new Set<number>();
+  readonly #lastPart = { text: "", reasoning: "" };
+
+  constructor(draft: ReplyDraft) {
+    this.#draft = draft;
+  }
+
+  event(event: OpenAI.Responses.ResponseStreamEvent): void {
+    switch (event.type) {
+      case "response.output_text.delta":
+        this.#show("text", event.output_index, 0, event.delta);
+        break;
+      case "response.reasoning_summary_text.delta":
+        this.#show("reasoning", event.output_index, event.summary_index, event.delta);
+        break;
+      case "response.reasoning_text.delta":
+        this.#show("reasoning", event.output_index, event.content_index, event.delta);
+        break;
+      case "response.output_item.added":
+        this.#items.set(event.output_index, event.item);
+        break;
+      case "response.function_call_arguments.delta": {
+        const item = this.#items.get(event.output_index);
+        if (item?.type === "function_call") item.arguments = (item.arguments ?? "") + event.delta;
+        break;
+      }
+      case "response.output_item.done":
+        this.#complete(event.output_index, event.item);
+        break;
+      case "response.created":
+      case "response.in_progress":
+        this.#draft.promisesStop ||= Boolean(event.response?.status);
+        break;
+      case "response.completed":
+      case "response.incomplete":
+      case "response.failed":
+        this.#close({ ...event.response, status: event.response?.status ?? statuses[event.type] });
+        break;
+    }
+  }
+
+  whole(response: OpenAI.Responses.Response): void {
+    if (response.output) this.#close(response);
+  }
+
+  end(): void {
+    const items = [...this.#items].sort(([a], [b]) => a - b).map(([, item]) => item);
+    this.#draft.calls = items
+      .filter((item) => item.type === "function_call")
+      .map((item) => ({ id: item.call_id ?? "", name: item.name ?? "", arguments: item.arguments ?? "" }));
+    const native = items.flatMap((item): unknown[] => {
+      if (item.type === "function_call") return ["call"];
+      if (item.type === "message") {
+        const content = textOf(item);
+        return content.trim() ? [{ role: "assistant", content, phase: item.phase ?? undefined }] : [];
+      }
+      // A bare id would be looked up at a service that has stored nothing.
+      return item.type === "reasoning" && (item.encrypted_content || item.content?.length) ? [item] : [];
+    });
+    const isPlain = (item: Item): boolean => item.type === "function_call" || (item.type === "message" && !item.phase);
+    if (!items.every(isPlain)) this.#draft.native = native;
+  }
+
+  #close({ status, error, incomplete_details, output, usage }: OpenAI.Responses.Response): void {
+    if (error || status === "failed" || status === "cancelled") {
+      throw new ServiceFault(error ?? { type: "server_error", message: `The response was ${status}` });
+    }
+    // Some services list fewer items here than they streamed, so positions would not match.
+    if (output?.length >= this.#items.size) for (const [index, item] of output.entries()) this.#complete(index, item);
+    if (usage) this.#draft.count(usage.input_tokens, usage.output_tokens, usage.input_tokens_details?.cached_tokens);
+    const isFiltered = incomplete_details?.reason === "content_filter";
+    this.#draft.stop = isFiltered ? "refused" : status === "incomplete" ? "length" : "done";
+  }
+
+  #complete(index: number, item: Item): void {
+    this.#items.set(index, item);
+    if (item.type === "message") {
+      for (const part of item.content ?? []) if (part.type === "refusal") this.#draft.refusal = part.refusal;
+      if (!this.#shown.has(index)) this.#show("text", index, 0, textOf(item));
+    } else if (item.type === "reasoning" && !this.#shown.has(index)) {
+      const parts = item.summary?.length ? item.summary : (item.content ?? []);
+      for (const [at, { text }] of parts.entries()) this.#show("reasoning", index, at, text);
+    }
+  }
+
+  /** Separate parts are separate paragraphs. */
+  #show(kind: "text" | "reasoning", index: number, partIndex: number, text: string): void {
+    if (!text) return;
+    const part = `${index}.${partIndex}`;
+    if (this.#draft[kind] && this.#lastPart[kind] !== part) this.#draft.add(kind, "\n\n");
+    this.#lastPart[kind] = part;
+    this.#shown.add(index);
+    this.#draft.add(kind, text);
+  }
+}
+
+const statuses = {
+  "response.completed": "completed",
+  "response.incomplete": "incomplete",
+  "response.failed": "failed",
+} as const;
+
+function textOf({ content }: OpenAI.Responses.ResponseOutputMessage): string {
+  return (content ?? []).map((part) => (part.type === "output_text" ? part.text : "")).join("");
+}

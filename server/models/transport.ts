@@ -1,0 +1,71 @@
+import { setFlagsFromString } from "node:v8";
+import type { Dispatcher } from "undici";
+import type { Env } from "../base/home.ts";
+import type { ModelProfile } from "../config/profile.ts";
+import { ModelError } from "./model.ts";
+import { proxyFor } from "./proxy.ts";
+
+// Outlasts most tool calls and approvals, so that the next step needs no new handshake.
+const KEEP_ALIVE_MS = 55_000;
+
+const answeredOrigins = new Set<string>();
+
+export type HttpResponse = Dispatcher.ResponseData;
+
+/** The way to one profile's service. It follows no redirect, and its idle connections keep no process alive. */
+export interface Transport {
+  /** The variable that names the proxy in use. */
+  proxyVariable: string | undefined;
+  /** Whether the address has answered since this process started. */
+  hasAnswered(): boolean;
+  post(path: string, headers: Record<string, string>, body: Buffer, signal: AbortSignal): Promise<HttpResponse>;
+}
+
+export async function openTransport(profile: ModelProfile, env: Env): Promise<Transport> {
+  // undici parses HTTP in WebAssembly. Optimising that code takes V8 longer than a whole run, and holds up the exit.
+  setFlagsFromString("--liftoff-only");
+  const { default: request } = await import("undici/lib/api/api-request.js");
+  const url = new URL(profile.baseUrl);
+  const { origin, search } = url;
+  const proxy = profile.bypassProxy ? undefined : proxyFor(url, env);
+  const connect = { timeout: profile.connectTimeoutMs, rejectUnauthorized: profile.verifySsl, autoSelectFamily: true };
+  const dispatcher = proxy
+    ? await throughProxy(proxy, connect)
+    : new (await import("undici/lib/dispatcher/pool.js")).default(origin, { connect, keepAliveTimeout: KEEP_ALIVE_MS });
+  // Both count from the last byte received.
+  const timeouts = { headersTimeout: profile.readTimeoutMs, bodyTimeout: profile.readTimeoutMs };
+
+  return {
+    proxyVariable: proxy?.variable,
+    hasAnswered: (): boolean => answeredOrigins.has(origin),
+    post: (path, headers, body, signal): Promise<HttpResponse> =>
+      new Promise((resolve, reject) => {
+        signal.throwIfAborted();
+        // undici heeds the signal only once it has connected.
+        const abort = (): void => reject(signal.reason);
+        signal.addEventListener("abort", abort);
+        request
+          .call(dispatcher, { origin, path: path + search, method: "POST", headers, body, signal, ...timeouts })
+          .then((response) => {
+            answeredOrigins.add(origin);
+            resolve(response);
+          }, reject)
+          .finally(() => signal.removeEventListener("abort", abort));
+      }),
+  };
+}
+
+async function throughProxy(
+  { variable, address }: { variable: string; address: string },
+  tls: { timeout: number; rejectUnauthorized: boolean },
+): Promise<Dispatcher> {
+  const { ProxyAgent } = await import("undici");
+  try {
+    // Many proxies allow a tunnel only for HTTPS.
+    const options = { proxyTunnel: false, requestTls: tls, proxyTls: tls, keepAliveTimeout: KEEP_ALIVE_MS };
+    return new ProxyAgent({ uri: address, ...options });
+  } catch {
+    const next = "Correct it, or set bypass_proxy: true in the model profile.";
+    throw new ModelError("proxy_failed", `${variable} is not the address of an HTTP or HTTPS proxy. ${next}`);
+  }
+}
