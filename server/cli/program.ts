@@ -1,0 +1,109 @@
+import { Command, Option } from "commander";
+import { version } from "../../package.json";
+import { count, filled, port, seconds } from "./values.ts";
+
+const EXAMPLES = `
+Examples:
+  icode serve                         Work in a browser tab; the work goes on when it closes
+  icode                               Work in this terminal
+  icode -c                            Pick up the latest session in this directory
+  icode run "fix the failing test"    Run one task and print the answer
+
+Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or let icode ask for a model when it starts.
+Profiles and sessions are kept in ~/.icode, or in ICODE_HOME.`;
+
+const RUN_NOTES = `
+It never asks. Calls on sensitive files, and file writes outside the working directory,
+are refused unless --approval bypass is given. That guards against accidents; it is no sandbox.
+
+Exit codes: 0 done, 1 failed, 2 bad arguments, 124 timed out, 130 interrupted.`;
+
+const SERVE_NOTES = `
+Whoever has the printed link has your shell. Its token is kept across restarts;
+ICODE_SERVE_TOKEN sets it. To reach another machine: ssh -L 7777:127.0.0.1:7777 HOST`;
+
+/** Parses the arguments and runs one front end, which is loaded only then. Resolves with the exit code. */
+export async function runProgram(args: string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command("icode")
+    .description("A coding agent that lives on your dev box and is reached from any browser.")
+    .version(version, "-V, --version", "print the version")
+    .helpOption("-h, --help", "show this help")
+    .helpCommand("help [command]", "show the help for a command")
+    .showHelpAfterError("Add --help to see the usage.")
+    .enablePositionalOptions()
+    .exitOverride();
+
+  program
+    .command("serve")
+    .description("run icode for a browser and print its link")
+    .option("--host <address>", "address to listen on", filled, "127.0.0.1")
+    .option("--port <number>", "port to listen on; 0 picks a free one", port, 7777)
+    .addOption(workdirOption())
+    .option("--no-open", "do not open a browser")
+    .addHelpText("after", SERVE_NOTES)
+    .action(async (options) => {
+      exitCode = await (await import("../serve/main.ts")).runServer(options);
+    });
+
+  withSessionOptions(program.command("run"))
+    .description("run one task without questions and print the answer")
+    .argument("[prompt]", "the task; read from standard input if absent or -")
+    .option("-t, --task <file>", "read the task from a file, relative to the working directory", filled)
+    .addOption(new Option("--approval <mode>", "run even the calls that are normally refused").choices(["bypass"]))
+    .option("--timeout <seconds>", "stop after this long", seconds)
+    .option("--max-turns <n>", "stop after this many model requests", count)
+    .option("-q, --quiet", "print only the answer, warnings and errors")
+    .option("--json", "print the answer, session id, duration and usage as JSON")
+    .addOption(new Option("--events", "print each event as a line of JSON").conflicts("json"))
+    .addHelpText("after", RUN_NOTES)
+    .action(async (prompt: string | undefined, options, command: Command) => {
+      if (prompt !== undefined && options.task) command.error("error: give a prompt or --task, not both.");
+      const { runHeadless } = await import("../run/main.ts");
+      exitCode = await runHeadless({ ...options, prompt: prompt === "-" ? undefined : prompt });
+    });
+
+  for (const [noun, list] of [
+    ["model", "listModels"],
+    ["agent", "listAgents"],
+  ] as const) {
+    program
+      .command(noun)
+      .description(`list the ${noun}s: icode ${noun} list`)
+      .command("list")
+      .description(`list the ${noun}s that icode can use`)
+      .action(async () => (await import("./lists.ts"))[list]());
+  }
+
+  withSessionOptions(program)
+    .addOption(new Option("-c, --continue", "resume the latest session in this directory").conflicts("session"))
+    .addHelpText("after", EXAMPLES)
+    .allowExcessArguments()
+    .hook("preSubcommand", refuseOptionsBefore)
+    .action(async ({ continue: continueLatest, ...options }) => {
+      const [word] = program.args;
+      if (word !== undefined) program.error(`error: '${word}' is not a command. To give a task, use: icode run "…"`);
+      exitCode = await (await import("../tui/main.ts")).runTui({ ...options, continueLatest });
+    });
+
+  await program.parseAsync(args, { from: "user" });
+  return exitCode;
+}
+
+/** `icode -C dir run …` would otherwise run in the wrong directory without a word. */
+function refuseOptionsBefore(program: Command, command: Command): void {
+  const misplaced = program.options.find((option) => program.getOptionValue(option.attributeName()) !== undefined);
+  if (misplaced) program.error(`error: '${misplaced.flags}' comes before '${command.name()}'. Put options after it.`);
+}
+
+function workdirOption(): Option {
+  return new Option("-C, --workdir <dir>", "work in this directory").argParser(filled);
+}
+
+function withSessionOptions(command: Command): Command {
+  return command
+    .addOption(workdirOption())
+    .option("-a, --agent <name>", "the agent to use", filled)
+    .option("-m, --model <profile>", "the model profile to use, by id or name", filled)
+    .option("-s, --session <id>", "resume a session", filled);
+}
