@@ -47,7 +47,11 @@ function batches(calls: ToolCall[], toolbox: Toolbox): ToolCall[][] {
   return all;
 }
 
-async function runCall(call: ToolCall, { journal, toolbox, approvals, emit }: CallParts, signal: AbortSignal): Promise<void> {
+async function runCall(
+  call: ToolCall,
+  { journal, toolbox, approvals, emit }: CallParts,
+  signal: AbortSignal,
+): Promise<void> {
   let startedAt: number | undefined;
   const result = signal.aborted
     ? interruptedResult(false)

@@ -52,7 +52,10 @@ function savedWorkdir(cwd: string): string {
   try {
     return resolveWorkdir(cwd);
   } catch {
-    throw new IcodeError("workdir_gone", `This session worked in ${cwd}, which is gone. Name another directory with -C.`);
+    throw new IcodeError(
+      "workdir_gone",
+      `This session worked in ${cwd}, which is gone. Name another directory with -C.`,
+    );
   }
 }
 

@@ -24,7 +24,8 @@ export class Retries {
       try {
         return await request();
       } catch (error) {
-        if (signal.aborted || !(error instanceof ModelError && error.transient) || attempt > this.#maxRetries) throw error;
+        if (signal.aborted || !(error instanceof ModelError && error.transient) || attempt > this.#maxRetries)
+          throw error;
         await this.#wait(attempt, error, signal);
       }
     }

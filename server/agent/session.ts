@@ -11,9 +11,9 @@ import { Approvals } from "./approvals.ts";
 import { Journal } from "./journal.ts";
 import { loadMemory } from "./memory.ts";
 import type { AgentProfile } from "./profiles.ts";
-import { checkPrompt, noModel } from "./refusals.ts";
 import type { AgentEvent, CoreOptions, SessionInfo } from "./protocol.ts";
 import { PromptQueue } from "./queue.ts";
+import { checkPrompt, noModel } from "./refusals.ts";
 import { Retries } from "./retry.ts";
 import { systemPrompt } from "./system-prompt.ts";
 import { Turn, type TurnParts } from "./turn.ts";
@@ -52,7 +52,7 @@ export class Session {
       journal,
       emit,
       system: secrets.mask(systemPrompt(agent, cwd, entries[0]?.at ?? Date.now(), memory.files)),
-      model: () => this.#connect(),
+      model: (): Promise<Model> => this.#connect(),
       toolbox: createToolbox({ cwd, home: configHome(env), outputDir: join(start.folder, "output"), env, secrets }),
       approvals: new Approvals(options.approval, emit),
       queue: new PromptQueue(emit),

@@ -108,7 +108,13 @@ export class SessionLog {
   }
 
   #stamp(fields: NewEntry): Entry {
-    return { id: (this.#lastId ?? 0) + 1, parent: this.#lastId, author: authors[fields.type], at: Date.now(), ...fields };
+    return {
+      id: (this.#lastId ?? 0) + 1,
+      parent: this.#lastId,
+      author: authors[fields.type],
+      at: Date.now(),
+      ...fields,
+    };
   }
 
   #tryFlush(): void {
