@@ -5,7 +5,7 @@ import { type Browser, chromium } from "playwright-core";
 const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const macApps = ["Chromium", "Google Chrome"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
-function findChromium(): string {
+export function findChromium(): string {
   const { CHROMIUM, PATH = "" } = process.env;
   const onPath = (name: string): string[] => PATH.split(delimiter).map((folder) => join(folder, name));
   const found = (CHROMIUM ? [CHROMIUM, ...onPath(CHROMIUM)] : [...names.flatMap(onPath), ...macApps]).find(existsSync);
