@@ -13,7 +13,7 @@ import type { SessionStart } from "./session.ts";
 export function prepareSession(options: CoreOptions): SessionStart {
   const { env, workdir } = options;
   const { settings, warnings } = loadSettings(env);
-  const { profiles, warnings: profileWarnings } = loadModelProfiles(env);
+  const { profiles, skipped, warnings: profileWarnings } = loadModelProfiles(env);
   warnings.push(...profileWarnings);
   registerSecrets(profiles, env, options.secrets);
 
@@ -39,7 +39,7 @@ export function prepareSession(options: CoreOptions): SessionStart {
       model:
         options.model === undefined && saved.model
           ? savedModel(profiles, saved.model)
-          : pickModel(profiles, options.model ?? settings.modelProfile),
+          : pickModel(profiles, options.model ?? settings.modelProfile, skipped),
       maxRetries: settings.maxRetries,
     };
   } catch (error) {

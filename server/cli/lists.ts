@@ -8,10 +8,10 @@ import { loadModelProfiles, type ModelProfile, pickModel } from "../config/model
 import { loadSettings } from "../config/settings.ts";
 
 export function listModels(): void {
-  const { profiles, warnings } = loadModelProfiles(process.env);
+  const { profiles, skipped, warnings } = loadModelProfiles(process.env);
   let active: ModelProfile | undefined;
   try {
-    active = pickModel(profiles, loadSettings(process.env).settings.modelProfile);
+    active = pickModel(profiles, loadSettings(process.env).settings.modelProfile, skipped);
   } catch (error) {
     // The list is how one finds the right name, so a wrong one must not stop it.
     warnings.push(toProblem(error));

@@ -6,17 +6,20 @@ import { drive, heldReply } from "./harness.ts";
 
 const read = (path: string) => ({ name: "read_file", args: { path } });
 
-test.each(["chat_completions", "responses", "anthropic"])("a turn runs tools until the model stops: %s", async (api) => {
-  const model = [replies({ reasoning: "Both.", text: "Reading.", calls: [read("a"), read("b")] }), says("Done.")];
-  await using box = await sandbox({ api, model, files: { a: "apple", b: "berry" } });
-  const core = await drive(box);
-  core.prompt("read them");
-  expect(await core.idle()).toBe("done");
-  const [first, second] = box.model.requests;
-  expect(second.toolResults).toEqual([expect.stringContaining("apple"), expect.stringContaining("berry")]);
-  expect(second.messages.slice(0, first.messages.length)).toEqual(first.messages);
-  expect(second.system).toBe(first.system);
-});
+test.each(["chat_completions", "responses", "anthropic"])(
+  "a turn runs tools until the model stops: %s",
+  async (api) => {
+    const model = [replies({ reasoning: "Both.", text: "Reading.", calls: [read("a"), read("b")] }), says("Done.")];
+    await using box = await sandbox({ api, model, files: { a: "apple", b: "berry" } });
+    const core = await drive(box);
+    core.prompt("read them");
+    expect(await core.idle()).toBe("done");
+    const [first, second] = box.model.requests;
+    expect(second.toolResults).toEqual([expect.stringContaining("apple"), expect.stringContaining("berry")]);
+    expect(second.messages.slice(0, first.messages.length)).toEqual(first.messages);
+    expect(second.system).toBe(first.system);
+  },
+);
 
 test("six edits to one file in one reply apply in order", async () => {
   const edits = [0, 1, 2, 3, 4, 5].map((n) => ({
@@ -120,7 +123,12 @@ test("approvals are asked one at a time, and a decline carries its reason", asyn
   for (let i = 0; i < 2; i++) {
     const { request } = await core.next("approval");
     core.send({ type: "answer", requestId: request.id + 1, approved: true });
-    core.send({ type: "answer", requestId: request.id, approved: request.subject.path.endsWith(".pem"), reason: "private" });
+    core.send({
+      type: "answer",
+      requestId: request.id,
+      approved: request.subject.path.endsWith(".pem"),
+      reason: "private",
+    });
     await core.next("approval_closed");
   }
   await core.idle();

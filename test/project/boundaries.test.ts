@@ -55,6 +55,8 @@ test("the check sees each way of crossing", () => {
 });
 
 test("the core never prints", () => {
-  const printing = sources.filter(({ path, text }) => within(path, core) && /process\.std(out|err|in)|console\./.test(text));
+  const printing = sources.filter(
+    ({ path, text }) => within(path, core) && /process\.std(out|err|in)|console\./.test(text),
+  );
   expect(printing.map(({ path }) => path)).toEqual([]);
 });

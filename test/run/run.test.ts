@@ -5,8 +5,15 @@ import { calls, fails, replies, says } from "../model/index.ts";
 import { apiKey, sandbox } from "../support/sandbox.ts";
 import { launch } from "../support/terminal.ts";
 
-const lookThenAnswer = [replies({ text: "Looking.", calls: [{ name: "read_file", args: { path: "a" } }] }), says("Apple.")];
-const jsonLines = (text: string) => text.trimEnd().split("\n").map((line) => JSON.parse(line));
+const lookThenAnswer = [
+  replies({ text: "Looking.", calls: [{ name: "read_file", args: { path: "a" } }] }),
+  says("Apple."),
+];
+const jsonLines = (text: string) =>
+  text
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 test("stdout holds the answer alone, and stderr tells the story", async () => {
   await using box = await sandbox({ files: { a: "apple" }, model: lookThenAnswer });
@@ -36,9 +43,14 @@ test("--quiet, --json and --events", async () => {
   expect(result.usage.input).toBeGreaterThan(0);
 
   const events = jsonLines((await run("--events")).stdout);
-  expect(events.flatMap(({ entry }) => entry?.type ?? [])).toEqual(
-    ["prompt", "reply", "tool_start", "tool_result", "reply", "turn_end"],
-  );
+  expect(events.flatMap(({ entry }) => entry?.type ?? [])).toEqual([
+    "prompt",
+    "reply",
+    "tool_start",
+    "tool_result",
+    "reply",
+    "turn_end",
+  ]);
   expect(events.flatMap(({ type, text }) => (type === "delta" ? text : [])).join("")).toBe("Looking.Apple.");
 });
 
@@ -130,7 +142,11 @@ test("--timeout, --max-turns and Ctrl+C stop the run with their own codes", asyn
   box.model.play(calls("glob", { pattern: "*" }));
   const before = box.model.requests.length;
   const limited = await box.run(["run", "--json", "--max-turns", "2", "go"]);
-  expect([limited.code, JSON.parse(limited.stderr).code, box.model.requests.length - before]).toEqual([1, "max_turns", 2]);
+  expect([limited.code, JSON.parse(limited.stderr).code, box.model.requests.length - before]).toEqual([
+    1,
+    "max_turns",
+    2,
+  ]);
 });
 
 test("control characters are shown as � on a terminal, and are untouched in a pipe", async () => {
@@ -143,10 +159,14 @@ test("control characters are shown as � on a terminal, and are untouched in a 
 
 test("the lists, the version and the help", async () => {
   await using box = await sandbox({ files: { "~/.icode/models/bad.yaml": "name: [" } });
-  const models = await box.run(["model", "list", ], { env: { ICODE_MODEL_PROFILE: "scripted" } });
-  expect(models.stdout).toMatch(/^Active +ID +Name +Provider +API +Model +Context +Flags\n\* +scripted +Scripted +openai/);
+  const models = await box.run(["model", "list"], { env: { ICODE_MODEL_PROFILE: "scripted" } });
+  expect(models.stdout).toMatch(
+    /^Active +ID +Name +Provider +API +Model +Context +Flags\n\* +scripted +Scripted +openai/,
+  );
   expect(models.stderr).toContain("bad.yaml");
-  expect((await box.run(["agent", "list"])).stdout).toMatch(/^Default +Name +Display Name +Model\n\* +Code +Code Agent +active\n$/);
+  expect((await box.run(["agent", "list"])).stdout).toMatch(
+    /^Default +Name +Display Name +Model\n\* +Code +Code Agent +active\n$/,
+  );
   expect((await box.run(["--version"])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(await box.run(["--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("icode serve") });
 });

@@ -7,11 +7,15 @@ import { calls, replies, says } from "../model/index.ts";
 import { icode, profileFor, sandbox } from "../support/sandbox.ts";
 
 const logOf = (box, id: string) => join(box.icodeHome, "sessions", id, "log.jsonl");
-const firstRun = async (box, ...args: string[]) => JSON.parse((await box.run(["run", "--json", ...args])).stdout).session_id;
+const firstRun = async (box, ...args: string[]) =>
+  JSON.parse((await box.run(["run", "--json", ...args])).stdout).session_id;
 const work = replies({ text: "Reading 界.", calls: ["a", "b"].map((path) => ({ name: "read_file", args: { path } })) });
 
 test("a session resumes by either id, in its own directory, and its next request extends the last", async () => {
-  await using box = await sandbox({ files: { a: "apple", b: "berry" }, model: [work, says("1"), says("2"), says("3")] });
+  await using box = await sandbox({
+    files: { a: "apple", b: "berry" },
+    model: [work, says("1"), says("2"), says("3")],
+  });
   const id = await firstRun(box, "one");
   const short = id.replaceAll("-", "").slice(0, 12).toUpperCase();
   expect((await box.run(["run", "-s", short, "two"], { cwd: "~/" })).stdout).toBe("2\n");
@@ -96,7 +100,10 @@ test("a log from a newer icode is refused and left alone", async () => {
   const id = await firstRun(box, "one");
   const newer = readFileSync(logOf(box, id), "utf8").replace('"version":1', '"version":2');
   writeFileSync(logOf(box, id), newer);
-  expect(await box.run(["run", "-s", id, "two"])).toMatchObject({ code: 1, stderr: expect.stringContaining("Upgrade") });
+  expect(await box.run(["run", "-s", id, "two"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Upgrade"),
+  });
   expect(readFileSync(logOf(box, id), "utf8")).toBe(newer);
 });
 
