@@ -40,4 +40,5 @@ export interface Theme {
   italic: Style;
   underline: Style;
   strike: Style;
+  inverse: Style;
 }

@@ -92,8 +92,9 @@ export function createTheme(name: ThemeName, colours: Colours = "true"): Theme {
     return Object.fromEntries(entries);
   };
   const bg = styles(48, "49");
+  const inverse = style("7", "27");
   // Without colour, a selection still has to show.
-  if (colours === "none") bg.selection = style("7", "27");
+  if (colours === "none") bg.selection = inverse;
   return {
     name,
     dark: name !== "light",
@@ -104,5 +105,6 @@ export function createTheme(name: ThemeName, colours: Colours = "true"): Theme {
     italic: style("3", "23"),
     underline: style("4", "24"),
     strike: style("9", "29"),
+    inverse,
   };
 }

@@ -1,0 +1,171 @@
+import type { Point } from "../screen/frame.ts";
+import { clusters } from "../screen/width.ts";
+import { glyphsWidth, showCluster, type WrappedRow, wrapRows } from "../screen/wrap.ts";
+import { words } from "../words.ts";
+
+// Folded text stands in the draft as one private-use character, so that it moves and is deleted as one.
+const FIRST_FOLD = 0x100000;
+const FOLDS = /[\u{100000}-\u{10fffd}]/gu;
+// Laying out more than this at every key would be felt.
+const MAX_UNFOLDED_CHARS = 20_000;
+const MAX_UNDO_STEPS = 200;
+
+export function countLines(text: string): number {
+  let lines = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
+
+/** Text being edited, with its caret. It keeps exactly what it is given, tabs and control characters included. */
+export class Draft {
+  #text = "";
+  #caret = 0;
+  #folds: { text: string; label: string }[] = [];
+  #undo: { text: string; caret: number }[] = [];
+  #removed = "";
+  #width = 80;
+  #rows: WrappedRow[] | undefined;
+
+  get isEmpty(): boolean {
+    return this.#text === "";
+  }
+
+  /** The text with a stand-in for each folded part: cheap to look at, however much was pasted. */
+  get outline(): string {
+    return this.#text;
+  }
+
+  get value(): string {
+    return this.#text.replace(FOLDS, (mark) => this.#foldAt(mark)?.text ?? mark);
+  }
+
+  /** Inserts at the caret. Folded text is drawn as a short label. */
+  insert(text: string, folded = false): void {
+    const fold = folded || text.length > MAX_UNFOLDED_CHARS || text.search(FOLDS) >= 0;
+    this.#replace(this.#caret, this.#caret, fold ? this.#fold(text) : text);
+  }
+
+  /** Puts text before all that is there. The caret stays with the character that it was at. */
+  prepend(text: string): void {
+    const fromEnd = this.#text.length - this.#caret;
+    this.#caret = 0;
+    this.insert(text);
+    this.#caret = this.#text.length - fromEnd;
+  }
+
+  clear(): void {
+    this.#replace(0, this.#text.length, "");
+  }
+
+  /** Carries out an editing key. False if it is not one, or if Up or Down has nowhere to go. */
+  press(key: string): boolean {
+    const target = this.#motion(key);
+    if (target !== undefined) {
+      this.#caret = target;
+      return true;
+    }
+    const reach = this.#motion(DELETIONS[key] ?? "");
+    if (reach !== undefined) {
+      const [from, to] = [Math.min(reach, this.#caret), Math.max(reach, this.#caret)];
+      if (to - from > 1) this.#removed = this.#text.slice(from, to);
+      this.#replace(from, to, "");
+    } else if (key === "ctrl+y") this.#replace(this.#caret, this.#caret, this.#removed);
+    else if (key === "ctrl+z" || key === "ctrl+-") {
+      const { text, caret } = this.#undo.pop() ?? { text: this.#text, caret: this.#caret };
+      [this.#text, this.#caret, this.#rows] = [text, caret, undefined];
+    } else return false;
+    return true;
+  }
+
+  /** Wraps to `width` cells, which Up, Down and `placeCaret` then go by. */
+  layOut(width: number = this.#width): { rows: WrappedRow[]; caret: Point } {
+    if (width !== this.#width) this.#rows = undefined;
+    this.#width = width;
+    this.#rows ??= wrapRows(this.#text, width, (cluster) =>
+      showCluster(cluster).replace(FOLDS, (mark) => this.#foldAt(mark)?.label ?? mark),
+    );
+    const y = this.#rows.findLastIndex(({ start }) => start <= this.#caret);
+    const x = glyphsWidth(this.#rows[y]?.glyphs.filter(({ at }) => at < this.#caret) ?? []);
+    return { rows: this.#rows, caret: { x: Math.min(x, width), y } };
+  }
+
+  placeCaret(point: Point): void {
+    this.#caret = this.#offsetAt(point) ?? this.#caret;
+  }
+
+  #offsetAt({ x, y }: Point): number | undefined {
+    const { rows } = this.layOut();
+    let used = 0;
+    const glyph = rows[y]?.glyphs.find(({ width }) => {
+      used += width;
+      return used > x;
+    });
+    // The end of a wrapped row is the start of the next.
+    return glyph?.at ?? (rows[y + 1]?.continues ? rows[y]?.glyphs.at(-1)?.at : rows[y]?.end);
+  }
+
+  #motion(key: string): number | undefined {
+    const caret = this.#caret;
+    const [before, after] = [this.#text.slice(0, caret), this.#text.slice(caret)];
+    switch (key) {
+      case "left":
+        return caret - (clusters(before.slice(-64)).at(-1)?.length ?? 0);
+      case "right":
+        return caret + (clusters(after.slice(0, 64))[0]?.length ?? 0);
+      case "ctrl+left":
+      case "alt+left":
+      case "alt+b":
+        return before.trimEnd().search(/(?<!\S)\S*$/);
+      case "ctrl+right":
+      case "alt+right":
+      case "alt+f":
+        return caret + (/^\s*\S*/.exec(after)?.[0].length ?? 0);
+      case "home":
+      case "ctrl+a":
+        return before.lastIndexOf("\n") + 1;
+      case "end":
+      case "ctrl+e":
+        return caret + after.search(/\n|$/);
+      case "up":
+      case "down": {
+        const { x, y } = this.layOut().caret;
+        return this.#offsetAt({ x, y: key === "up" ? y - 1 : y + 1 });
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  #replace(from: number, to: number, text: string): void {
+    if (from === to && !text) return;
+    // Typing is undone a word at a time.
+    const midWord = from === to && /^\S\S$/.test(this.#text.charAt(from - 1) + text);
+    if (!midWord) this.#undo = [...this.#undo.slice(1 - MAX_UNDO_STEPS), { text: this.#text, caret: this.#caret }];
+    this.#text = this.#text.slice(0, from) + text + this.#text.slice(to);
+    this.#caret = from + text.length;
+    this.#rows = undefined;
+  }
+
+  #fold(text: string): string {
+    this.#folds.push({ text, label: words.input.folded(countLines(text), text.length) });
+    return String.fromCodePoint(FIRST_FOLD + this.#folds.length - 1);
+  }
+
+  #foldAt(mark: string): { text: string; label: string } | undefined {
+    return this.#folds[(mark.codePointAt(0) ?? 0) - FIRST_FOLD];
+  }
+}
+
+/** Each key deletes as far as another would move. */
+const DELETIONS: Record<string, string> = {
+  backspace: "left",
+  "shift+backspace": "left",
+  delete: "right",
+  "ctrl+d": "right",
+  "ctrl+w": "ctrl+left",
+  "ctrl+backspace": "ctrl+left",
+  "alt+backspace": "ctrl+left",
+  "alt+d": "ctrl+right",
+  "ctrl+u": "home",
+  "ctrl+k": "end",
+};

@@ -1,0 +1,73 @@
+import { constants } from "node:os";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Command, Core, CoreOptions } from "../agent/protocol.ts";
+import { errorText, IcodeError } from "../base/problem.ts";
+import { Secrets } from "../base/secrets.ts";
+import { joinChannel } from "../channel/client.ts";
+import { App } from "./app.ts";
+import { Outlet } from "./outlet.ts";
+import { loadWidths } from "./screen/width.ts";
+import { Tty } from "./terminal/tty.ts";
+import { words } from "./words.ts";
+
+export type TuiOptions = Pick<CoreOptions, "workdir" | "session" | "continueLatest" | "agent" | "model">;
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+
+/** Loads all that the first frame did without. Each step blocks, so keys get a turn between them. */
+async function startCore(app: App, options: CoreOptions): Promise<Core> {
+  await nextTurn();
+  await loadWidths();
+  await nextTurn();
+  app.attach(await import("./parts.ts"));
+  await nextTurn();
+  const { openCore } = await import("../agent/core.ts");
+  await nextTurn();
+  return openCore(options, (event) => app.apply(event));
+}
+
+/** Runs the interface until the user leaves it. Resolves to the exit code. */
+export async function runTui(options: TuiOptions): Promise<number> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) throw new IcodeError("no_terminal", words.exit.noTerminal);
+  const { env } = process;
+  const secrets = new Secrets();
+  const channel = joinChannel(({ values }) => {
+    for (const value of values) secrets.add(value);
+  });
+
+  let end: (outcome: number | IcodeError) => void = () => {};
+  const ended = new Promise<number | IcodeError>((resolve) => {
+    end = resolve;
+  });
+  const crash = (error: unknown): void =>
+    end(error instanceof IcodeError ? error : new IcodeError("unexpected", words.exit.crashed, secrets.mask(errorText(error))));
+  process.on("uncaughtException", crash);
+  for (const signal of SIGNALS) process.on(signal, () => end(128 + constants.signals[signal]));
+
+  const tty = new Tty({
+    input: (inputs) => app.handle(inputs),
+    resize: () => app.repaint(),
+    hangUp: () => end(128 + constants.signals.SIGHUP),
+  });
+  let core: Core | undefined;
+  const early: Command[] = [];
+  const send = (command: Command): void => void (core ? core.send(command) : early.push(command));
+  const app = new App({ env, secrets, outlet: new Outlet(tty, channel), send, exit: () => end(0) });
+  const starting = startCore(app, { ...options, frontEnd: "tui", approval: "manual", env, secrets })
+    .then((opened) => {
+      core = opened;
+      for (const command of early.splice(0)) opened.send(command);
+    })
+    .catch(crash);
+
+  const outcome = await ended;
+  app.stop();
+  tty.restore();
+  await starting;
+  await core?.close();
+  channel?.close();
+  const { session } = app.progress;
+  if (session?.saved) process.stdout.write(`${words.exit.resume(session.shortId)}\n`);
+  if (outcome instanceof IcodeError) throw outcome;
+  return outcome;
+}

@@ -1,0 +1,53 @@
+import type { Style } from "../theme.ts";
+
+/** A stretch of a row. Its text may hold SGR codes and OSC 8 links, and is cut or padded to `width` cells. */
+export interface Piece {
+  text: string;
+  width: number;
+  /** Applies to the padding too. */
+  style?: Style;
+  /** `x` counts from the piece's first cell. */
+  click?: (x: number) => void;
+}
+
+export type Row = Piece[];
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Rows, and the caret if it is in one of them. */
+export interface Block {
+  rows: Row[];
+  caret?: Point;
+}
+
+export interface Frame extends Block {
+  width: number;
+  /** The rows whose content tends to move up or down as one. */
+  scrolling: { top: number; height: number };
+}
+
+/** Blocks, one under another. The first caret wins. */
+export function stack(...blocks: Block[]): Block {
+  const whole: Block = { rows: [] };
+  for (const { rows, caret } of blocks) {
+    if (caret) whole.caret ??= { x: caret.x, y: caret.y + whole.rows.length };
+    whole.rows.push(...rows);
+  }
+  return whole;
+}
+
+/** Runs the action of the piece at a point, if it has one. */
+export function clickAt({ rows }: Block, { x, y }: Point): boolean {
+  let start = 0;
+  for (const { width, click } of rows[y] ?? []) {
+    if (x < start + width) {
+      click?.(x - start);
+      return click !== undefined;
+    }
+    start += width;
+  }
+  return false;
+}

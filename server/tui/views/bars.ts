@@ -1,0 +1,76 @@
+import { version } from "../../../package.json";
+import type { Row } from "../screen/frame.ts";
+import { clip, widthOf } from "../screen/width.ts";
+import { words } from "../words.ts";
+import { centre, gap, joinFitting, onClick, rowWidth, span, spread } from "./pieces.ts";
+import type { Scene } from "./scene.ts";
+
+const KEY_NAMES: Record<string, string> = { escape: "Esc", pageUp: "PgUp", up: "↑", down: "↓" };
+
+export function keyName(key: string): string {
+  return KEY_NAMES[key] ?? key.replace(/\b\w/g, (letter) => letter.toUpperCase());
+}
+
+export function header({ width, theme, progress }: Scene): Row {
+  const mode = progress.session?.approval;
+  const labels = width >= 60 ? words.approvalMode : words.approvalModeShort;
+  const colour = mode === "manual" ? theme.fg.success : theme.fg.warning;
+  const badge = mode ? [span("● ", colour), span(labels[mode], theme.fg.muted), gap(2)] : [];
+  const name = [span(words.name, theme.fg.primary, theme.bold), span(` ${version}`, theme.fg.faint)];
+  const centred = centre(name, width);
+  const fits = rowWidth(centred) + rowWidth(badge) < width;
+  return spread(fits ? centred : [gap(2), ...name], width >= 30 ? badge : [], width);
+}
+
+function activityLabel({ theme: { fg }, progress: { activity, startedMs }, dialog, spinner, nowMs }: Scene): Row {
+  if (activity.kind === "idle") {
+    if (!activity.last || (activity.last === "done" && startedMs === undefined)) return [];
+    const marks = { done: span("✓ ", fg.success), interrupted: span("■ ", fg.warning), failed: span("✗ ", fg.error) };
+    return [marks[activity.last], span(words.status.outcome[activity.last], fg.muted)];
+  }
+  if (dialog) return [span(`? ${words.status.needsYou}`, fg.warning)];
+  if (activity.kind !== "retry") return [span(`${spinner} ${words.status[activity.kind]}`, fg.primary)];
+  const seconds = Math.max(0, Math.ceil((activity.untilMs - nowMs) / 1000));
+  return [span(`${spinner} ${words.status.retry(seconds, activity.attempt, activity.maxAttempts)}`, fg.warning)];
+}
+
+export function statusBar(scene: Scene): Row {
+  const { theme, progress, nowMs } = scene;
+  const { session, startedMs, endedMs, calls, tokensPerSecond } = progress;
+  if (!session) return [];
+  const { status } = words;
+  const width = scene.width - 4;
+  const dot = span(" · ", theme.fg.faint);
+  const quiet = (texts: (string | false)[]): Row[] => texts.flatMap((text) => (text ? [[span(text, theme.fg.faint)]] : []));
+  const label = activityLabel(scene);
+  const agent = span(session.agent, theme.fg.secondary, theme.bold);
+  const nameRoom = width - agent.width - dot.width - (label.length > 0 ? rowWidth(label) + 3 : 0);
+  const modelName = clip(session.model?.name ?? status.noModel, Math.min(40, nameRoom));
+  const model = span(modelName, session.model ? theme.fg.muted : theme.fg.warning);
+  const who = nameRoom >= 5 ? [agent, dot, model, gap(3)] : [];
+  const figures = quiet([
+    // Nothing ticks while the user is being asked, so a clock would stand still.
+    startedMs !== undefined && !scene.dialog && status.elapsed(Math.floor(((endedMs ?? nowMs) - startedMs) / 1000)),
+    calls > 0 && status.calls(calls),
+    tokensPerSecond !== undefined && status.speed(tokensPerSecond),
+  ]);
+  const left = [...who, ...(label.length > 0 ? joinFitting([label, ...figures], dot, width - rowWidth(who)) : [])];
+  const memory = session.memoryFiles.length;
+  const loaded = quiet([status.toolCount(session.toolCount), memory > 0 && status.memoryFiles(memory)]);
+  return [gap(2), ...spread(left.length > 0 ? left : label, joinFitting(loaded, dot, width - rowWidth(left) - 2), width)];
+}
+
+export function footer({ width, theme, hints, press }: Scene): Row {
+  const items = hints.map(({ key, label }) =>
+    onClick([span(keyName(key), theme.fg.muted, theme.bold), span(` ${label}`, theme.fg.faint)], () => press(key)),
+  );
+  return [gap(2), ...joinFitting(items, gap(width >= 80 ? 3 : 2), width - 3)];
+}
+
+/** The directory and the branch. A long directory loses its start, which says the least. */
+export function placeLabel({ place, theme }: Scene, width: number): Row {
+  if (!place || width < 6) return [];
+  const branch = clip(place.branch ?? "", Math.max(Math.floor(width / 3), width - widthOf(place.directory) - 3));
+  const tail = branch && width >= 18 ? [span(" · ", theme.fg.faint), span(branch, theme.fg.accent)] : [];
+  return [span(clip(place.directory, width - rowWidth(tail), "start"), theme.fg.muted), ...tail];
+}

@@ -1,0 +1,48 @@
+import { type Frame, type Point, stack } from "../screen/frame.ts";
+import { footer, header, statusBar } from "./bars.ts";
+import { conversationBody, conversationBox } from "./conversation.ts";
+import { BOX_MARGINS } from "./pieces.ts";
+import { aboveInput, input } from "./prompt.ts";
+import type { Scene } from "./scene.ts";
+
+const MAX_INPUT_ROWS = 7;
+
+export interface Layout extends Frame {
+  /** The conversation's top left cell. Its rows are the scrolling ones. */
+  paneOrigin: Point;
+}
+
+/** Arranges the screen. As it gets shorter, borders and bars give way to the conversation, and all give way to a dialog. */
+export function layOut(scene: Scene): Layout {
+  const { width, height, dialog, theme } = scene;
+  const roomy = height >= (dialog ? 20 : 14);
+  const top = roomy ? [header(scene)] : [];
+  const foot = height >= (dialog ? 12 : 10) ? [footer(scene)] : [];
+  const inputRows = Math.max(1, Math.min(MAX_INPUT_ROWS, Math.floor(height / (dialog ? 8 : 3))));
+  const prompt = dialog?.hasKeyboard && height < 8 ? { rows: [] } : input(scene, inputRows, roomy);
+  let room = height - top.length - foot.length - prompt.rows.length;
+
+  const extras = aboveInput(scene).slice(0, Math.max(0, dialog ? room - 8 : room - 2));
+  room -= extras.length;
+  const status = dialog && !roomy ? [] : [statusBar(scene)];
+  room -= status.length;
+  // On a tall screen some of the conversation stays in view, since it explains the question.
+  const asking = dialog?.render(width, room >= 24 ? room - 6 : room, theme) ?? { rows: [] };
+  room -= asking.rows.length;
+
+  const boxed = room >= 3 && height >= 8;
+  const conversation = boxed ? conversationBox(scene, room) : conversationBody(scene, width, dialog ? 0 : room);
+  const spare = Array.from({ length: room - conversation.rows.length }, () => []);
+  const { rows, caret } = stack(
+    { rows: top },
+    conversation,
+    { rows: spare },
+    asking,
+    { rows: [...status, ...extras] },
+    prompt,
+    { rows: foot },
+  );
+  const paneOrigin = boxed ? { x: BOX_MARGINS / 2, y: top.length + 1 } : { x: 0, y: top.length };
+  const scrolling = { top: paneOrigin.y, height: conversation.rows.length - (boxed ? 2 : 0) };
+  return { width, rows: rows.slice(0, height), caret, paneOrigin, scrolling };
+}

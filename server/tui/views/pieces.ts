@@ -1,0 +1,89 @@
+import { printableLine } from "../../base/printable.ts";
+import type { Block, Piece, Row } from "../screen/frame.ts";
+import { widthOf } from "../screen/width.ts";
+import { wrap } from "../screen/wrap.ts";
+import type { Style, Theme } from "../theme.ts";
+
+/** The cells that a box's borders and padding take from each row. */
+export const BOX_MARGINS = 4;
+
+/** Any text, made printable, on one line. */
+export function span(text: string, ...styles: Style[]): Piece {
+  const plain = printableLine(text);
+  return { text: styles.reduce((styled, style) => style(styled), plain), width: widthOf(plain) };
+}
+
+export function gap(width: number): Piece {
+  return { text: "", width: Math.max(0, width) };
+}
+
+export function paragraph(text: string, width: number, style: Style): Row[] {
+  return wrap(text, width).map((line) => [span(line, style)]);
+}
+
+export function rowWidth(row: Row): number {
+  return row.reduce((sum, { width }) => sum + width, 0);
+}
+
+export function onClick(row: Row, click: (() => void) | undefined): Row {
+  return row.map((piece) => ({ ...piece, click }));
+}
+
+/** Exactly `width` cells: `left`, cut short if need be, and `right` against the far edge. */
+export function spread(left: Row, right: Row, width: number, fill: (width: number) => Piece = gap): Row {
+  const tail = rowWidth(right) <= width ? right : [];
+  let room = width - rowWidth(tail);
+  const head = left.map((piece) => {
+    const kept = Math.min(piece.width, room);
+    room -= kept;
+    return { ...piece, width: kept };
+  });
+  return [...head, fill(room), ...tail];
+}
+
+export function centre(row: Row, width: number): Row {
+  return [gap(Math.floor((width - rowWidth(row)) / 2)), ...row];
+}
+
+/** As many of the items as fit, from the first on. */
+export function joinFitting(items: Row[], separator: Piece, width: number): Row {
+  const row: Row = [];
+  for (const item of items) {
+    const more = row.length > 0 ? [separator, ...item] : item;
+    if (rowWidth(row) + rowWidth(more) > width) break;
+    row.push(...more);
+  }
+  return row;
+}
+
+/** A filled button when `lit`, else a quiet one. */
+export function button(label: string, colour: Style, lit: boolean, theme: Theme): Piece {
+  return lit ? span(` ${label} `, colour, theme.bold, theme.inverse) : span(` ${label} `, colour, theme.bg.surface);
+}
+
+export interface BoxLabels {
+  title?: Row;
+  bottomLeft?: Row;
+  bottomRight?: Row;
+}
+
+/** A rounded border around `body`, with labels set into it. */
+export function box(body: Block, width: number, border: Style, labels: BoxLabels = {}): Block {
+  const inset = (label: Row = []): Row => (label.length > 0 ? [gap(1), ...label, gap(1)] : []);
+  const rule = (cells: number): Piece => span("─".repeat(Math.max(0, cells)), border);
+  const inner = Math.max(0, width - BOX_MARGINS);
+  const edge = (start: string, left: Row, right: Row, end: string): Row => [
+    span(start, border),
+    ...spread(left, right, inner, rule),
+    span(end, border),
+  ];
+  const [leftSide, rightSide] = [span("│ ", border), span(" │", border)];
+  return {
+    rows: [
+      edge("╭─", inset(labels.title), [], "─╮"),
+      ...body.rows.map((row) => [leftSide, ...spread(row, [], inner), rightSide]),
+      edge("╰─", inset(labels.bottomLeft), inset(labels.bottomRight), "─╯"),
+    ],
+    caret: body.caret && { x: body.caret.x + BOX_MARGINS / 2, y: body.caret.y + 1 },
+  };
+}

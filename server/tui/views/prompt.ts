@@ -1,0 +1,75 @@
+import { printableLine } from "../../base/printable.ts";
+import type { Block, Row } from "../screen/frame.ts";
+import { clip } from "../screen/width.ts";
+import { words } from "../words.ts";
+import { field } from "./field.ts";
+import { BOX_MARGINS, box, button, gap, onClick, paragraph, rowWidth, span, spread } from "./pieces.ts";
+import type { Scene } from "./scene.ts";
+
+const MAX_QUEUE_ROWS = 3;
+
+function actionButton({ theme, progress, composer, act }: Scene): Row {
+  const { buttons } = words;
+  const make = (label: string, colour: "primary" | "warning" | "faint", lit: boolean, action: "submit" | "interrupt"): Row =>
+    onClick([button(label, theme.fg[colour], lit, theme)], () => act(action));
+  if (!composer.draft.isEmpty) return make(buttons.send, "primary", true, "submit");
+  if (progress.busy) return make(buttons.interrupt, "warning", false, "interrupt");
+  if (!progress.unfinished) return make(buttons.send, "faint", false, "submit");
+  return make(progress.unfinished === "failed" ? buttons.retry : buttons.continue, "primary", true, "submit");
+}
+
+export function input(scene: Scene, maxRows: number, boxed: boolean): Block {
+  const { theme, composer, progress, dialog, act } = scene;
+  const inner = scene.width - (boxed ? BOX_MARGINS : 0);
+  const focused = !dialog?.hasKeyboard;
+  const action = inner >= 30 ? actionButton(scene) : [];
+  const mark = span("❯ ", focused ? theme.fg.primary : theme.fg.faint, theme.bold);
+  const { rows, caret, above, below } = field(composer.draft, theme, {
+    width: inner - mark.width - rowWidth(action) - 1,
+    maxRows,
+    placeholder: progress.busy ? words.input.placeholderBusy : words.input.placeholder,
+    focus: () => act("focus_input"),
+  });
+  const body = {
+    rows: rows.map((row, y) => spread([y === 0 ? mark : gap(mark.width), ...row], y === rows.length - 1 ? action : [], inner)),
+    caret: focused ? { x: caret.x + mark.width, y: caret.y } : undefined,
+  };
+  if (!boxed) return body;
+  const more = (arrow: string, amount: number): Row => (amount > 0 ? [span(`${arrow} ${amount}`, theme.fg.faint)] : []);
+  const border = focused ? theme.fg.primary : theme.fg.border;
+  return box(body, scene.width, border, { title: more("↑", above), bottomLeft: more("↓", below) });
+}
+
+function queue({ width, theme, progress, act }: Scene): Row[] {
+  const shown = progress.queue.slice(-MAX_QUEUE_ROWS);
+  const hidden = progress.queue.length - shown.length;
+  return shown.map((message, index) => {
+    const label = index === 0 && hidden > 0 ? `${words.queue.label} ${words.queue.earlier(hidden)}` : words.queue.label;
+    const head = span(width >= 60 ? `↳ ${label}  ` : "↳ ", theme.fg.accent);
+    const sendNow = onClick([button(words.queue.sendNow, theme.fg.accent, false, theme)], () => act("send_now"));
+    const tail = index === shown.length - 1 ? sendNow : [];
+    const text = clip(printableLine(message.slice(0, 2 * width)), width - 5 - head.width - rowWidth(tail));
+    return [gap(2), ...spread([head, span(text, theme.fg.muted)], tail, width - 4)];
+  });
+}
+
+function suggestions({ width, theme, composer, act }: Scene): Row[] {
+  const column = Math.max(...composer.suggestions.map(({ text }) => text.length)) + 3;
+  return composer.suggestions.map((suggestion, index) => {
+    const chosen = index === composer.selected;
+    const name = span(`${chosen ? "›" : " "} ${suggestion.text.padEnd(column)}`, theme.fg.primary, theme.bold);
+    const row = spread([gap(1), name, span(suggestion.summary, chosen ? theme.fg.foreground : theme.fg.muted)], [], width - 2);
+    const click = (): void => {
+      composer.accept(suggestion);
+      act("submit");
+    };
+    return [gap(1), ...row.map((piece) => ({ ...piece, click, style: chosen ? theme.bg.userMessage : theme.bg.surface }))];
+  });
+}
+
+/** What sits just above the input: queued messages, a notice and suggestions. */
+export function aboveInput(scene: Scene): Row[] {
+  const { notice, width, theme } = scene;
+  const remark = notice ? paragraph(notice.text, Math.max(1, width - 4), theme.fg[notice.tone]) : [];
+  return [...queue(scene), ...remark.map((row) => [gap(2), ...row]), ...suggestions(scene)];
+}
