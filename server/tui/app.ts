@@ -71,7 +71,8 @@ export class App implements Controlled {
     if (settings.theme && !isThemeName(wanted)) warn(words.notices.unknownTheme(settings.theme));
     this.#followsTerminal = !isThemeName(wanted);
     this.#theme = this.#useTheme(isThemeName(wanted) ? wanted : "icode");
-    this.#pacer.now();
+    // After one poll, so that the first frame already shows what was typed ahead.
+    setImmediate(() => this.#pacer.now());
   }
 
   get pageRows(): number {
@@ -95,7 +96,8 @@ export class App implements Controlled {
     this.progress.apply(event, Date.now());
     this.pane?.apply(event);
     if (event.type === "returned") this.composer.takeBack(event.text);
-    else if (event.type === "approval") this.#show(this.#parts && new this.#parts.ApprovalDialog(event.request, this.#dialogHost));
+    else if (event.type === "approval")
+      this.#show(this.#parts && new this.#parts.ApprovalDialog(event.request, this.#dialogHost));
     else if (event.type === "approval_closed" || event.type === "opened") this.#show(undefined);
     else if (event.type === "session" && event.session.model && !hadModel) this.#show(undefined);
     if (event.type === "opened" && !event.session.model) this.openSetup();
@@ -110,7 +112,8 @@ export class App implements Controlled {
   handle(inputs: Input[]): void {
     for (const input of inputs) {
       if (input.type === "background") {
-        if (this.#followsTerminal && input.dark !== this.#theme.dark) this.#theme = this.#useTheme(input.dark ? "icode" : "light");
+        if (this.#followsTerminal && input.dark !== this.#theme.dark)
+          this.#theme = this.#useTheme(input.dark ? "icode" : "light");
       } else if (input.type !== "pointer" && input.type !== "wheel") handleKeystroke(this, input);
       else if (this.#layout) this.#mouse.handle(input, this.#layout, this.pane, this.dialog);
     }
@@ -118,7 +121,7 @@ export class App implements Controlled {
   }
 
   openSetup(): void {
-    this.#show(this.#parts && new this.#parts.SetupDialog(this.#dialogHost));
+    this.dialog ??= this.#parts && new this.#parts.SetupDialog(this.#dialogHost);
   }
 
   repaint(): void {

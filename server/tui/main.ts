@@ -16,6 +16,8 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Loads all that the first frame did without. Each step blocks, so keys get a turn between them. */
 async function startCore(app: App, options: CoreOptions): Promise<Core> {
+  // The first frame is drawn in the first of these turns.
+  await nextTurn();
   await nextTurn();
   await loadWidths();
   await nextTurn();
@@ -40,7 +42,11 @@ export async function runTui(options: TuiOptions): Promise<number> {
     end = resolve;
   });
   const crash = (error: unknown): void =>
-    end(error instanceof IcodeError ? error : new IcodeError("unexpected", words.exit.crashed, secrets.mask(errorText(error))));
+    end(
+      error instanceof IcodeError
+        ? error
+        : new IcodeError("unexpected", words.exit.crashed, secrets.mask(errorText(error))),
+    );
   process.on("uncaughtException", crash);
   for (const signal of SIGNALS) process.on(signal, () => end(128 + constants.signals[signal]));
 

@@ -21,7 +21,8 @@ export const words = {
     needsYou: "Waiting for you",
     outcome: { done: "Done", interrupted: "Interrupted", failed: "Failed" },
     retry: (seconds: number, attempt: number, most: number): string => `Retry ${attempt}/${most} in ${seconds}s`,
-    elapsed: (seconds: number): string => (seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`),
+    elapsed: (seconds: number): string =>
+      seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`,
     calls: (amount: number): string => count(amount, "call"),
     speed: (tokens: number): string => `${tokens} tok/s`,
     toolCount: (amount: number): string => count(amount, "tool"),

@@ -28,10 +28,16 @@ export function approvalTitle({ subject }: ApprovalNeed): string {
 }
 
 /** Why icode asks, then the whole of what would be done. */
-export function approvalBody({ concerns, subject }: ApprovalNeed, width: number, theme: Theme): Row[] {
+export function approvalBody(
+  { concerns, subject }: ApprovalNeed,
+  width: number,
+  theme: Theme,
+  onStale: () => void,
+): Row[] {
   const why = concerns.flatMap(({ text }) => paragraph(text, width, theme.fg.warning));
   if (subject.kind === "read") return [...why, ...verbatim(subject.path, " ", width, theme)];
-  if (subject.kind === "change") return [...why, ...renderDiff(subject.diff, width, theme).map((text) => [{ text, width }])];
+  if (subject.kind === "change")
+    return [...why, ...renderDiff(subject.diff, width, theme, onStale).map((text) => [{ text, width }])];
   return [
     ...why,
     ...verbatim(subject.command, "$", width, theme),

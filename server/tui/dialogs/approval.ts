@@ -93,7 +93,11 @@ export class ApprovalDialog implements Dialog {
     const title = approvalTitle(this.#request);
     if (this.#body?.width !== inner || this.#body.theme !== theme) {
       const fullTitle = widthOf(title) > inner - 2 ? paragraph(title, inner, theme.bold) : [];
-      this.#body = { rows: [...fullTitle, ...approvalBody(this.#request, inner, theme)], width: inner, theme };
+      const body = approvalBody(this.#request, inner, theme, () => {
+        this.#body = undefined;
+        this.#host.redraw();
+      });
+      this.#body = { rows: [...fullTitle, ...body], width: inner, theme };
     }
     const { rows } = this.#body;
     const asksReason = this.#focus === "reason" || !this.#reason.isEmpty;

@@ -14,7 +14,12 @@ type FieldName = keyof typeof words.setup.fields;
 const { setup } = words;
 const LABEL_CELLS = 9;
 const choices = [
-  { provider: "anthropic", label: providers.anthropic.label, summary: providers.anthropic.defaultModel, ownAddress: false },
+  {
+    provider: "anthropic",
+    label: providers.anthropic.label,
+    summary: providers.anthropic.defaultModel,
+    ownAddress: false,
+  },
   { provider: "openai", label: providers.openai.label, summary: providers.openai.defaultModel, ownAddress: false },
   { provider: "openai", label: setup.other, summary: setup.otherSummary, ownAddress: true },
 ] as const;
@@ -91,7 +96,11 @@ export class SetupDialog implements Dialog {
   }
 
   #fields({ choice, names, drafts }: Form, width: number, theme: Theme): Block {
-    const placeholders = { baseUrl: setup.addressExample, apiKey: choice.ownAddress ? setup.optional : "", modelId: "" };
+    const placeholders = {
+      baseUrl: setup.addressExample,
+      apiKey: choice.ownAddress ? setup.optional : "",
+      modelId: "",
+    };
     const block: Block = { rows: [] };
     names.forEach((name, index) => {
       const { rows, caret } = field(drafts[name], theme, {
@@ -114,7 +123,11 @@ export class SetupDialog implements Dialog {
   #choose(choice: Choice): void {
     const drafts = { baseUrl: new Draft(), apiKey: new Draft(), modelId: new Draft() };
     if (!choice.ownAddress) drafts.modelId.insert(choice.summary);
-    this.#form = { choice, drafts, names: choice.ownAddress ? ["baseUrl", "apiKey", "modelId"] : ["apiKey", "modelId"] };
+    this.#form = {
+      choice,
+      drafts,
+      names: choice.ownAddress ? ["baseUrl", "apiKey", "modelId"] : ["apiKey", "modelId"],
+    };
     this.#index = 0;
   }
 

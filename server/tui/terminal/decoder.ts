@@ -4,9 +4,11 @@ import { parseOscColorResponse } from "@earendil-works/pi-tui/dist/terminal-colo
 import type { Point } from "../screen/frame.ts";
 
 /** What goes to whatever has the keyboard. `name` is as in `ctrl+end`; every key for a new line is `newline`. */
-export type Keystroke = { type: "key"; name: string } | { type: "text"; text: string } | { type: "paste"; text: string };
+export type Keystroke =
+  { type: "key"; name: string } | { type: "text"; text: string } | { type: "paste"; text: string };
 
-export type Mouse = Point & ({ type: "pointer"; action: "press" | "drag" | "release" } | { type: "wheel"; lines: number });
+export type Mouse = Point &
+  ({ type: "pointer"; action: "press" | "drag" | "release" } | { type: "wheel"; lines: number });
 
 export type Input = Keystroke | Mouse | { type: "background"; dark: boolean };
 
@@ -17,7 +19,8 @@ function decodeMouse([code = 0, column = 1, row = 1]: number[], released: boolea
   const point = { x: column - 1, y: row - 1 };
   // Shift, Alt and Ctrl make no difference.
   const button = code & ~0b11100;
-  if (button === 64 || button === 65) return { type: "wheel", lines: button === 64 ? -WHEEL_LINES : WHEEL_LINES, ...point };
+  if (button === 64 || button === 65)
+    return { type: "wheel", lines: button === 64 ? -WHEEL_LINES : WHEEL_LINES, ...point };
   if (button === 32) return { type: "pointer", action: "drag", ...point };
   return button === 0 ? { type: "pointer", action: released ? "release" : "press", ...point } : undefined;
 }

@@ -41,7 +41,8 @@ export function statusBar(scene: Scene): Row {
   const { status } = words;
   const width = scene.width - 4;
   const dot = span(" · ", theme.fg.faint);
-  const quiet = (texts: (string | false)[]): Row[] => texts.flatMap((text) => (text ? [[span(text, theme.fg.faint)]] : []));
+  const quiet = (texts: (string | false)[]): Row[] =>
+    texts.flatMap((text) => (text ? [[span(text, theme.fg.faint)]] : []));
   const label = activityLabel(scene);
   const agent = span(session.agent, theme.fg.secondary, theme.bold);
   const nameRoom = width - agent.width - dot.width - (label.length > 0 ? rowWidth(label) + 3 : 0);
@@ -57,7 +58,10 @@ export function statusBar(scene: Scene): Row {
   const left = [...who, ...(label.length > 0 ? joinFitting([label, ...figures], dot, width - rowWidth(who)) : [])];
   const memory = session.memoryFiles.length;
   const loaded = quiet([status.toolCount(session.toolCount), memory > 0 && status.memoryFiles(memory)]);
-  return [gap(2), ...spread(left.length > 0 ? left : label, joinFitting(loaded, dot, width - rowWidth(left) - 2), width)];
+  return [
+    gap(2),
+    ...spread(left.length > 0 ? left : label, joinFitting(loaded, dot, width - rowWidth(left) - 2), width),
+  ];
 }
 
 export function footer({ width, theme, hints, press }: Scene): Row {

@@ -18,7 +18,11 @@ export interface FieldOptions {
 const firstRows = new WeakMap<Draft, number>();
 
 /** The rows of a draft around its caret, and how many more lie above and below. */
-export function field(draft: Draft, theme: Theme, options: FieldOptions): Required<Block> & { above: number; below: number } {
+export function field(
+  draft: Draft,
+  theme: Theme,
+  options: FieldOptions,
+): Required<Block> & { above: number; below: number } {
   const { width, maxRows, placeholder, secret, focus } = options;
   // The last cell is kept for the caret.
   const { rows, caret } = draft.layOut(Math.max(1, width - 1));

@@ -10,8 +10,12 @@ const MAX_QUEUE_ROWS = 3;
 
 function actionButton({ theme, progress, composer, act }: Scene): Row {
   const { buttons } = words;
-  const make = (label: string, colour: "primary" | "warning" | "faint", lit: boolean, action: "submit" | "interrupt"): Row =>
-    onClick([button(label, theme.fg[colour], lit, theme)], () => act(action));
+  const make = (
+    label: string,
+    colour: "primary" | "warning" | "faint",
+    lit: boolean,
+    action: "submit" | "interrupt",
+  ): Row => onClick([button(label, theme.fg[colour], lit, theme)], () => act(action));
   if (!composer.draft.isEmpty) return make(buttons.send, "primary", true, "submit");
   if (progress.busy) return make(buttons.interrupt, "warning", false, "interrupt");
   if (!progress.unfinished) return make(buttons.send, "faint", false, "submit");
@@ -31,7 +35,9 @@ export function input(scene: Scene, maxRows: number, boxed: boolean): Block {
     focus: () => act("focus_input"),
   });
   const body = {
-    rows: rows.map((row, y) => spread([y === 0 ? mark : gap(mark.width), ...row], y === rows.length - 1 ? action : [], inner)),
+    rows: rows.map((row, y) =>
+      spread([y === 0 ? mark : gap(mark.width), ...row], y === rows.length - 1 ? action : [], inner),
+    ),
     caret: focused ? { x: caret.x + mark.width, y: caret.y } : undefined,
   };
   if (!boxed) return body;
@@ -58,12 +64,19 @@ function suggestions({ width, theme, composer, act }: Scene): Row[] {
   return composer.suggestions.map((suggestion, index) => {
     const chosen = index === composer.selected;
     const name = span(`${chosen ? "›" : " "} ${suggestion.text.padEnd(column)}`, theme.fg.primary, theme.bold);
-    const row = spread([gap(1), name, span(suggestion.summary, chosen ? theme.fg.foreground : theme.fg.muted)], [], width - 2);
+    const row = spread(
+      [gap(1), name, span(suggestion.summary, chosen ? theme.fg.foreground : theme.fg.muted)],
+      [],
+      width - 2,
+    );
     const click = (): void => {
       composer.accept(suggestion);
       act("submit");
     };
-    return [gap(1), ...row.map((piece) => ({ ...piece, click, style: chosen ? theme.bg.userMessage : theme.bg.surface }))];
+    return [
+      gap(1),
+      ...row.map((piece) => ({ ...piece, click, style: chosen ? theme.bg.userMessage : theme.bg.surface })),
+    ];
   });
 }
 

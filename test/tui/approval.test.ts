@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { calls, says } from "../model/index.ts";
+import { keys } from "../support/terminal.ts";
+import { click, gated, ready, waitForInput } from "./helpers.ts";
+
+const shell = (command: string) => calls("bash", { command, reason: "to check" });
+const QUESTION = "Run this command?";
+
+test.concurrent("Y approves the command that is shown, and Esc leaves the question open", async () => {
+  await using app = await ready({ model: [shell("touch made"), says("Made it.")] });
+  app.type("go\r");
+  await app.screen.waitFor((text) => text.includes(QUESTION) && app.screen.title.startsWith("?"));
+  expect(app.screen.text()).toContain("$ touch made");
+  app.type("\x1b[27u\ry");
+  await app.screen.waitFor("Made it.");
+  expect(existsSync(app.box.path("made"))).toBe(true);
+});
+
+test.concurrent("a write shows its diff, and a reason for declining reaches the model", async () => {
+  const write = calls("write_file", { path: "a.txt", content: "fresh line\n" });
+  await using app = await ready({ model: [write, says("Skipped.")] });
+  app.type("go\r");
+  await app.screen.waitFor(/Create .*a\.txt\?[\s\S]*\+ fresh line/);
+  app.type("\ty not b.txt");
+  await app.screen.waitFor("y not b.txt");
+  click(app, "Y Approve");
+  app.type("\r");
+  await app.screen.waitFor("Skipped.");
+  expect(existsSync(app.box.path("a.txt"))).toBe(false);
+  expect(app.model.requests[1].messages.at(-1)?.text).toContain("y not b.txt");
+});
+
+test.concurrent("someone who is typing keeps typing, and answers after Tab", async () => {
+  const call = gated(shell("touch made"));
+  await using app = await ready({ model: [call.step, says("Left alone.")] });
+  app.type("go\rand onl");
+  await waitForInput(app, "and onl");
+  call.release();
+  await app.screen.waitFor("Tab to answer");
+  let typed = "and onl";
+  for (const letter of "y,n") {
+    app.type(letter);
+    typed += letter;
+    await waitForInput(app, typed);
+  }
+  app.type("\tn");
+  await app.screen.waitFor("Left alone.");
+  await waitForInput(app, typed);
+  expect(existsSync(app.box.path("made"))).toBe(false);
+});
+
+test("a sentence that starts with Y as the question opens is not an answer", async () => {
+  await using app = await ready({ model: [shell("touch made")] });
+  app.type("go\r");
+  await app.screen.waitFor(QUESTION);
+  app.type("y");
+  await app.screen.waitFor(() => !app.screen.cell(app.screen.find("N Decline")).inverse);
+  app.type("ou");
+  await waitForInput(app, "you");
+  app.type(keys.ctrl("c"));
+  await app.screen.waitFor("Interrupted");
+  await waitForInput(app, "you");
+  expect(existsSync(app.box.path("made"))).toBe(false);
+});
+
+test.concurrent("nothing in a command can hide behind escapes, padding or blank lines", async () => {
+  const command = `echo \x1b[2Ka\rb\u200bc${" ".repeat(300)}; touch padded${"\n".repeat(40)}touch last`;
+  await using app = await ready({ model: [shell(command), says("Ran.")], cols: 60, rows: 24 });
+  app.type("go\r");
+  const text = await app.screen.waitFor(QUESTION);
+  expect(text).toContain("$ echo �[2Ka�b�c");
+  expect(text).toMatch(/↪ +; touch padded/);
+  expect(text).toMatch(/↓ \d+ more lines/);
+  app.type(keys.pageDown);
+  app.wheel("down", app.screen.find("Y Approve"), 20);
+  await app.screen.waitFor((text) => text.includes("touch last") && !text.includes("more line"));
+  app.resize(20, 5);
+  await app.screen.waitFor(/^│ +Y +N +│$/m);
+  click(app, "Y ");
+  await app.screen.waitForGone(/ Y +N /);
+  await app.model.waitForRequest(2);
+  expect(existsSync(app.box.path("last"))).toBe(true);
+});

@@ -1,0 +1,216 @@
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { toCells } from "../../server/tui/screen/cells.ts";
+import type { Frame, Row } from "../../server/tui/screen/frame.ts";
+import { PLAIN, penOf } from "../../server/tui/screen/pen.ts";
+import { Screen } from "../../server/tui/screen/screen.ts";
+import { loadWidths, widthOf } from "../../server/tui/screen/width.ts";
+import { rowText, wrapRows } from "../../server/tui/screen/wrap.ts";
+import { Decoder, type Input } from "../../server/tui/terminal/decoder.ts";
+import { createTheme } from "../../server/tui/themes.ts";
+import { Screen as Emulator } from "../support/screen.ts";
+
+beforeAll(loadWidths);
+
+const theme = createTheme("icode");
+const ground = (text: string) => theme.bg.background(theme.fg.foreground(text));
+const hex = (code: string) => `#${Buffer.from(code.split(";").slice(2).map(Number)).toString("hex")}`;
+const seeded = { seed: 7, numRuns: 120 };
+
+function terminal(cols: number, rows: number) {
+  const emulator = new Emulator({ cols, rows });
+  emulator.write("\x1b[?7l");
+  const screen = new Screen();
+  screen.setGround(ground);
+  const draw = (frame: Frame) => {
+    const bytes = screen.draw(frame);
+    emulator.write(bytes);
+    return bytes;
+  };
+  return { emulator, draw };
+}
+
+const word = fc.constantFrom(
+  "a",
+  "word",
+  " ",
+  " ".repeat(13),
+  "─",
+  "漢字",
+  "✅",
+  "👩‍👩‍👧",
+  "é",
+  "e\u0301",
+  "\x1b[2J",
+  "\x07",
+  "\t",
+);
+const style = fc.constantFrom((text: string) => text, theme.bold, theme.inverse, theme.fg.error, theme.bg.selection);
+const text = fc.array(fc.tuple(style, word), { maxLength: 5 }).map((parts) => parts.map(([s, w]) => s(w)).join(""));
+const piece = fc.record({ text, width: fc.nat(24), style: fc.constantFrom(undefined, theme.bg.surface) });
+
+test("any sequence of frames leaves the terminal equal to the last one", async () => {
+  const [width, height] = [30, 6];
+  const step = fc.record({ offset: fc.nat(6), top: fc.nat(2), x: fc.nat(width - 1), y: fc.nat(height - 1) });
+  const rows = fc.array(fc.array(piece, { maxLength: 3 }), { minLength: 12, maxLength: 12 });
+  await fc.assert(
+    fc.asyncProperty(rows, fc.array(step, { minLength: 1, maxLength: 6 }), async (document, steps) => {
+      const { emulator, draw } = terminal(width, height);
+      const frames = steps.map(({ offset, top, x, y }) => ({
+        width,
+        rows: document.slice(offset, offset + height),
+        caret: { x, y },
+        scrolling: { top, height: 4 },
+      }));
+      frames.forEach(draw);
+      await emulator.flush();
+      const last = frames.at(-1) as Frame;
+      const wanted = last.rows.map((row) =>
+        toCells(row, width, penOf(ground, PLAIN)).map(({ text, pen }) =>
+          text ? [text, hex(pen.bg), text.trim() && hex(pen.fg), !!(pen.marks & 2), !!(pen.marks & 128)].join() : "",
+        ),
+      );
+      const shown = wanted.map((cells, y) =>
+        cells.map((_, x) => {
+          const { text, width, fg, bg, bold, inverse } = emulator.cell({ x, y });
+          return width ? [text || " ", bg, text.trim() && fg, bold, inverse].join() : "";
+        }),
+      );
+      expect(shown).toEqual(wanted);
+      expect(emulator.cursor()).toEqual(last.caret);
+    }),
+    seeded,
+  );
+});
+
+test("no sequence but our own leaves the screen", () => {
+  const hostile = fc.constantFrom(
+    "\x1b",
+    "[",
+    "]",
+    "2J",
+    "52;c;",
+    "8;;",
+    "8m",
+    "\x07",
+    "\x9b",
+    "\r",
+    "\n",
+    "\\",
+    "P",
+    "x",
+  );
+  const ours = /\x1b\[(\?2026[hl]|\?25[hl]|[\d;]*[HGXm])|\x1b\]8;;[^\x00-\x1f\x7f-\x9f]*\x1b\\/g;
+  fc.assert(
+    fc.property(fc.string({ unit: hostile, maxLength: 30, size: "max" }), (text) => {
+      const bytes = new Screen().draw({ width: 60, rows: [[{ text, width: 60 }]], scrolling: { top: 0, height: 0 } });
+      expect(bytes.replace(ours, "")).not.toMatch(/[\x00-\x1f\x7f-\x9f]/);
+      expect(bytes).not.toContain("\x1b[8m");
+    }),
+    { ...seeded, numRuns: 1000 },
+  );
+});
+
+test("an unchanged frame costs nothing, and a scroll costs one row", () => {
+  const { draw } = terminal(40, 10);
+  const frame = (first: number): Frame => ({
+    width: 40,
+    rows: Array.from({ length: 10 }, (_, y) => [{ text: `${first + y} `.repeat(12), width: 40 }]),
+    scrolling: { top: 0, height: 10 },
+  });
+  draw(frame(10));
+  expect(draw(frame(10))).toBe("");
+  const scrolled = draw(frame(11));
+  expect(scrolled).toContain("\x1b[1;10r\x1b[1S");
+  expect(scrolled.length).toBeLessThan(100);
+});
+
+test("what follows any emoji or CJK character stays in its column", async () => {
+  const all = Array.from({ length: 0x1fb00 - 0x2000 }, (_, index) => String.fromCodePoint(0x2000 + index));
+  const emoji = all.filter((character) => /\p{Emoji}/u.test(character));
+  const samples = [
+    ...emoji.flatMap((one) => (/\p{Emoji_Presentation}/u.test(one) ? [one] : [one, `${one}\ufe0f`])),
+    ...["👩‍👩‍👧‍👦", "👍🏽", "🇯🇵", "1️⃣", "🏳️‍🌈", "🧑🏿‍🚀", "한", "あ", "ｱ", "Ａ", "。", "क्षि", "𠮷"],
+    ...all.filter((character, index) => index % 97 === 0 && /[\p{sc=Han}\p{sc=Hangul}]/u.test(character)),
+  ];
+  const { emulator, draw } = terminal(20, samples.length);
+  const rows: Row[] = samples.map((sample) => [
+    { text: `a${sample}b`, width: 12 },
+    { text: "|", width: 1 },
+  ]);
+  draw({ width: 20, rows, scrolling: { top: 0, height: 0 } });
+  await emulator.flush();
+  const astray = samples.filter((sample, y) => {
+    const at = (x: number) => emulator.cell({ x, y }).text;
+    return at(0) !== "a" || at(1 + widthOf(sample)) !== "b" || at(12) !== "|";
+  });
+  expect(astray).toEqual([]);
+  const lost = samples.filter(
+    (sample, y) => !emulator.xterm.buffer.active.getLine(y)?.translateToString().includes(sample),
+  );
+  expect(lost).toEqual([]);
+});
+
+test("wrapping keeps every character and fits the width", () => {
+  const source = fc.string({ unit: fc.constantFrom("a", "long", " ", "\n", "漢", "👍🏽"), maxLength: 60, size: "max" });
+  fc.assert(
+    fc.property(source, fc.integer({ min: 2, max: 20 }), (text, width) => {
+      const rows = wrapRows(text, width);
+      expect(rows.map((row, y) => (y === 0 || row.continues ? "" : "\n") + rowText(row)).join("")).toBe(text);
+      expect(rows.map((row) => text.slice(row.start, row.end))).toEqual(rows.map(rowText));
+      expect(Math.max(...rows.map((row) => widthOf(rowText(row))))).toBeLessThanOrEqual(width);
+    }),
+    seeded,
+  );
+});
+
+test("input means the same wherever the reads split it", () => {
+  const sequence = fc.constantFrom(
+    "\x1b[<0;12;3M",
+    "\x1b[<64;1;1M",
+    "\x1b[200~a\tb\rc\x1b[201~",
+    "\x1b[1;5F",
+    "\x1b[13;2u",
+    "\r",
+  );
+  const decode = (reads: string[]) => {
+    const inputs: Input[] = [];
+    const decoder = new Decoder((more) => inputs.push(...more));
+    for (const read of reads.filter(Boolean)) decoder.read(read);
+    decoder.close();
+    return inputs;
+  };
+  fc.assert(
+    fc.property(fc.array(sequence, { minLength: 1 }), fc.integer({ min: 1, max: 9 }), (sequences, size) => {
+      const inputs = decode(sequences.join("").match(new RegExp(`[^]{1,${size}}`, "g")) ?? []);
+      expect(inputs).toEqual(decode(sequences));
+      expect(inputs).toHaveLength(sequences.length);
+    }),
+    seeded,
+  );
+});
+
+test.each(["icode", "light"] as const)("text in the %s theme has readable contrast", (name) => {
+  const luminance = (colour: string) =>
+    [...Buffer.from(colour.slice(1), "hex")].reduce((sum, byte, index) => {
+      const linear = byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4;
+      return sum + linear * [0.2126, 0.7152, 0.0722][index];
+    }, 0.05);
+  const { palette } = createTheme(name);
+  for (const ink of [
+    "foreground",
+    "muted",
+    "faint",
+    "primary",
+    "secondary",
+    "accent",
+    "success",
+    "warning",
+    "error",
+  ] as const) {
+    for (const paper of ["background", "surface"] as const) {
+      const ratio = luminance(palette[ink]) / luminance(palette[paper]);
+      expect(Math.max(ratio, 1 / ratio), `${ink} on ${paper}`).toBeGreaterThanOrEqual(4.5);
+    }
+  }
+});
