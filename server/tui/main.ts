@@ -51,14 +51,14 @@ export async function runTui(options: TuiOptions): Promise<number> {
   for (const signal of SIGNALS) process.on(signal, () => end(128 + constants.signals[signal]));
 
   const tty = new Tty({
-    input: (inputs) => app.handle(inputs),
-    resize: () => app.repaint(),
-    hangUp: () => end(128 + constants.signals.SIGHUP),
+    input: (inputs): void => app.handle(inputs),
+    resize: (): void => app.repaint(),
+    hangUp: (): void => end(128 + constants.signals.SIGHUP),
   });
   let core: Core | undefined;
   const early: Command[] = [];
   const send = (command: Command): void => void (core ? core.send(command) : early.push(command));
-  const app = new App({ env, secrets, outlet: new Outlet(tty, channel), send, exit: () => end(0) });
+  const app = new App({ env, secrets, outlet: new Outlet(tty, channel), send, exit: (): void => end(0) });
   const starting = startCore(app, { ...options, frontEnd: "tui", approval: "manual", env, secrets })
     .then((opened) => {
       core = opened;

@@ -28,7 +28,7 @@ test.concurrent("a write shows its diff, and a reason for declining reaches the 
   app.type("\r");
   await app.screen.waitFor("Skipped.");
   expect(existsSync(app.box.path("a.txt"))).toBe(false);
-  expect(app.model.requests[1].messages.at(-1)?.text).toContain("y not b.txt");
+  expect(app.model.requests[1].toolResults[0]).toContain("y not b.txt");
 });
 
 test.concurrent("someone who is typing keeps typing, and answers after Tab", async () => {

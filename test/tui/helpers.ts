@@ -35,8 +35,7 @@ export function gated(step: Step): { step: Step; release: () => void } {
 
 /** The user's messages in the nth request, counted from 1. */
 export async function prompts(app: App, nth: number): Promise<string[]> {
-  const { messages } = await app.model.waitForRequest(nth);
-  return messages.filter(({ role }) => role === "user").map(({ text }) => text);
+  return (await app.model.waitForRequest(nth)).userTexts;
 }
 
 export function click(app: App, text: string): void {
