@@ -127,7 +127,8 @@ test("an unchanged frame costs nothing, and a scroll costs one row", () => {
 
 test("what follows any emoji or CJK character stays in its column", async () => {
   const all = Array.from({ length: 0x1fb00 - 0x2000 }, (_, index) => String.fromCodePoint(0x2000 + index));
-  const emoji = all.filter((character) => /\p{Emoji}/u.test(character));
+  // A skin tone by itself is not a character: it joins whatever is before it.
+  const emoji = all.filter((character) => /(?!\p{Emoji_Modifier})\p{Emoji}/u.test(character));
   const samples = [
     ...emoji.flatMap((one) => (/\p{Emoji_Presentation}/u.test(one) ? [one] : [one, `${one}\ufe0f`])),
     ...["👩‍👩‍👧‍👦", "👍🏽", "🇯🇵", "1️⃣", "🏳️‍🌈", "🧑🏿‍🚀", "한", "あ", "ｱ", "Ａ", "。", "क्षि", "𠮷"],
