@@ -31,7 +31,7 @@ export const words = {
   queue: { label: "Queued", sendNow: "Send now", earlier: (amount: number): string => `+${amount}` },
   input: {
     placeholder: "Ask, or describe a task",
-    placeholderBusy: "Add to the running task",
+    placeholderBusy: "Add to the task",
     folded: (lines: number, chars: number): string =>
       `[Pasted ${lines > 1 ? count(lines, "line") : count(chars, "character")}]`,
     pasteTooLarge: (mebibytes: number): string =>
@@ -82,7 +82,7 @@ export const words = {
     title: "Set up a model",
     intro: "Nothing is contacted until you send a message.",
     other: "Other",
-    otherSummary: "an OpenAI-compatible address",
+    otherSummary: "OpenAI-compatible",
     fields: { baseUrl: "Address", apiKey: "API key", modelId: "Model" },
     optional: "optional",
     addressExample: "http://localhost:11434/v1",

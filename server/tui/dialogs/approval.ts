@@ -5,7 +5,7 @@ import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
-import { BOX_MARGINS, box, button, gap, joinFitting, onClick, paragraph, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, button, gap, joinFitting, onClick, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { words } from "../words.ts";
 import { approvalBody, approvalTitle } from "./approval-body.ts";
@@ -102,7 +102,7 @@ export class ApprovalDialog implements Dialog {
     const { rows } = this.#body;
     const asksReason = this.#focus === "reason" || !this.#reason.isEmpty;
     const controls = stack(
-      { rows: maxHeight >= 10 ? [[]] : [] },
+      { rows: airIf(maxHeight >= 10) },
       asksReason ? this.#reasonRow(inner, theme) : { rows: [] },
       { rows: [this.#buttons(inner, theme)] },
     );
@@ -110,7 +110,8 @@ export class ApprovalDialog implements Dialog {
     this.#top = Math.max(0, Math.min(this.#top, rows.length - this.#pageRows));
     const below = rows.length - this.#top - this.#pageRows;
     const more = [button(words.approval.below(below), theme.fg.warning, true, theme)];
-    const body = stack({ rows: rows.slice(this.#top, this.#top + this.#pageRows) }, controls);
+    const air = airIf(maxHeight >= rows.length + controls.rows.length + 10);
+    const body = stack({ rows: [...air, ...rows.slice(this.#top, this.#top + this.#pageRows)] }, controls, { rows: air });
     return box(body, width, theme.fg.warning, {
       title: [span(clip(title, inner - 2), theme.bold)],
       bottomLeft: below > 0 ? onClick(more, () => this.scrollBy(this.#pageRows)) : [],

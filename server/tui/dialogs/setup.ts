@@ -1,10 +1,10 @@
 import { providers } from "../../config/providers.ts";
 import { Draft } from "../input/draft.ts";
-import type { Block, Row } from "../screen/frame.ts";
+import { type Block, type Row, stack } from "../screen/frame.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
-import { BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
@@ -76,12 +76,13 @@ export class SetupDialog implements Dialog {
   render(width: number, maxHeight: number, theme: Theme): Block {
     const inner = Math.max(1, width - BOX_MARGINS);
     const form = this.#form;
-    const { rows, caret } = form ? this.#fields(form, inner, theme) : this.#choices(theme);
+    const questions = form ? this.#fields(form, inner, theme) : this.#choices(theme);
     const note = paragraph(this.#complaint || setup.intro, inner, theme.fg[this.#complaint ? "error" : "faint"]);
     const save = form ? [onClick([button(setup.save, theme.fg.primary, true, theme)], () => this.#save())] : [];
-    const all = [...rows, ...(maxHeight >= 10 ? [[]] : []), ...note, ...save];
+    const air = { rows: airIf(maxHeight >= 16) };
+    const all = stack(air, questions, { rows: [...airIf(maxHeight >= 10), ...note] }, air, { rows: save });
     const title = form ? `${setup.title}: ${form.choice.label}` : setup.title;
-    const body = { rows: all.slice(0, Math.max(0, maxHeight - 2)), caret };
+    const body = { ...all, rows: all.rows.slice(0, Math.max(0, maxHeight - 2)) };
     return box(body, width, theme.fg.primary, { title: [span(title, theme.bold)] });
   }
 
@@ -114,7 +115,7 @@ export class SetupDialog implements Dialog {
       });
       const chosen = index === this.#index;
       const label = span(setup.fields[name].padEnd(LABEL_CELLS), theme.fg[chosen ? "primary" : "muted"]);
-      block.rows.push([label, ...rows.flat().map((piece) => ({ ...piece, style: theme.bg.surface }))]);
+      block.rows.push([label, ...rows.flat().map((piece) => ({ ...piece, style: chosen ? theme.bg.surface : undefined }))]);
       if (chosen) block.caret = { x: LABEL_CELLS + caret.x, y: index };
     });
     return block;

@@ -1,9 +1,9 @@
 import { printableLine } from "../../base/printable.ts";
-import type { Block, Row } from "../screen/frame.ts";
+import type { Block, Point, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import { words } from "../words.ts";
 import { keyName, placeLabel } from "./bars.ts";
-import { BOX_MARGINS, box, button, centre, onClick, rowWidth, span } from "./pieces.ts";
+import { airIf, BOX_MARGINS, box, button, centre, onClick, rowWidth, span } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
 
 const WORDMARK = [
@@ -23,17 +23,14 @@ function welcome({ theme }: Scene, width: number, height: number): Row[] {
   return Array.from({ length: height }, (_, y) => centre(rows[y - top] ?? [], width));
 }
 
-/** The conversation itself, with no border. */
-export function conversationBody(scene: Scene, width: number, height: number): Block {
+function content(scene: Scene, width: number, height: number): Row[] {
   const { pane, spinner } = scene;
-  if (height < 1 || width < 1) return { rows: Array.from({ length: Math.max(0, height) }, () => []) };
-  if (!pane || pane.isEmpty) return { rows: welcome(scene, width, height) };
-  return { rows: pane.render(width, height, spinner).map((text) => [{ text, width }]) };
+  if (!pane || pane.isEmpty || height < 1 || width < 1) return welcome(scene, width, height);
+  return pane.render(width, height, spinner).map((text) => [{ text, width }]);
 }
 
-export function conversationBox(scene: Scene, height: number): Block {
+function bordered(scene: Scene, body: Block): Block {
   const { width, theme, pane, progress, press } = scene;
-  const body = conversationBody(scene, width - BOX_MARGINS, height - 2);
   const room = width - BOX_MARGINS - 2;
   const { session } = progress;
   const id = session && room >= 30 ? [span(session.shortId, theme.fg.faint), span(" · ", theme.fg.faint)] : [];
@@ -45,4 +42,13 @@ export function conversationBox(scene: Scene, height: number): Block {
     bottomLeft: onClick(hint, () => press("ctrl+end")),
     bottomRight: placeLabel(scene, room - (hint.length > 0 ? rowWidth(hint) + 3 : 0)),
   });
+}
+
+/** Exactly `height` rows. `pane` says where among them the conversation itself is. */
+export function conversation(scene: Scene, height: number): Block & { pane: Point & { height: number } } {
+  if (height < 3 || scene.height < 8) return { rows: content(scene, scene.width, height), pane: { x: 0, y: 0, height } };
+  const padding = airIf(height >= 20);
+  const pane = { x: BOX_MARGINS / 2, y: 1 + padding.length, height: height - 2 - 2 * padding.length };
+  const rows = [...padding, ...content(scene, scene.width - BOX_MARGINS, pane.height), ...padding];
+  return { ...bordered(scene, { rows }), pane };
 }

@@ -1,7 +1,6 @@
 import { type Frame, type Point, stack } from "../screen/frame.ts";
 import { footer, header, statusBar } from "./bars.ts";
-import { conversationBody, conversationBox } from "./conversation.ts";
-import { BOX_MARGINS } from "./pieces.ts";
+import { conversation } from "./conversation.ts";
 import { aboveInput, input } from "./prompt.ts";
 import type { Scene } from "./scene.ts";
 
@@ -30,19 +29,8 @@ export function layOut(scene: Scene): Layout {
   const asking = dialog?.render(width, room >= 24 ? room - 6 : room, theme) ?? { rows: [] };
   room -= asking.rows.length;
 
-  const boxed = room >= 3 && height >= 8;
-  const conversation = boxed ? conversationBox(scene, room) : conversationBody(scene, width, dialog ? 0 : room);
-  const spare = Array.from({ length: room - conversation.rows.length }, () => []);
-  const { rows, caret } = stack(
-    { rows: top },
-    conversation,
-    { rows: spare },
-    asking,
-    { rows: [...status, ...extras] },
-    prompt,
-    { rows: foot },
-  );
-  const paneOrigin = boxed ? { x: BOX_MARGINS / 2, y: top.length + 1 } : { x: 0, y: top.length };
-  const scrolling = { top: paneOrigin.y, height: conversation.rows.length - (boxed ? 2 : 0) };
-  return { width, rows: rows.slice(0, height), caret, paneOrigin, scrolling };
+  const { pane, ...talk } = conversation(scene, Math.max(0, room));
+  const { rows, caret } = stack({ rows: top }, talk, asking, { rows: [...status, ...extras] }, prompt, { rows: foot });
+  const scrolling = { top: top.length + pane.y, height: pane.height };
+  return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: pane.x, y: scrolling.top }, scrolling };
 }

@@ -17,6 +17,11 @@ export function gap(width: number): Piece {
   return { text: "", width: Math.max(0, width) };
 }
 
+/** A blank row, where there is room for one. */
+export function airIf(roomy: boolean): Row[] {
+  return roomy ? [[]] : [];
+}
+
 export function paragraph(text: string, width: number, style: Style): Row[] {
   return wrap(text, width).map((line) => [span(line, style)]);
 }
