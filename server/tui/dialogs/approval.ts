@@ -111,7 +111,9 @@ export class ApprovalDialog implements Dialog {
     const below = rows.length - this.#top - this.#pageRows;
     const more = [button(words.approval.below(below), theme.fg.warning, true, theme)];
     const air = airIf(maxHeight >= rows.length + controls.rows.length + 10);
-    const body = stack({ rows: [...air, ...rows.slice(this.#top, this.#top + this.#pageRows)] }, controls, { rows: air });
+    const body = stack({ rows: [...air, ...rows.slice(this.#top, this.#top + this.#pageRows)] }, controls, {
+      rows: air,
+    });
     return box(body, width, theme.fg.warning, {
       title: [span(clip(title, inner - 2), theme.bold)],
       bottomLeft: below > 0 ? onClick(more, () => this.scrollBy(this.#pageRows)) : [],

@@ -115,7 +115,10 @@ export class SetupDialog implements Dialog {
       });
       const chosen = index === this.#index;
       const label = span(setup.fields[name].padEnd(LABEL_CELLS), theme.fg[chosen ? "primary" : "muted"]);
-      block.rows.push([label, ...rows.flat().map((piece) => ({ ...piece, style: chosen ? theme.bg.surface : undefined }))]);
+      block.rows.push([
+        label,
+        ...rows.flat().map((piece) => ({ ...piece, style: chosen ? theme.bg.surface : undefined })),
+      ]);
       if (chosen) block.caret = { x: LABEL_CELLS + caret.x, y: index };
     });
     return block;

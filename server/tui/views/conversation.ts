@@ -46,7 +46,8 @@ function bordered(scene: Scene, body: Block): Block {
 
 /** Exactly `height` rows. `pane` says where among them the conversation itself is. */
 export function conversation(scene: Scene, height: number): Block & { pane: Point & { height: number } } {
-  if (height < 3 || scene.height < 8) return { rows: content(scene, scene.width, height), pane: { x: 0, y: 0, height } };
+  if (height < 3 || scene.height < 8)
+    return { rows: content(scene, scene.width, height), pane: { x: 0, y: 0, height } };
   const padding = airIf(height >= 20);
   const pane = { x: BOX_MARGINS / 2, y: 1 + padding.length, height: height - 2 - 2 * padding.length };
   const rows = [...padding, ...content(scene, scene.width - BOX_MARGINS, pane.height), ...padding];
