@@ -83,8 +83,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .action(async ({ continue: continueLatest, ...options }) => {
       const [word] = program.args;
       if (word !== undefined) program.error(`error: '${word}' is not a command. To give a task, use: icode run "…"`);
-      // exitCode = await (await import("../tui/main.ts")).runTui({ ...options, continueLatest });
-      void [options, continueLatest];
+      exitCode = await (await import("../tui/main.ts")).runTui({ ...options, continueLatest });
     });
 
   await program.parseAsync(args, { from: "user" });
