@@ -102,7 +102,7 @@ test("a model failure gives a cause and a detail, and no stack trace", async () 
 test("a retry is announced, and its reply joins what had arrived", async () => {
   const broken = (reply) => {
     reply.text("First half,");
-    reply.response.write("", () => reply.cut());
+    reply.cut();
   };
   await using box = await sandbox({ model: [broken, says(" second half.")] });
   const running = box.spawn(["run", "go"]);
@@ -119,12 +119,12 @@ test("ordinary calls run; sensitive ones and outside writes need --approval bypa
       { name: "write_file", args: { path: "../outside", content: "x" } },
     ],
   });
-  await using box = await sandbox({ files: { ".env": "A=hidden" }, model: [work, says("."), work, says(".")] });
+  await using box = await sandbox({ files: { ".env": "A=unguessable" }, model: [work, says("."), work, says(".")] });
   expect((await box.run(["run", "-q", "go"])).stderr.match(/warning: Refused.*--approval bypass/g)).toHaveLength(2);
   expect([existsSync(box.path("made")), existsSync(box.path("../outside"))]).toEqual([true, false]);
-  expect(box.model.requests[1].raw).not.toContain("hidden");
+  expect(box.model.requests[1].raw).not.toContain("unguessable");
   await box.run(["run", "--approval", "bypass", "go"]);
-  expect(box.model.requests[3].raw).toContain("hidden");
+  expect(box.model.requests[3].raw).toContain("unguessable");
   expect(await box.readFile("../outside")).toBe("x");
 });
 
