@@ -12,6 +12,7 @@ test("gives both streams in order, as plain text, with the exit code", async () 
     text: "a\ntwo\nthree\nfour\n[exit_code: 3]",
     view: { kind: "command", exitCode: 3 },
   });
+  expect((await shop.call("bash", { command: "seq 999999 | head -1" })).status).toBe("ok");
   expect((await shop.call("bash", { command: "kill -KILL 0" })).text).toBe("[exit_code: 137]");
 });
 

@@ -75,11 +75,14 @@ export async function execute(
   } else if (!drained) {
     lines.push(`[Still running in process group ${pid} until the session ends. Its further output is not shown.]`);
   }
+  // With pipefail, `git log | head` ends so, having done just what was meant.
+  const cutShort = ending === 128 + constants.signals.SIGPIPE;
+  if (cutShort) lines.push("[The code below only means that a later part of the pipeline stopped reading.]");
   // 124 is what timeout(1) gives.
   const exitCode = ending === "timeout" ? 124 : ending;
   lines.push(`[exit_code: ${exitCode}]`);
   return {
-    status: exitCode === 0 ? "ok" : "failed",
+    status: exitCode === 0 || cutShort ? "ok" : "failed",
     text: lines.join("\n"),
     rest,
     view: { kind: "command", exitCode },

@@ -47,6 +47,11 @@ const GRAMMAR = {
   valued: "S G",
 };
 
+// `status -v` shows a diff and cannot be kept from its drivers; `blame -S` reads a file.
+const ALSO_REFUSED: Record<string, string> = { status: " v verbose", blame: " S" };
+
+const FOR_NAMES = ["--name-only", "-z", "--format=", "--no-renames", "--no-relative"];
+const SPOILS_NAMES = /^(-[MC]|--(find-[rc]|relative|exit-code|check))/;
 const NAMES_ONLY = /^(-s|--(stat(=.*)?|numstat|shortstat|name-only|name-status|summary|no-patch|quiet))$/;
 const LAYOUT = /^--(oneline|graph|(pretty|format)(=.*)?)$/;
 const ADDS_NO_PATCH =
@@ -91,51 +96,48 @@ export async function judgeGit(args: readonly string[], start: Probe): Promise<G
     if (subcommand === "remote" && root) findings.push(...reached(targetIn(root, configOf(root)), policy));
     return reading;
   }
-  // After an option that takes a value, `--` is that value, so what follows it is checked like the rest.
-  const checked = rest.filter((arg) => arg !== "--");
-  const options =
-    READERS.test(subcommand) && checked.every((arg) => parseOptions([arg], GRAMMAR)) && parseOptions(rest, GRAMMAR);
-  if (!options) return undefined;
-  // `status -v` shows a diff and cannot be kept from its drivers; `blame -S` reads a file.
-  if (
-    subcommand === "status"
-      ? options.has("v verbose") || rest.some((arg) => arg.startsWith("--v"))
-      : subcommand === "blame" && options.has("S")
-  )
-    return undefined;
+  const operands = readerOperands(subcommand, rest);
+  if (!operands) return undefined;
   // Outside a repository, `git diff` compares any two folders.
   if (!root) return subcommand === "diff" ? undefined : reading;
 
-  for (const operand of options.operands) findings.push(...policy.read(targetIn(folder, operand)));
+  for (const operand of operands) findings.push(...policy.read(targetIn(folder, operand)));
   // REV:path, :stage:path and -L range:path. `:!path` leaves a path out.
-  for (const arg of checked.filter((arg) => arg.includes(":") && !/^(:[!^]|--)/.test(arg))) {
+  for (const arg of rest.filter((arg) => arg.includes(":") && !/^(:[!^]|--)/.test(arg))) {
     findings.push(...policy.sensitive(targetIn(root, arg.slice(arg.lastIndexOf(":") + 1)), "read"));
   }
   if (READS_WORK_TREE.test(subcommand) && (await hasOwnFilter(probe))) return undefined;
-  if (/^(show|diff)$/.test(subcommand) && !(await areCommits(options.operands, probe))) return undefined;
-  const onlyBlobs = subcommand === "show" && checked.length > 0 && checked.every((arg) => /^[\w~^./-]*:[^/]/.test(arg));
+  if (/^(show|diff)$/.test(subcommand) && !(await areCommits(operands, probe))) return undefined;
+  const onlyBlobs = subcommand === "show" && rest.length > 0 && rest.every((arg) => /^[\w~^./-]*:[^/]/.test(arg));
   if (findings.some(({ kind }) => kind === "sensitive") || onlyBlobs || !showsPatch(subcommand, rest)) return reading;
 
-  // The same command, asked for names, tells which files the patch would show.
-  const selecting = rest.filter(
-    (arg) => !NAMES_ONLY.test(arg) && !LAYOUT.test(arg) && !/^(-[MC]|--(find-[rc]|relative|exit-code|check))/.test(arg),
-  );
-  const listing = [
-    subcommand,
-    ...NO_DRIVERS,
-    "--name-only",
-    "-z",
-    "--format=",
-    "--no-renames",
-    "--no-relative",
-    ...selecting,
-  ];
-  const known = findings.length;
-  const code = await askGit(listing, probe, (name) => {
+  const shown = await patchFindings(subcommand, rest, root, probe);
+  return shown && { ...reading, findings: [...findings, ...shown] };
+}
+
+/** Undefined unless the subcommand only reads, and no option changes that. */
+function readerOperands(subcommand: string, args: readonly string[]): string[] | undefined {
+  if (!READERS.test(subcommand)) return undefined;
+  const grammar = { ...GRAMMAR, refused: GRAMMAR.refused + (ALSO_REFUSED[subcommand] ?? "") };
+  // git has too many options to know which take a value, so each argument must also pass by itself.
+  return args.every((arg) => parseOptions([arg], grammar)) ? parseOptions(args, grammar)?.operands : undefined;
+}
+
+/** Asks the same command for names, to learn which files its patch would show. Undefined if it does not say. */
+async function patchFindings(
+  subcommand: string,
+  args: readonly string[],
+  root: string,
+  probe: Probe,
+): Promise<Finding[] | undefined> {
+  const selecting = args.filter((arg) => ![NAMES_ONLY, LAYOUT, SPOILS_NAMES].some((known) => known.test(arg)));
+  let findings: Finding[] = [];
+  const code = await askGit([subcommand, ...NO_DRIVERS, ...FOR_NAMES, ...selecting], probe, (name) => {
     const file = join(root, name.replace(/^\n/, ""));
-    return findings.push(...policy.sensitive({ named: file, real: file }, "read")) === known;
+    findings = probe.policy.sensitive({ named: file, real: file }, "read");
+    return findings.length === 0;
   });
-  return code === 0 || findings.length > known ? reading : undefined;
+  return code === 0 || findings.length > 0 ? findings : undefined;
 }
 
 function showsPatch(subcommand: string, args: readonly string[]): boolean {
