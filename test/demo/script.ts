@@ -19,8 +19,9 @@ function nextAnswer({ messages, toolNames }: SeenRequest): Answer {
   if (!results.some(({ tool }) => tool === "grep")) return lines.search;
   if (!results.some(({ tool }) => tool === "read_file")) return lines.read;
 
-  // A step that came to nothing is tried again only once the user has spoken.
-  const justTried = messages.at(-1)?.role === "tool" ? results.at(-1)?.tool : undefined;
+  // A step that came to nothing is tried again only when the user says so: with a message, or with Continue.
+  const last = messages.at(-1);
+  const justTried = last?.role === "tool" && !/interrupted/i.test(last.text) ? names.get(last.callId) : undefined;
   const [before, after] = results.flatMap(({ tool, text }) => {
     const code = tool === shell && /\[exit_code: (\d+)\]\s*$/.exec(text)?.[1];
     return code ? [{ passed: code === "0", text }] : [];
@@ -28,8 +29,7 @@ function nextAnswer({ messages, toolNames }: SeenRequest): Answer {
   if (!before) return justTried === shell ? lines.notRun : lines.reproduce(shell);
   if (before.passed) return lines.alreadyPassing;
   if (!before.text.includes(`✖ ${FAILING_TEST}`)) return lines.otherFailure;
-  // Only an edit that was made shows the new lines in its result.
-  const edited = results.some(({ tool, text }) => tool === "edit_file" && text.includes("const leftover"));
+  const edited = results.some(({ tool, text }) => tool === "edit_file" && text.startsWith("Edited "));
   if (!edited) return justTried === "edit_file" ? lines.notEdited : lines.edit;
   if (!after) return justTried === shell ? lines.notRun : lines.verify(shell);
   return after.passed ? lines.fixed : lines.stillFailing;

@@ -1,17 +1,10 @@
 import { EventEmitter } from "node:events";
-import { createRequire } from "node:module";
-import xterm, { type Terminal } from "@xterm/headless";
+import type { Terminal } from "@xterm/headless";
+import { loadXterm } from "../../server/serve/screen/xterm.ts";
 import { FrameCutter } from "./frames.ts";
 import { matches, waitUntil } from "./waiting.ts";
 
-// As it loads, the addon reads its table's header from the start of a Buffer's backing memory. In Node that is a pool
-// shared with other Buffers, so it throws or, worse, gets the widths wrong. With no pool the Buffer has its own.
-const { poolSize } = Buffer;
-Buffer.poolSize = 0;
-const graphemes: typeof import("@xterm/addon-unicode-graphemes") = createRequire(import.meta.url)(
-  "@xterm/addon-unicode-graphemes",
-);
-Buffer.poolSize = poolSize;
+const createXterm = await loadXterm();
 
 export interface ScreenOptions {
   cols?: number;
@@ -56,8 +49,7 @@ export class Screen {
 
   /** `answer` receives the terminal's replies to queries. */
   constructor({ cols = 100, rows = 30, background = "#101010" }: ScreenOptions = {}, answer?: (data: string) => void) {
-    this.xterm = new xterm.Terminal({ cols, rows, allowProposedApi: true, logLevel: "off" });
-    this.xterm.loadAddon(new graphemes.UnicodeGraphemesAddon());
+    this.xterm = createXterm({ cols, rows });
     this.background = background;
     this.foreground = Number.parseInt(background.slice(3, 5), 16) < 128 ? "#e0e0e0" : "#202020";
     this.xterm.onData((data) => answer?.(data));
