@@ -10,7 +10,7 @@ const FAULT = `  const share = Math.round(cents / people);
   return Array.from({ length: people }, () => share);`;
 
 const runTests = (shell: string, reason: string): Answer["calls"] => [
-  { name: shell, args: { command: "node --test --test-reporter=spec", reason } },
+  { name: shell, args: { command: "node --test --test-reporter=./report.js", reason } },
 ];
 
 /** Everything that the demo's model can say. */

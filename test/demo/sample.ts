@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { SandboxOptions } from "../support/sandbox.ts";
 import { demoScript } from "./script.ts";
 
-const paths = ["README.md", "package.json", "src/bill.js", "test/bill.test.js"];
+const paths = ["README.md", "package.json", "report.js", "src/bill.js", "test/bill.test.js"];
 
 /** A small project with one failing test. */
 export const sampleFiles: Record<string, string> = Object.fromEntries(

@@ -10,7 +10,8 @@ const scripts = ["@xterm/xterm", "@xterm/addon-unicode-graphemes", "@xterm/addon
 export async function screenshot({ screen }: { screen: Screen }, path: string): Promise<void> {
   const serializer = new serialize.SerializeAddon();
   screen.xterm.loadAddon(serializer);
-  const content = serializer.serialize({ scrollback: 0, excludeModes: true });
+  // The addon would let the current pen's style run on into the first cells of the alternate screen.
+  const content = serializer.serialize({ scrollback: 0, excludeModes: true }).replace("\x1b[?1049h", "\x1b[0m$&");
   serializer.dispose();
   const { background, foreground, xterm } = screen;
   const options = {
