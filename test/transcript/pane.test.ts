@@ -1,24 +1,16 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import type { AgentEvent } from "../../server/agent/protocol.ts";
 import { renderDiff } from "../../server/tui/transcript/diff.ts";
-import { call, loadRenderers, Pane, plain, prompt, reply, result, started, theme, turnEnd } from "./pane.ts";
+import { call, diffOf, loadRenderers, Pane, plain, prompt, reply, result, started, theme, turnEnd } from "./pane.ts";
 
 beforeAll(loadRenderers);
 
 const numbered = (count: number, word = "line") =>
   Array.from({ length: count }, (_, n) => `${word} ${n + 1}`).join("\n");
 const shown = (markdown: string, width = 60) => new Pane([reply(markdown)], width).text().replace(/^ {2}/gm, "");
-const diff = {
-  kind: "diff" as const,
-  path: "a.ts",
-  created: false,
-  added: 1,
-  removed: 1,
-  omitted: 3,
-  hunks: [
-    { oldStart: 9, newStart: 9, lines: [" if (a) {", "-\tone();", "+\tanother(withAnArgument, andOneMore);", " }"] },
-  ],
-};
+const diff = diffOf([
+  { oldStart: 9, newStart: 9, lines: [" if (a) {", "-\tone();", "+\tanother(withAnArgument, andOneMore);", " }"] },
+]);
 
 describe("Markdown", () => {
   test.each([
@@ -78,6 +70,11 @@ describe("cards and notices", () => {
     expect(view.text()).toMatch(/^✗ Run make {2}exit 2 1.5s\n {2}│ … 14 earlier lines\n {2}│ line 15\n.*line 20$/s);
     view.drag(view.find("earlier"));
     expect(view.text()).toMatch(/^✗ Run make.*\n {2}│ line 1\n/);
+  });
+
+  test("an interrupted command keeps its output on show", () => {
+    const view = new Pane([call("bash", "shell", "make\nmake test"), result({ status: "interrupted", text: "half" })]);
+    expect(view.text()).toBe("■ Run make ↵ make test  interrupted\n  │ half");
   });
 
   test("a diff is numbered, wraps, and is copied without its gutter", () => {

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { AgentEvent } from "../../server/agent/protocol.ts";
 import type { Reply } from "../../server/models/conversation.ts";
 import type { Entry, NewEntry } from "../../server/sessions/entries.ts";
-import type { CallLabel, ToolResult } from "../../server/tools/result.ts";
+import type { CallLabel, DiffView, ToolResult } from "../../server/tools/result.ts";
 import { createTheme } from "../../server/tui/themes.ts";
 import { createTranscript } from "../../server/tui/transcript/transcript.ts";
 
@@ -25,6 +25,16 @@ export const result = (result: ToolResult, durationMs = 0) =>
 
 export const turnEnd = (outcome: "done" | "interrupted" | "failed", problem?: { message: string; detail?: string }) =>
   stamped({ type: "turn_end", outcome, problem: problem && { code: "test", ...problem }, durationMs: 64_000 });
+
+export const diffOf = (hunks: DiffView["hunks"]): DiffView => ({
+  kind: "diff",
+  path: "a.ts",
+  created: false,
+  added: 1,
+  removed: 1,
+  omitted: 3,
+  hunks,
+});
 
 export const plain = (line: string) => stripVTControlCharacters(line.replace(/\x1b\]8;;.*?\x1b\\/g, "")).trimEnd();
 

@@ -2,7 +2,7 @@ import { visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { renderDiff } from "../../server/tui/transcript/diff.ts";
-import { call, loadRenderers, Pane, plain, prompt, reply, result, started, theme, turnEnd } from "./pane.ts";
+import { call, diffOf, loadRenderers, Pane, plain, prompt, reply, result, started, theme, turnEnd } from "./pane.ts";
 
 beforeAll(loadRenderers);
 
@@ -77,15 +77,7 @@ test("any text in any other place stays text inside the pane, folded, expanded o
   fc.assert(
     fc.property(text, width, (source, width) => {
       const hunk = { oldStart: 998, newStart: 1, lines: source.split("\n").map((line, at) => "+- "[at % 3] + line) };
-      const diff = {
-        kind: "diff" as const,
-        path: "a.ts",
-        created: false,
-        added: 1,
-        removed: 1,
-        omitted: 2,
-        hunks: [hunk, hunk],
-      };
+      const diff = diffOf([hunk, hunk]);
       const pane = new Pane([prompt(source), reply("", { reasoning: source })], width, 150)
         .add(call(source, "unknown", source), result({ status: "failed", text: source }))
         .add(call("read_file", "filesystem.read", source))

@@ -1,10 +1,11 @@
 import type { ToolKind } from "../../tools/result.ts";
 import type { Role } from "../theme.ts";
+import { count } from "../words.ts";
 import type { ToolCard } from "./blocks.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { diffParts } from "./diff.ts";
 import { type Look, MARGIN, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
-import { count, countLines, duration, textParts } from "./text.ts";
+import { countLines, duration, textParts } from "./text.ts";
 import { clip, type Gutter, wrap } from "./wrap.ts";
 
 const OUTPUT_ROWS = 6;
@@ -48,16 +49,14 @@ function facts({ state, result, durationMs }: ToolCard): [text: string, role: Ro
   if (view?.kind === "diff" && view.added) facts.push([`+${view.added}`, "success"]);
   if (view?.kind === "diff" && view.removed) facts.push([`−${view.removed}`, "error"]);
   if (view?.kind === "summary") facts.push([clip(view.summary, 40), "faint"]);
-  if (view?.kind === "command" && view.exitCode && state !== "interrupted")
-    facts.push([`exit ${view.exitCode}`, "error"]);
+  if (view?.kind === "command" && view.exitCode) facts.push([`exit ${view.exitCode}`, state === "ok" ? "faint" : role]);
   else if (word) facts.push([word, role]);
   if (durationMs >= NOTABLE_MS && state !== "declined") facts.push([duration(durationMs), "faint"]);
   return facts;
 }
 
 function header(card: ToolCard, expanded: boolean, { width, theme }: Look): Row[] {
-  const view = card.result?.view;
-  const [mark, role] = marks[view?.kind === "command" && view.exitCode && card.state === "ok" ? "failed" : card.state];
+  const [mark, role] = marks[card.state];
   const quiet = isQuiet(card);
   const verb = verbsByTool.get(card.name) ?? verbs[card.label.kind] ?? clip(card.name, 24);
   const after: Span[] = facts(card).map(([text, role], index) => ({
@@ -131,7 +130,8 @@ function body(card: ToolCard, expanded: boolean): Part[] {
     .replace(/^\n+/, "");
   if (!text) return [];
   if (expanded) return textParts(text, outputRows);
-  if (view?.kind === "command" || !result) return [excerpt(text, "tail", result !== undefined)];
+  const ran = view?.kind === "command" || (card.label.kind === "shell" && state === "interrupted");
+  if (ran || !result) return [excerpt(text, "tail", result !== undefined)];
   // The header has said it all, unless there is a reason for a failure to give.
   const said = state === "ok" ? isQuiet(card) || view !== undefined : state !== "failed";
   return said ? [] : [excerpt(text, "head", true)];

@@ -1,9 +1,10 @@
 import type { DiffView } from "../../tools/result.ts";
 import type { Theme } from "../theme.ts";
+import { count } from "../words.ts";
 import { spaces } from "./cells.ts";
 import { CodeLine } from "./highlight.ts";
 import { filled, type Look, ornament, type Part, paint, type Row } from "./row.ts";
-import { count, note } from "./text.ts";
+import { note } from "./text.ts";
 import { wrap } from "./wrap.ts";
 
 /** With less room than this for the code, the line numbers go. */

@@ -5,10 +5,6 @@ import { indentBy, wrap } from "./wrap.ts";
 /** A line longer than this is laid out in pieces, none over twice as long. */
 export const PIECE_LENGTH = 2000;
 
-export function count(amount: number, noun: string): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 export function duration(ms: number): string {
   if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`;
   const seconds = Math.round(ms / 1000);

@@ -1,8 +1,9 @@
+import { count } from "../words.ts";
 import type { Block, Writing } from "./blocks.ts";
 import { cardParts, isQuiet } from "./card.ts";
 import { spaces } from "./cells.ts";
 import { filled, type Look, MARGIN, MEASURE, type Part, type Row, SPINNER } from "./row.ts";
-import { count, countLines, duration, note, PIECE_LENGTH, textParts } from "./text.ts";
+import { countLines, duration, note, PIECE_LENGTH, textParts } from "./text.ts";
 import { clip, type Gutter, indentBy, wrap } from "./wrap.ts";
 
 const PROMPT_ROWS = 12;
