@@ -53,6 +53,7 @@ function missed(name: string, text: string, wanted: string): IcodeError {
   if (/^\d+\|/.test(wanted)) parts.push("Leave out the N| prefixes: they are not in the file.");
   if (wanted.includes(MASK)) parts.push(`${MASK} stands for a hidden value: edit the text around it.`);
   if (wanted.includes("\ufffd")) parts.push("\ufffd stands for a byte that is not UTF-8: edit the text around it.");
+  if (/\r(?!\n)/.test(text)) parts.push("The file has bare CR characters: write each as \\r, not as a newline.");
   const nearest = nearestLines(text, wanted);
   parts.push(nearest ? `Copy it exactly. The nearest text is:\n${nearest}` : "Read the file and copy it exactly.");
   return new IcodeError("missed_edit", parts.join(" "));

@@ -104,6 +104,11 @@ describe("edit_file", () => {
     expect(await shop.readFile("a")).toBe(a.replaceAll("one", "1"));
   });
 
+  test("names bare carriage returns as the reason for a miss", async () => {
+    await using shop = await workshop({ files: { a: "one\rtwo\r" } });
+    expect(await shop.call("edit_file", edit("one\ntwo", "x"))).toMatchObject(failed("bare CR"));
+  });
+
   test("keeps Latin-1 bytes, or refuses", async () => {
     await using shop = await workshop({ files: { a: Buffer.from("caf\xe9\nold\n", "latin1") } });
     await shop.call("edit_file", edit("old", "new"));

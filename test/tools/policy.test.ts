@@ -163,6 +163,13 @@ describe("safe commands", () => {
       expect(await shop.judge("bash", { command })).toEqual(["sensitive"]);
   });
 
+  test("git config is sensitive only if the configuration holds a credential", async () => {
+    await using shop = await workshop({ git: true });
+    expect(await shop.judge("bash", { command: "git config --list" })).toEqual(["command"]);
+    shop.git("remote", "add", "origin", "https://me:made-up@host.invalid/a.git");
+    expect(await shop.judge("bash", { command: "git config --list" })).toEqual(["sensitive", "command"]);
+  });
+
   test("a program in the project does not pass for the system's", async () => {
     await using shop = await workshop({ files: { "bin/ls": "" }, env: { PATH: "bin:/usr/bin:/bin" } });
     expect(await shop.judge("bash", { command: "ls" })).toEqual(["command"]);

@@ -79,11 +79,7 @@ export interface GitReading {
 
 /** Undefined unless git will only read. */
 export async function judgeGit(args: readonly string[], start: Probe): Promise<GitReading | undefined> {
-  let folder = realPath(start.folder);
-  let at = 0;
-  for (; /^(-C|-P|--no-pager|--no-optional-locks)$/.test(args[at] ?? ""); at++) {
-    if (args[at] === "-C") folder = targetIn(folder, args[++at] ?? "").real;
-  }
+  const { folder, at } = findSubcommand(args, start);
   const [subcommand = "", ...rest] = args.slice(at);
   const probe = { ...start, folder };
   const { policy } = probe;
@@ -93,7 +89,6 @@ export async function judgeGit(args: readonly string[], start: Probe): Promise<G
 
   if (subcommand === "--version" && rest.length === 0) return reading;
   if (LISTINGS.get(subcommand)?.test(rest.join(" ")) && !rest.some((arg) => /^$|\s/.test(arg))) {
-    if (subcommand === "remote" && root) findings.push(...reached(targetIn(root, configOf(root)), policy));
     return reading;
   }
   const operands = readerOperands(subcommand, rest);
@@ -113,6 +108,23 @@ export async function judgeGit(args: readonly string[], start: Probe): Promise<G
 
   const shown = await patchFindings(subcommand, rest, root, probe);
   return shown && { ...reading, findings: [...findings, ...shown] };
+}
+
+/** `git remote` and `git config` print the repository's configuration without naming its file. */
+export function configFindings(args: readonly string[], start: Probe): Finding[] {
+  const { folder, at } = findSubcommand(args, start);
+  const root = args[at] === "remote" || args[at] === "config" ? repositoryRoot(folder) : undefined;
+  return root ? reached(targetIn(root, configOf(root)), start.policy) : [];
+}
+
+/** Its index, past the harmless options, and the folder that `-C` leads to. */
+function findSubcommand(args: readonly string[], start: Probe): { folder: string; at: number } {
+  let folder = realPath(start.folder);
+  let at = 0;
+  for (; /^(-C|-P|--no-pager|--no-optional-locks)$/.test(args[at] ?? ""); at++) {
+    if (args[at] === "-C") folder = targetIn(folder, args[++at] ?? "").real;
+  }
+  return { folder, at };
 }
 
 /** Undefined unless the subcommand only reads, and no option changes that. */

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { delimiter, isAbsolute, resolve } from "node:path";
 import type { Command, Redirect } from "unbash";
 import { attempt, isWithin, realPath, targetIn, userHome } from "../../files/target.ts";
-import { judgeGit } from "./git.ts";
+import { configFindings, judgeGit } from "./git.ts";
 import { judgeInvocation, nestedScripts } from "./mentions.ts";
 import { PROGRAMS, type Usage } from "./programs.ts";
 import { type Probe, reach } from "./reach.ts";
@@ -35,6 +35,7 @@ export async function reviewInvocation(
     await reviewUsage(review, usage, new Set(expansions.flatMap((expansion) => expansion?.matched ?? [])), probe);
     return [folder];
   }
+  if (name === "git") review.findings.push(...configFindings(args, probe));
   if (name === "git" && !expansions.includes(undefined) && !isShadowed(review, name, folder)) {
     const reading = await judgeGit(args, probe);
     const leading = expansions.slice(0, (reading?.insert.after ?? 0) + 2);
