@@ -65,7 +65,7 @@ export class Connection {
   }
 
   #leave(): void {
-    clearTimeout(this.#timer);
+    clearInterval(this.#timer);
     if (this.#viewer) this.#terminal.detach(this.#viewer);
     this.#viewer = undefined;
   }
@@ -137,7 +137,8 @@ export class Connection {
 
   #collectInput(viewer: Viewer, { data, more }: Extract<ViewerMessage, { type: "input" }>): void {
     const fitted = this.#inputBytes <= MAX_INPUT_BYTES;
-    this.#inputBytes += Buffer.byteLength(data);
+    // Cut between two parts, a four-byte character is counted as three bytes in each.
+    this.#inputBytes += Buffer.byteLength(data) - (/^[\udc00-\udfff]/.test(data) ? 2 : 0);
     const fits = this.#inputBytes <= MAX_INPUT_BYTES;
     if (fitted && !fits) viewer.send({ type: "notice", message: TOO_LARGE });
     this.#input = fits ? this.#input + data : "";

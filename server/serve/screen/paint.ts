@@ -1,5 +1,5 @@
 import type { IBuffer, IBufferLine } from "@xterm/headless";
-import { CSI, linkId, PLAIN, selectLink, selectStyle } from "./style.ts";
+import { COLOUR_BITS, CSI, linkId, PLAIN, selectLink, selectStyle } from "./style.ts";
 import type { Cell, Xterm } from "./xterm.ts";
 
 /** Output that draws every line of `buffer` on an empty screen, from its top left corner. */
@@ -43,7 +43,8 @@ export function paintCells(xterm: Xterm, line: IBufferLine, start: number, cell:
     link = linkId(cell);
     previous = chars;
 
-    if (chars || fg || cell.isOverline() || link) {
+    // Erasing can give a cell a background and nothing more, so any other empty cell is drawn as a space.
+    if (chars || fg || bg > COLOUR_BITS) {
       output += chars || " ";
       x += chars ? cell.getWidth() || 1 : 1;
       // A cluster may not come out as wide as it was, so the next cell gets an explicit position.

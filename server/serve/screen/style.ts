@@ -2,8 +2,10 @@ import type { Style, Xterm } from "./xterm.ts";
 
 export const CSI = "\x1b[";
 export const PLAIN = `${CSI}0m`;
+/** The part of `fg` and `bg` that is the colour. The bits above are flags. */
+export const COLOUR_BITS = 0x3ffffff;
 
-const COLOUR_BITS = 0x3ffffff;
+const UNDERLINE_BIT = 0x10000000;
 const [PALETTE_16, PALETTE_256, RGB] = [1, 2, 3];
 
 /** SGR parameters for a packed colour. `base` is 30 for text, 40 for the background and 50 for the underline. */
@@ -22,7 +24,8 @@ function colour(packed: number, base: number): string {
 
 /** The sequence that selects `style`, whatever was selected before. */
 export function selectStyle(style: Style): string {
-  const underline = style.getUnderlineStyle();
+  // `isUnderline` is also true of every link, and a saved cursor keeps only the bit.
+  const underline = style.fg & UNDERLINE_BIT && (style.getUnderlineStyle() || 1);
   const parameters = [
     style.isBold() && ";1",
     style.isDim() && ";2",
