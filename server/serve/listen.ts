@@ -1,11 +1,12 @@
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, isIP } from "node:net";
 import type { FastifyInstance } from "fastify";
 import { errorCode, errorText, IcodeError } from "../base/problem.ts";
 
 /** Starts listening and gives the address that was bound, or explains why it could not. */
 export async function listen(app: FastifyInstance, host: string, port: number): Promise<AddressInfo> {
-  // An empty host would mean every interface, and usually comes from an unset shell variable.
-  if (!host) throw new IcodeError("bad_host", "--host is empty. Give an address, or leave it out to use 127.0.0.1.");
+  const badHost = `Could not listen on ${host || "an empty host"}. Give --host an address or name of this machine, with no scheme or port, or leave it out to use 127.0.0.1.`;
+  // An empty host would mean every interface, and anything else here would only wait for a name lookup to fail.
+  if (!isIP(host) && !/^[\w.-]+$/.test(host)) throw new IcodeError("bad_host", badHost);
   try {
     await app.listen({ host, port });
     return app.server.address() as AddressInfo;
@@ -19,11 +20,7 @@ export async function listen(app: FastifyInstance, host: string, port: number): 
       case "EACCES":
         throw new IcodeError("port_denied", `You may not listen on port ${port}. Choose one above 1023 with --port.`);
       default:
-        throw new IcodeError(
-          "bad_host",
-          `Could not listen on ${host}. Give --host an address or name of this machine, with no scheme or port, or leave it out to use 127.0.0.1.`,
-          errorText(error),
-        );
+        throw new IcodeError("bad_host", badHost, errorText(error));
     }
   }
 }

@@ -41,8 +41,6 @@ export async function runServer(options: ServerOptions): Promise<number> {
     await terminal.start();
     const link = ownerLink(host, bound.port, token);
     const colour = stdout.isTTY && stdout.hasColors();
-    // Whoever reads the link may close the pipe afterwards.
-    stdout.on("error", () => {});
     stdout.write(banner({ link, workdir, bound, overSsh: Boolean(process.env.SSH_CONNECTION), colour }));
     if (options.open) openBrowser(link, env, () => stdout.write("  No browser opened. Paste the link into one.\n\n"));
     await stopped;

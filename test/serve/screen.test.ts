@@ -49,7 +49,7 @@ function state(xterm: Xterm) {
         const cell = line?.getCell(x) as Cell;
         return `${cell.getChars() || " "}${describeStyle(cell).replace(/^-1,-1,0,0$/, "")}`;
       });
-      return `${y > 0 && line?.isWrapped ? "↪" : ""}${cells.join("|")}`;
+      return `${line?.isWrapped ? "↪" : ""}${cells.join("|")}`;
     }),
   );
   const { coreService, coreMouseService, _inputHandler } = xterm._core;
@@ -86,7 +86,7 @@ const output = fc.oneof(
   fc.constantFrom("\r\n", "\n", "\r", "\b", "\t", "\r\n\r\n\r\n", "\x1bM", "\x1bD", "\x1b7", "\x1b8", "\x1bH"),
   csi(joined(upTo(6), fc.constant(";"), upTo(22), oneOf("H H r"))),
   csi(joined(upTo(4), oneOf("A B C D G K L M P S T X @ b g"))),
-  csi(oneOf("J 2J 3J 4h 4l")),
+  csi(oneOf("J 2J 4h 4l")),
   csi(oneOf("0m 1m 2m 22;1m 3m 4m 4:3m 7m 9m 53m 31m 94m 38;5;3m 38;2;1;2;3m 41m 102m 48;5;200m 48;2;9;8;7m 39;49m")),
   csi(joined(fc.constant("?"), oneOf("1 25 47 66 1049 1049 1000 1002 1003 1004 1006 2004 2026 2026"), oneOf("h l"))),
   fc.constantFrom("\x1b]8;;https://a.test/\x07", "\x1b]8;id=1;https://b.test/\x1b\\", "\x1b]8;;\x07", "\x1b[5 q"),

@@ -8,7 +8,7 @@ export function paintBuffer(xterm: Xterm, buffer: IBuffer): string {
   // Only overflowing a line marks the next as its continuation, which copying a long line depends on.
   const wrapBelow = `${CSI}?7h${lastColumn}xx${CSI}?7l\r${CSI}X${CSI}A${lastColumn}${CSI}X\r`;
   const cell = buffer.getNullCell() as Cell;
-  let output = `${CSI}?7l`;
+  let output = buffer.getLine(0)?.isWrapped ? `${wrapBelow}${CSI}M` : `${CSI}?7l`;
   for (let y = 0; y < buffer.length; y++) {
     const line = buffer.getLine(y);
     const cells = line ? paintCells(xterm, line, 0, cell) : "";

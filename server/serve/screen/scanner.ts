@@ -11,7 +11,8 @@ const CONTROL =
   /\x1b(?:\[[ -?]*([@-~])?|[\]PX^_][^\x00-\x1f\x7f-\x9f]*(?:(\x07|\x1b\\)|\x1b$)?|[ -/]*([0-~])?)|[\x00-\x1a\x1c-\x1f]|([\x7f-\x9f])/g;
 const QUERY = /^\x1b(?:\[.*(?:[cnt]|\$p)|\[>\d*q|\[\?u|P\$q[ -~]*\x1b\\|\]1[012];\?.*)$/;
 // Of the string sequences only hyperlinks belong on a screen. The rest set the clipboard, the title or the palette.
-const UNWANTED = /^\x1b(?:[PX^_]|\](?!8;))/;
+// Of the character sets only ASCII and line drawing are let through, which a snapshot can restore.
+const UNWANTED = /^\x1b(?:[PX^_]|\](?!8;)|[()][^0B]|[*+\-.no|}~])/;
 const FRAME = /^\x1b\[\?2026([hl])$/;
 const MAX_SEQUENCE_LENGTH = 16 * KiB;
 
