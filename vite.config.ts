@@ -48,7 +48,7 @@ async function buildPage(builder: ViteBuilder): Promise<void> {
   );
 }
 
-export default defineConfig({
+export default defineConfig(({ command }) => ({
   base: "./",
   builder: {
     async buildApp(builder: ViteBuilder): Promise<void> {
@@ -75,8 +75,8 @@ export default defineConfig({
     },
     // The program. CommonJS starts faster than ES modules, and each `import()` becomes a chunk that loads on first use.
     ssr: {
-      // Only the packages with native code stay outside the bundle.
-      resolve: { noExternal: true, external: ["node-pty", "@vscode/ripgrep"] },
+      // Only the packages with native code stay outside the bundle. Tests leave every package to Node.
+      resolve: command === "build" ? { noExternal: true, external: ["node-pty", "@vscode/ripgrep"] } : {},
       build: {
         outDir: "dist",
         target: "node20",
@@ -93,4 +93,4 @@ export default defineConfig({
   },
   oxc: { target: "node20" },
   test: { include: ["test/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 },
-});
+}));

@@ -27,6 +27,7 @@ function measure(fontSize: number): TextMetrics {
 
 /** The WebGL renderer rounds cells down to whole device pixels. With a font that fills them, both renderers agree. */
 function fontFor(devicePixels: number): Font {
+  // Rounded up, and a hundredth more: a hair too narrow would lose a whole pixel.
   const fontSize = Math.ceil((100 * devicePixels) / devicePixelRatio / (measure(1000).width / 1000) + 1) / 100;
   const { width, fontBoundingBoxAscent, fontBoundingBoxDescent } = measure(fontSize);
   const cellHeight = Math.ceil((fontBoundingBoxAscent + fontBoundingBoxDescent) * devicePixelRatio) / devicePixelRatio;

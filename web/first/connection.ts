@@ -112,8 +112,8 @@ export class Connection {
     if (this.#probing) return;
     this.#probing = true;
     this.#wait(afterMs, () => {
-      this.send({ type: "ping" });
       this.#awaitPong();
+      this.send({ type: "ping" });
     });
   }
 

@@ -45,12 +45,18 @@ export function createTerminal(parent: HTMLElement, frame: HTMLElement): Termina
   return terminal;
 }
 
+/** WebGL that is emulated in software takes the processor from everything else. */
+function hasGraphicsCard(): boolean {
+  const gl = document.createElement("canvas").getContext("webgl2");
+  const info = gl?.getExtension("WEBGL_debug_renderer_info");
+  const renderer = String(info && gl?.getParameter(info.UNMASKED_RENDERER_WEBGL));
+  gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  return gl !== null && !/swiftshader|llvmpipe|software|basic render/i.test(renderer);
+}
+
 /** Moves to the WebGL renderer, which is faster and draws box lines itself. Without it the DOM renderer carries on. */
 export async function accelerate(terminal: Terminal): Promise<void> {
-  // WebGL that is emulated in software is slower than the DOM.
-  const probe = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
-  if (!probe) return;
-  probe.getExtension("WEBGL_lose_context")?.loseContext();
+  if (!hasGraphicsCard()) return;
   try {
     const { WebglAddon } = await import("@xterm/addon-webgl");
     const webgl = new WebglAddon();

@@ -1,0 +1,185 @@
+import { expect, test, vi } from "vitest";
+import { HEARTBEAT_MS } from "../../shared/protocol.ts";
+import { patiently, phone, type Tab } from "../support/browser.ts";
+import { relay } from "./relay.ts";
+import { TUI_MODES, useScene } from "./scene.ts";
+
+const scene = useScene();
+const online = (tab: Tab) => tab.page.locator("#offline").waitFor({ state: "hidden" });
+
+test("offline it says so and refuses keys; back online it shows what it missed and replays nothing", async () => {
+  const { link, open, puppet, visitor } = await scene();
+  using network = await relay(link);
+  await visitor.context.clock.install();
+  const tab = await open(network.link);
+  const { page } = tab;
+  // From here the page's own retries never fall due, so only the event below can bring it back.
+  const settle = () => page.clock.runFor(50);
+  await page.clock.pauseAt(Date.now() + 5000);
+  network.cut();
+  await tab.shows("Offline. Reconnecting");
+  expect(await page.title()).toBe("Offline · icode");
+  await page.keyboard.type("y\n");
+  await tab.shows("what you type is not being sent");
+
+  puppet.do({ print: "Run it?" });
+  network.mend();
+  await page.evaluate(() => dispatchEvent(new Event("online")));
+  await online(tab);
+  await expect.poll(() => settle().then(() => tab.text()), patiently).toMatch(/^ready\nRun it\?\s*$/);
+  await page.keyboard.type("y");
+  await tab.shows("Check the screen");
+  await page.clock.runFor(1000);
+  await page.keyboard.type("n");
+  expect(await puppet.typed("n")).toBe("n");
+});
+
+test("a silent link is noticed by the missing heartbeat, and retried until it is back", async () => {
+  const { link, open, puppet, visitor } = await scene();
+  using network = await relay(link);
+  await visitor.context.clock.install();
+  const tab = await open(network.link);
+  network.stall();
+  await tab.page.clock.fastForward(2 * HEARTBEAT_MS);
+  await tab.shows("Offline");
+  for (let attempt = 0; attempt < 5; attempt++) await tab.page.clock.fastForward(60_000);
+  puppet.do({ print: "meanwhile" });
+  network.mend();
+  await tab.page.clock.fastForward(60_000);
+  await tab.waitFor("meanwhile");
+  await online(tab);
+});
+
+test("a key that gets no answer shows within seconds that the link is dead", async () => {
+  const { link, open, visitor } = await scene();
+  using network = await relay(link);
+  await visitor.context.clock.install();
+  const tab = await open(network.link);
+  await tab.page.clock.pauseAt(Date.now() + 5000);
+  network.stall();
+  await tab.page.keyboard.type("y");
+  await tab.page.clock.runFor(10_000);
+  await tab.shows("Offline");
+});
+
+test("keys that a stalled link held back do not answer a question", async () => {
+  const { link, open, puppet, terminal } = await scene();
+  using network = await relay(link);
+  const tab = await open(network.link);
+  network.stall();
+  await tab.page.keyboard.type("y");
+  puppet.do({ print: "Run it?", up: { type: "status", title: "", cwd: "/", state: "needs_you" } });
+  await expect.poll(() => terminal.isAsking, patiently).toBe(true);
+  // Time passes for the server, which is in this process.
+  const { now } = Date;
+  using _ = vi.spyOn(Date, "now").mockImplementation(() => now() + 10_000);
+  network.mend();
+  await tab.shows("Keys that the network had held up were dropped");
+  await online(tab);
+  await tab.waitFor("Run it?");
+  await expect
+    .poll(() => tab.page.keyboard.type("n", { delay: 750 }).then(() => puppet.input), patiently)
+    .toMatch(/^n+$/);
+});
+
+test("a tab with no animation frames keeps up with a flood, and snapshots in its midst double nothing", async () => {
+  const { open, puppet, visitor, attach } = await scene();
+  await visitor.context.addInitScript("window.requestAnimationFrame = () => 0");
+  const tab = await open();
+  const lines = Array.from({ length: 60_000 }, (_, index) => `\x1b[3${index % 8}mline ${index} of the flood\r\n`);
+  puppet.do({ print: `${lines.join("")}the end` });
+  await tab.waitFor("of the flood");
+  await tab.page.setViewportSize({ width: 800, height: 500 });
+  await tab.waitFor("the end");
+  const reference = await attach();
+  await reference.screen.waitFor("the end");
+  await expect.poll(async () => (await tab.text()) === reference.screen.text(), patiently).toBe(true);
+});
+
+test("the page answers no terminal query", async () => {
+  const { open, puppet } = await scene();
+  const { page } = await open();
+  // Straight into the page's terminal, since the server would have removed them.
+  const queries =
+    "\x1b[6n\x1b[?6n\x1b[5n\x1b[c\x1b[>c\x1b[?1006$p\x1b[4$p\x1bP$qm\x1b\\\x1b]11;?\x07\x1b]4;1;?\x07\x1b[18t";
+  await page.evaluate(`new Promise((done) => icode.terminal.write(${JSON.stringify(queries)}, done))`);
+  await page.keyboard.type(".");
+  expect(await puppet.typed(".")).toBe(".");
+});
+
+test.for([1, 1.25, 2])(
+  "the grid fills the window, in the program's colours, at density %d",
+  async (deviceScaleFactor) => {
+    const { open, puppet } = await scene({ deviceScaleFactor });
+    const tab = await open();
+    await tab.page.setViewportSize({ width: 1333, height: 777 });
+    await expect.poll(async () => (await tab.box()).width, patiently).toBeGreaterThan(1000);
+    const [size, box] = [await tab.size(), await tab.box()];
+    await puppet.sized(size);
+    for (const [spare, cell] of [
+      [1333 - box.width, box.width / size.cols],
+      [777 - box.height, box.height / size.rows],
+    ]) {
+      expect(spare).toBeGreaterThanOrEqual(0);
+      expect(spare).toBeLessThanOrEqual(cell + 2);
+    }
+    puppet.do({ up: { type: "theme", dark: false, background: "#fbfaf7", foreground: "#252b33" } });
+    const background = () => tab.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+    await expect.poll(background, patiently).toBe("rgb(251, 250, 247)");
+  },
+);
+
+test("other viewers scale or pan the holder's grid, until they type or ask for the size", async () => {
+  const { link, open, puppet, another } = await scene();
+  const desktop = await open();
+  const wide = await desktop.size();
+  const small = await open(link, await another({ viewport: { width: 800, height: 600 } }));
+  await small.shows("Sized for another window");
+  expect(await small.size()).toEqual(wide);
+  await expect.poll(async () => (await small.box()).width, patiently).toBeLessThanOrEqual(800);
+
+  const mobile = await open(link, await another(phone));
+  await mobile.page.locator("#stage.panning").waitFor();
+  await mobile.page.getByRole("button", { name: "Fit to this one" }).tap();
+  await puppet.until(({ size }) => (size?.cols ?? 99) < 60);
+  await desktop.shows("Sized for another window");
+  await desktop.page.keyboard.type("x");
+  await puppet.sized(wide);
+  expect(await puppet.typed("x")).toBe("x");
+});
+
+test("after an exit Enter starts again, and after a failure the last output stays in view", async () => {
+  const { open, puppet } = await scene();
+  const tab = await open();
+  puppet.do({ exit: 0 });
+  await tab.shows("icode has exited");
+  await tab.page.keyboard.press("Enter");
+  await puppet.until(({ runs }) => runs.length === 2);
+
+  puppet.do({ print: `${TUI_MODES}\x1b[999Hthe last words`, exit: 3 });
+  await tab.shows("icode stopped with status 3");
+  await tab.page.reload();
+  await tab.shows("icode stopped with status 3");
+  const bar = await tab.page.locator("#exit").boundingBox();
+  await expect.poll(async () => (await tab.pointAt("the last words")).y, patiently).toBeLessThan(bar?.y ?? 0);
+  await tab.page.keyboard.press("Enter");
+  await puppet.until(({ runs }) => runs.length === 3);
+  await tab.page.locator("#exit").waitFor({ state: "hidden" });
+});
+
+test("WebGL takes over after the first screen, and hands back if it is lost", async () => {
+  const { open, puppet, visitor } = await scene();
+  await visitor.pretendGraphicsCard();
+  const tab = await open();
+  const size = await tab.size();
+  await tab.page.locator(".xterm-rows").waitFor({ state: "detached" });
+  expect(await tab.size()).toEqual(size);
+  expect((await tab.box()).width).toBeGreaterThan(985);
+  await tab.page.evaluate(() => {
+    for (const canvas of document.querySelectorAll("canvas")) {
+      canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+    }
+  });
+  puppet.do({ print: "still here" });
+  await tab.page.locator(".xterm-rows", { hasText: "still here" }).waitFor();
+});
