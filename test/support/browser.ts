@@ -41,7 +41,7 @@ export class Tab {
 
   /** Waits for words of the page's own, outside the terminal. */
   async shows(words: string | RegExp): Promise<void> {
-    await this.page.getByText(words).waitFor();
+    await this.page.getByText(words).filter({ visible: true }).waitFor();
   }
 
   /** The middle of the cell at which `text` starts, in page pixels. Wide characters before it are not allowed for. */
