@@ -32,7 +32,6 @@ export function createTerminal(parent: HTMLElement, frame: HTMLElement): Termina
     scrollback: SCROLLBACK_LINES,
     theme: { background: "#00000000" },
     cursorStyle: "bar",
-    cursorWidth: 2,
     cursorInactiveStyle: "none",
     rescaleOverlappingGlyphs: true,
     macOptionClickForcesSelection: true,
