@@ -4,7 +4,7 @@ import { count } from "../words.ts";
 import type { ToolCard } from "./blocks.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { diffParts } from "./diff.ts";
-import { type Look, MARGIN, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
+import { type Look, MARGIN, measured, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
 import { countLines, duration, textParts } from "./text.ts";
 import { clip, type Gutter, wrap } from "./wrap.ts";
 
@@ -116,7 +116,7 @@ function body(card: ToolCard, expanded: boolean): Part[] {
   const { result, state } = card;
   const view = result?.view;
   if (view?.kind === "diff") {
-    const parts = diffParts(view, MARGIN, LONGEST_DIFF_LINE[expanded ? "expanded" : "folded"]);
+    const parts = diffParts(view, MARGIN, LONGEST_DIFF_LINE[expanded ? "expanded" : "folded"]).map(measured);
     if (expanded || parts.length <= DIFF_LINES + 1) return parts;
     const lines = view.hunks.reduce((sum, hunk) => sum + hunk.lines.length, view.omitted);
     const more: Part = ({ width, theme }: Look): Row[] => [

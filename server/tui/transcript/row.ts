@@ -46,8 +46,12 @@ export type Part = (look: Look) => Row[];
 
 /** The columns left of a block's text, where its mark goes. */
 export const MARGIN = 2;
-/** Longer lines of prose are hard to read. */
-export const MEASURE = 120;
+/** The right edge of prose, code and diffs in a wide window. It leaves 120 columns for code beside its line numbers. */
+export const MEASURE = 132;
+
+export function measured(part: Part): Part {
+  return (look: Look): Row[] => part({ ...look, width: Math.min(look.width, MEASURE) });
+}
 
 export function ornament(lead: string): Row {
   return { lead, indent: 0, spans: [], ornament: true };

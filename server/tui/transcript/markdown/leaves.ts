@@ -34,10 +34,10 @@ function gutterOf({ containers, opened }: Nest, { width, theme }: Look): Gutter 
 }
 
 /** A part whose rows are made for the room inside its containers, and then moved there. */
-export function nested(nest: Nest, layout: (look: Look) => Row[], measure = Number.POSITIVE_INFINITY): Part {
+export function nested(nest: Nest, layout: (look: Look) => Row[]): Part {
   return (look: Look): Row[] => {
     const gutter = gutterOf(nest, look);
-    const rows = layout({ ...look, width: Math.min(look.width, measure) - gutter.cells });
+    const rows = layout({ ...look, width: Math.min(look.width, MEASURE) - gutter.cells });
     rows.forEach((row, index) => {
       row.lead = (index ? gutter.rest : gutter.first) + row.lead;
       row.indent += gutter.cells;
@@ -53,7 +53,7 @@ export function paragraph(nest: Nest, text: string, continues: boolean): Part {
   const quoted = nest.containers.some(({ kind }) => kind === "quote");
   const layout = ({ width, theme }: Look): Row[] =>
     continuing(wrap(inlineSpans(text, theme, quoted ? theme.fg.muted : undefined), width, FLUSH), continues);
-  return nested(nest, layout, MEASURE);
+  return nested(nest, layout);
 }
 
 export function heading(nest: Nest, text: string, level: number): Part {
@@ -61,11 +61,11 @@ export function heading(nest: Nest, text: string, level: number): Part {
     const colour = [combine(theme.underline, theme.fg.primary), theme.fg.primary, undefined][level - 1];
     return wrap(inlineSpans(text, theme, combine(theme.bold, level > 3 ? theme.fg.muted : colour)), width, FLUSH);
   };
-  return nested(nest, layout, MEASURE);
+  return nested(nest, layout);
 }
 
 export function rule(nest: Nest): Part {
-  return nested(nest, ({ width, theme }) => [ornament(theme.fg.border("─".repeat(width)))], MEASURE);
+  return nested(nest, ({ width, theme }) => [ornament(theme.fg.border("─".repeat(width)))]);
 }
 
 /** The top or bottom row of a code block. */
