@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import { errorCode, errorText, fileError } from "../base/problem.ts";
+import { errorCode, fileError } from "../base/problem.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 // To YAML a bare {{NAME}} is a map within a map, which is never what its author meant.
@@ -43,9 +43,11 @@ export function readYamlMap(path: string): Map<string, YamlEntry> {
     if (entries.has(name)) throw new ConfigFault(`${name} is set twice. Remove one of them`, line);
     try {
       const typed = isScalar(value) && value.value !== null ? value.source?.trim() || undefined : undefined;
-      entries.set(name, { value: isNode(value) && !isScalar(value) ? value.toJS(document) : typed, line });
-    } catch (cause) {
-      throw new ConfigFault(`${name} cannot be read (${errorText(cause)})`, line);
+      // The round trip refuses an alias that contains itself.
+      const nested = isNode(value) && !isScalar(value) && JSON.parse(JSON.stringify(value.toJS(document)));
+      entries.set(name, { value: nested || typed, line });
+    } catch {
+      throw new ConfigFault(`${name} cannot be read. Write it without YAML aliases`, line);
     }
   }
   return entries;

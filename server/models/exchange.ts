@@ -42,6 +42,8 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
   const all = (async function* (): AsyncGenerator<Buffer> {
     yield start;
     yield* chunks;
+    // Without a blank line after it, a stream's last event would be dropped unseen.
+    yield Buffer.from("\n\n");
   })();
   if (/^\s*(data|event|id|retry)?:/.test(start.toString()))
     await readStream(wire.events(asResponse(all)), reader, draft);

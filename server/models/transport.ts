@@ -38,21 +38,25 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
   return {
     proxyVariable: proxy?.variable,
     hasAnswered: (): boolean => answeredOrigins.has(origin),
-    post: (path, headers, body, signal): Promise<HttpResponse> =>
-      new Promise((resolve, reject) => {
-        signal.throwIfAborted();
-        // undici heeds the signal only once it has connected.
-        const abort = (): void => reject(signal.reason);
-        signal.addEventListener("abort", abort);
-        request
-          .call(dispatcher, { origin, path: path + search, method: "POST", headers, body, signal, ...timeouts })
-          .then((response) => {
-            answeredOrigins.add(origin);
-            resolve(response);
-          }, reject)
-          .finally(() => signal.removeEventListener("abort", abort));
-      }),
+    async post(path, headers, body, signal): Promise<HttpResponse> {
+      // undici frees a connection one turn of the event loop after its reply. Any sooner, it would open another.
+      await new Promise(setImmediate);
+      signal.throwIfAborted();
+      const options = { origin, path: path + search, method: "POST" as const, headers, body, signal, ...timeouts };
+      const response = await untilAborted(request.call(dispatcher, options), signal);
+      answeredOrigins.add(origin);
+      return response;
+    },
   };
+}
+
+/** undici heeds a signal only once it has connected. */
+function untilAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
 }
 
 async function throughProxy(
