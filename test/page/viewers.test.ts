@@ -45,8 +45,7 @@ test("a silent link is noticed by the missing heartbeat, and retried until it is
   for (let attempt = 0; attempt < 5; attempt++) await tab.page.clock.fastForward(60_000);
   puppet.do({ print: "meanwhile" });
   network.mend();
-  await tab.page.clock.fastForward(60_000);
-  await tab.waitFor("meanwhile");
+  await expect.poll(() => tab.page.clock.fastForward(500).then(() => tab.text()), patiently).toContain("meanwhile");
   await online(tab);
 });
 
