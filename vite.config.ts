@@ -2,7 +2,7 @@ import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, gzip } from "node:zlib";
-import type { Rolldown, ViteBuilder } from "vite";
+import type { Plugin, Rolldown, ViteBuilder } from "vite";
 import { defineConfig } from "vitest/config";
 
 type Built = Rolldown.OutputChunk | Rolldown.OutputAsset;
@@ -48,6 +48,20 @@ async function buildPage(builder: ViteBuilder): Promise<void> {
   );
 }
 
+/** Keeps a request to a model from loading the parts of Node that it does not use. */
+const leanRequests: Plugin = {
+  name: "lean-requests",
+  transform: {
+    filter: { id: /node_modules\/(headers-polyfill|openai|@anthropic-ai\/sdk|undici\/lib\/dispatcher)\// },
+    handler: (code: string): string =>
+      code
+        // These libraries only ask whether the class exists, but asking loads it.
+        .replace(/globalThis\.(Headers|ReadableStream)\b/g, "undefined")
+        // HTTP/2, and with it TLS, loads when it is first spoken.
+        .replace("require('./client-h2.js')", "(...args) => $&(...args)"),
+  },
+};
+
 export default defineConfig(({ command }) => ({
   base: "./",
   builder: {
@@ -86,6 +100,7 @@ export default defineConfig(({ command }) => ({
           input: { icode: "server/cli/main.ts" },
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
+          plugins: [leanRequests],
           output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
         },
       },

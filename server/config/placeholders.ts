@@ -1,3 +1,4 @@
+import { exec } from "node:child_process";
 import type { Env } from "../base/home.ts";
 import { errorText, IcodeError } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
@@ -53,7 +54,6 @@ export class Placeholders {
   async #output(command: string, owner: string, signal: AbortSignal): Promise<string> {
     const cached = this.#outputs.get(command);
     if (cached) return cached;
-    const { exec } = await import("node:child_process");
     const output = await new Promise<string>((resolve, reject) => {
       // Not in the project, whose files could decide what the command does.
       const options = { env: this.#env, cwd: this.#env.HOME, signal, timeout: COMMAND_TIMEOUT_MS };

@@ -4,7 +4,7 @@ import { errorCode, fileError } from "../base/problem.ts";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 // To YAML a bare {{NAME}} is a map within a map, which is never what its author meant.
-const BARE_PLACEHOLDER = /^([ \t]*[\w-]+:[ \t]+)(\{\{.*\}\})(?=[ \t\r]*$|[ \t]+#)/gm;
+const BARE_PLACEHOLDER = /^([ \t]*[\w-]+:[ \t]+)(\{\{.*\}\})(?=[ \t]*$|[ \t]+#)/gm;
 
 /** What is wrong with a config file. The message completes "FILE, line N: …". */
 export class ConfigFault extends Error {
@@ -24,7 +24,9 @@ export interface YamlEntry {
 
 /** The top-level keys of a YAML file, in snake_case. Throws a `ConfigFault`, which never quotes the file. */
 export function readYamlMap(path: string): Map<string, YamlEntry> {
-  const text = readText(path).replace(BARE_PLACEHOLDER, (_, key, value) => key + JSON.stringify(value));
+  const text = readText(path)
+    .replace(/\r\n?/g, "\n")
+    .replace(BARE_PLACEHOLDER, (_, key, value) => key + JSON.stringify(value));
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   // The parser's own check for repeated keys takes quadratic time.

@@ -24,8 +24,8 @@ export async function connectModel(
   profile: ModelProfile,
   { env, secrets }: { env: Env; secrets: Secrets },
 ): Promise<Model> {
-  const transport = await openTransport(profile, env);
   const wire = (await wires[profile.apiStyle]()).createWire(profile);
+  const transport = await openTransport(profile, env);
   const origin = `${profile.apiStyle} ${profile.baseUrl.split("?")[0]} ${profile.modelId}`;
   const history = new HistoryEncoder(origin, wire.items);
   const placeholders = new Placeholders(env, secrets);

@@ -6,6 +6,8 @@ import type { CallOptions, Reader, Send, Wire } from "./wire.ts";
 
 // 128,000 tokens, each in an event of its own, come to about half of this.
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+// A byte order mark and blank space, as bytes.
+const LEAD_IN = /^(\xef\xbb\xbf)?[ \t\r\n]*/;
 
 export interface Exchange extends Omit<CallOptions, "fetchOptions"> {
   wire: Wire;
@@ -34,19 +36,18 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
     throw new ServiceFault(parseJson(text) ?? withoutMarkup(text), response);
   }
   // Gateways mislabel both streams and whole replies, so the first bytes decide.
-  let start = Buffer.alloc(0);
+  let start = "";
   for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
-    start = Buffer.concat([start, next.value]);
-    if (start.toString().trim().length >= "event:".length) break;
+    start = (start + next.value.toString("latin1")).replace(LEAD_IN, "");
+    if (start.length >= "event:".length) break;
   }
   const all = (async function* (): AsyncGenerator<Buffer> {
-    yield start;
+    yield Buffer.from(start, "latin1");
     yield* chunks;
     // Without a blank line after it, a stream's last event would be dropped unseen.
     yield Buffer.from("\n\n");
   })();
-  if (/^\s*(data|event|id|retry)?:/.test(start.toString()))
-    await readStream(wire.events(asResponse(all)), reader, draft);
+  if (/^(data|event|id|retry)?:/.test(start)) await readStream(wire.events(asResponse(all)), reader, draft);
   else readWhole(await textOf(all), reader, draft);
   reader.end();
 }
@@ -94,8 +95,9 @@ async function* limited(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
 }
 
 async function textOf(chunks: AsyncIterable<Buffer>): Promise<string> {
-  const { text } = await import("node:stream/consumers");
-  return text(chunks);
+  const parts: Buffer[] = [];
+  for await (const chunk of chunks) parts.push(chunk);
+  return new TextDecoder().decode(Buffer.concat(parts));
 }
 
 /** The words of an error page. */

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import type { Dispatcher } from "undici";
+import request from "undici/lib/api/api-request.js";
 import type { Env } from "../base/home.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { ModelError } from "./model.ts";
@@ -22,13 +23,14 @@ export interface Transport {
 }
 
 export async function openTransport(profile: ModelProfile, env: Env): Promise<Transport> {
-  // undici parses HTTP in WebAssembly. Optimising that code takes V8 longer than a whole run, and holds up the exit.
-  setFlagsFromString("--liftoff-only");
-  const { default: request } = await import("undici/lib/api/api-request.js");
   const url = new URL(profile.baseUrl);
   const { origin, search } = url;
   const proxy = profile.bypassProxy ? undefined : proxyFor(url, env);
   const connect = { timeout: profile.connectTimeoutMs, rejectUnauthorized: profile.verifySsl, autoSelectFamily: true };
+  // Once a V8 flag has changed, Node's own modules load without their code cache, so this comes first.
+  if (url.protocol === "https:") process.getBuiltinModule("node:tls");
+  // undici parses HTTP in WebAssembly. Optimising that code takes V8 longer than a whole run, and holds up the exit.
+  setFlagsFromString("--liftoff-only");
   const dispatcher = proxy
     ? await throughProxy(proxy, connect)
     : new (await import("undici/lib/dispatcher/pool.js")).default(origin, { connect, keepAliveTimeout: KEEP_ALIVE_MS });

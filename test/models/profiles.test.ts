@@ -19,6 +19,7 @@ const draft: ModelDraft = { provider: "openai", apiStyle: "chat_completions", mo
 test.each([
   ["as is", clean],
   ["with a BOM, CRLF, blank lines and trailing spaces", `\ufeff${clean.replaceAll("\n", "  \r\n\r\n")}`],
+  ["with CR alone", clean.replaceAll("\n", "\r")],
   ["in other letter case", clean.replace("name", "Name").replace("base_url", "BASE-URL").replace("false", "No")],
   ["with a bare placeholder", clean.replace("'{{KEY}}'", "{{KEY}} # mine")],
   ["with a version, blank keys and a final slash", `version: 1\nid:\nvision: ~\n${clean.replace("v1", "v1/")}`],

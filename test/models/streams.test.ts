@@ -131,6 +131,7 @@ describe("Chat Completions", () => {
       raw(`: wait\n\ndata:\n\n${events(delta({ content: "é👀" }), stop)}`.replaceAll("\n", "\r\n")),
     ],
     ["a byte at a time", raw([...Buffer.from(events(delta({ content: "é👀" }), stop))].map((b) => Uint8Array.of(b)))],
+    ["a byte order mark", raw(`\ufeff${events(delta({ content: "é👀" }), stop)}`)],
     ["a stream labelled as JSON", raw(events(delta({ content: "é👀" }), stop), json)],
     ["a whole reply in place of a stream", raw(JSON.stringify({ choices: [{ message: { content: "é👀" } }] }))],
   ])("%s loses nothing", async (_, step) => {
