@@ -23,7 +23,7 @@ test("the input edits, grows to seven rows and keeps the real cursor at the care
   await app.screen.waitFor(() => app.screen.cursor().x === x + 2 && app.screen.cursor().y === y);
   app.type(`${keys.backspace}${keys.end} gone${keys.ctrl("w")}${keys.up}${keys.end}${keys.ctrl("u")}three`);
   await waitForInput(app, "one\ntwo\nthree\nx");
-  click(app, "wo");
+  click(app, "wo  ");
   app.type(`!${keys.down.repeat(2)}\n5\n6\n7\n8\n9`);
   await app.screen.waitFor("↑ 2");
   expect(inputRows(app.screen.text())).toHaveLength(7);

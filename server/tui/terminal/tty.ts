@@ -1,3 +1,5 @@
+import { closeSync } from "node:fs";
+import { isatty } from "node:tty";
 import { printableLine } from "../../base/printable.ts";
 import { Decoder, type Input } from "./decoder.ts";
 
@@ -30,7 +32,11 @@ export class Tty {
     this.#decoder = new Decoder(listener.input);
     stdin.on("error", listener.hangUp).on("end", listener.hangUp);
     stdout.on("error", listener.hangUp).on("resize", listener.resize);
-    process.on("exit", () => this.restore());
+    process.on("exit", () => {
+      this.restore();
+      // Node resets these last of all, and aborts if their terminal has hung up. It skips those that are closed.
+      for (const descriptor of [0, 1, 2]) if (!isatty(descriptor)) closeSync(descriptor);
+    });
     stdin.setRawMode(true).setEncoding("utf8");
     // Until raw mode began, the terminal driver turned Enter into a line feed. The first poll reads all of that.
     let typedAhead = true;
