@@ -165,7 +165,7 @@ export function registerSecrets(profiles: readonly ModelProfile[], env: Env, sec
       .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
       .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, ""));
     for (const value of [apiKey, ...credentials]) if (!hasPlaceholder(value)) secrets.add(value);
-    for (const name of variablesIn(JSON.stringify([apiKey, Object.values(headers), chatOptions], undefined, 1))) {
+    for (const name of variablesIn(JSON.stringify([apiKey, Object.values(headers), chatOptions]))) {
       secrets.add(env[name]?.trim());
     }
   }

@@ -1,9 +1,9 @@
 import { exec } from "node:child_process";
 import type { Env } from "../base/home.ts";
-import { errorText, IcodeError } from "../base/problem.ts";
+import { IcodeError } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
 
-const PLACEHOLDER = /\{\{\s*(?:([A-Za-z_]\w*)\s*|!(.+?))\}\}(?!\})/g;
+const PLACEHOLDER = /\{\{\s*(?:([A-Za-z_]\w*)\s*\}\}|!(.+?)\}\}(?!\}))/g;
 // Long enough to unlock a password manager.
 const COMMAND_TIMEOUT_MS = 60_000;
 
@@ -60,7 +60,7 @@ export class Placeholders {
       exec(command, options, (error, stdout, stderr) => {
         if (!error && stdout.trim()) return resolve(stdout.trim());
         const what = !error ? "printed nothing" : error.killed ? "took too long" : "failed";
-        const detail = this.#secrets.mask(stderr.trim() || (error ? errorText(error).trim() : "")).slice(0, 500);
+        const detail = this.#secrets.mask(stderr.trim()).slice(0, 500);
         const message = `The command in ${owner} ${what}. Try it in a shell.`;
         reject(new IcodeError("key_command_failed", message, detail || undefined));
       }).stdin?.end();

@@ -6,6 +6,9 @@ import type { CallOptions, Reader, Send, Wire } from "./wire.ts";
 
 // 128,000 tokens, each in an event of its own, come to about half of this.
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+// Some gateways leave the response open after a stream's last event.
+const LINGER_MS = 250;
+const LAST_EVENTS = new Set<string | null>(["message_stop", "response.completed", "response.incomplete"]);
 // A byte order mark and blank space, as bytes.
 const LEAD_IN = /^(\xef\xbb\xbf)?[ \t\r\n]*/;
 
@@ -47,16 +50,25 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
     // Without a blank line after it, a stream's last event would be dropped unseen.
     yield Buffer.from("\n\n");
   })();
-  if (/^(data|event|id|retry)?:/.test(start)) await readStream(wire.events(asResponse(all)), reader, draft);
+  const isStream = /^(data|event|id|retry)?:/.test(start);
+  if (isStream) await readStream(wire.events(asResponse(all)), reader, draft, () => response.body.destroy());
   else readWhole(await textOf(all), reader, draft);
   reader.end();
 }
 
-async function readStream(events: ReturnType<Wire["events"]>, reader: Reader, draft: ReplyDraft): Promise<void> {
+async function readStream(
+  events: ReturnType<Wire["events"]>,
+  reader: Reader,
+  draft: ReplyDraft,
+  hangUp: () => void,
+): Promise<void> {
+  let lingering: NodeJS.Timeout | undefined;
   try {
     // To the very end: usage may follow the finish, and only a drained connection can be used again.
     for await (const { event, data } of events) {
-      if (event === "ping" || !data.trim() || data.startsWith("[DONE]")) continue;
+      const isDone = data.startsWith("[DONE]");
+      if (isDone || LAST_EVENTS.has(event)) lingering ??= setTimeout(hangUp, LINGER_MS);
+      if (isDone || event === "ping" || !data.trim()) continue;
       const parsed = parseJson(data);
       if (event === "error" || isFailure(parsed)) throw new ServiceFault(parsed ?? data);
       if (!isRecord(parsed)) throw new ReplyFault("reply_interrupted", `Not a JSON object: ${data}`);
@@ -64,7 +76,9 @@ async function readStream(events: ReturnType<Wire["events"]>, reader: Reader, dr
     }
   } catch (error) {
     // A connection that drops after the reply has finished has cost nothing.
-    if (!draft.stop || error instanceof ServiceFault) throw error;
+    if (!(draft.stop || lingering) || error instanceof ServiceFault) throw error;
+  } finally {
+    clearTimeout(lingering);
   }
 }
 

@@ -1,8 +1,9 @@
+import { once } from "node:events";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isCutShort } from "../../server/models/json.ts";
 import { ThinkTags } from "../../server/models/think-tags.ts";
-import { calls, raw, replies, says } from "../model/index.ts";
+import { calls, raw, replies, type Step, says } from "../model/index.ts";
 import { answered, apis, connected, events, user } from "./support.ts";
 
 const delta = (delta: object, finish_reason?: string) => ({ choices: [{ delta, finish_reason }] });
@@ -228,6 +229,19 @@ test.each(apis)("%s: a 200 that holds no reply is a failure", async (api) => {
   ] as const;
   await using box = await connected({ api, model: cases.map(([step]) => step) });
   for (const [, expected] of cases) expect(await box.failure()).toMatchObject(expected);
+});
+
+test.each([
+  ["chat_completions", [delta({ content: "Hi" }), stop, "[DONE]"]],
+  ["responses", [{ type: "response.output_text.delta", delta: "Hi" }, { type: "response.completed" }]],
+  ["anthropic", [{ type: "content_block_delta", delta: { type: "text_delta", text: "Hi" } }, { type: "message_stop" }]],
+] as const)("%s: a response left open after its last event does not hold up the reply", async (api, chunks) => {
+  const leavesOpen: Step = ({ response }) => {
+    response.write(events(...chunks));
+    return once(response, "close");
+  };
+  await using box = await connected({ api, model: [leavesOpen] });
+  expect(await box.ask()).toMatchObject({ text: "Hi", stop: "done" });
 });
 
 test("think tags give the same result however the text is split", () => {
