@@ -167,6 +167,6 @@ export class App implements Controlled {
     });
     this.#outlet.draw(this.#layout);
     this.#outlet.report(progress, dialog !== undefined, nowMs);
-    if (spinning) this.#pacer.within(SPINNER_TICK_MS - (nowMs % SPINNER_TICK_MS));
+    if (spinning) this.#pacer.after(SPINNER_TICK_MS - (nowMs % SPINNER_TICK_MS));
   }
 }

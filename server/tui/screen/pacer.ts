@@ -1,11 +1,12 @@
-// Just inside one 60 Hz frame, so that the last piece of a stream is never later than that.
-const FRAME_MS = 15;
+// While changes keep coming they share frames, at a little over 30 a second.
+const FRAME_MS = 28;
+// A pause this long may be the end of a stream, whose last piece is due within one 60 Hz frame.
+const LULL_MS = 11;
 
 /** Decides when to draw. It holds a timer only while a frame is owed. */
 export class Pacer {
   readonly #draw: () => void;
   #timer: NodeJS.Timeout | undefined;
-  #dueMs = Number.POSITIVE_INFINITY;
   #drawnMs = 0;
   #stopped = false;
 
@@ -16,22 +17,21 @@ export class Pacer {
   now(): void {
     if (this.#stopped) return;
     clearTimeout(this.#timer);
-    this.#dueMs = Number.POSITIVE_INFINITY;
+    this.#timer = undefined;
     this.#drawnMs = Date.now();
     this.#draw();
   }
 
-  /** Draws as soon as the last frame is old enough. */
+  /** Draws when the last frame is old enough, or sooner if nothing more changes. */
   soon(): void {
-    this.within(Math.min(FRAME_MS, this.#drawnMs + FRAME_MS - Date.now()));
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.after(Math.min(LULL_MS, this.#drawnMs + FRAME_MS - Date.now()));
   }
 
-  within(delayMs: number): void {
-    const dueMs = Date.now() + delayMs;
-    if (this.#stopped || dueMs >= this.#dueMs) return;
-    clearTimeout(this.#timer);
-    this.#dueMs = dueMs;
-    this.#timer = setTimeout(() => this.now(), Math.max(0, delayMs));
+  /** Asks for a frame, unless one is owed already. */
+  after(delayMs: number): void {
+    if (!this.#stopped) this.#timer ??= setTimeout(() => this.now(), Math.max(0, delayMs));
   }
 
   stop(): void {
