@@ -21,6 +21,12 @@ export const SOCKET_PATH = "api/socket";
  */
 export const ACCESS_PATH = "api/access";
 
+/**
+ * A link is `<page>?t=<terminal>#token=<token>`, where `t` may be left out. A guest's also has `link=<share id>` in
+ * its query, under which the page keeps that token apart from the owner's.
+ */
+export const LINK_PARAMETERS = { terminal: "t", share: "link" } as const;
+
 /** The server sends `heartbeat` this often. A viewer that hears nothing for twice as long is offline. */
 export const HEARTBEAT_MS = 15_000;
 
@@ -56,11 +62,52 @@ export interface Exit {
   signal: string | null;
   /** Whether `start` will resume the session that was open. */
   resumes: boolean;
+  /** Why the server has stopped restarting a program that keeps crashing. */
+  problem?: string;
 }
+
+/** `view` sees. `suggest` also offers messages. `drive` types, and so has the owner's shell. */
+export type GuestRole = "view" | "suggest" | "drive";
+export type Role = "owner" | GuestRole;
+
+/** One viewer, as the others know them. */
+export interface Person {
+  /** Lasts as long as the socket. */
+  id: string;
+  /** Text, never markup. */
+  name: string;
+  role: Role;
+}
+
+export interface TerminalInfo extends Status {
+  /** Lasts as long as the terminal, across restarts of the server. */
+  id: string;
+  kind: "agent" | "shell";
+  /** What the owner called it. It is shown in place of `title`. */
+  name?: string;
+  running: boolean;
+  viewers: number;
+}
+
+/** A tool call that waits for a yes or a no. */
+export interface Approval {
+  /** Never the same for two questions of one terminal, even across restarts. */
+  id: string;
+  /** Such as "Run this command?". */
+  question: string;
+  /** The command or the path, as text. It may be cut short: the screen has all of it. */
+  subject: string;
+}
+
+export type SuggestionOutcome = "accepted" | "edited" | "dismissed";
 
 export interface Refusal {
   reason:
     | "bad_token"
+    | "revoked"
+    | "expired"
+    | "no_terminal"
+    | "forbidden"
     | "bad_host"
     | "bad_origin"
     | "bad_version"
@@ -76,8 +123,24 @@ export interface Refusal {
 }
 
 export type ViewerMessage =
-  /** The first message, within `limits.authenticateMs`. `size` is the grid that would fill this viewer's window. */
-  | { type: "hello"; version: number; token: string; size?: Size }
+  /**
+   * The first message, within `limits.authenticateMs`. `size` is the grid that would fill this viewer's window.
+   * Without `terminal`, the owner joins the first one and a guest the one that the link is for.
+   */
+  | { type: "hello"; version: number; token: string; size?: Size; terminal?: string; name?: string }
+  /** What to call this viewer from now on. */
+  | { type: "name"; name: string }
+  /** Whether a person is looking at this viewer. Until it says so, nobody is. */
+  | { type: "attention"; looking: boolean }
+  /**
+   * A whole message from a native text box, in parts like `input`. It is a prompt from the owner or a driver (in a
+   * shell, a line), and a suggestion from a suggester. `receipt` answers.
+   */
+  | { type: "compose"; id: number; text: string; more?: boolean }
+  /** A file to attach, as parts of base64 that each decode alone. Only for those who may type. `receipt` answers. */
+  | { type: "upload"; id: number; name: string; data: string; more?: boolean }
+  /** Answers an `approval`. Only for those who may type. An answer to any but the open one is dropped. */
+  | { type: "answer"; approvalId: string; approved: boolean }
   /**
    * Keys, mouse reports or a paste. Parts marked `more` are held until the last one, so that a paste arrives whole
    * or not at all: see `inputMessages`. Anything but focus reports and mouse motion makes this viewer the holder.
@@ -98,12 +161,26 @@ export type ViewerMessage =
 export type ServerMessage =
   /**
    * Discard undrawn output, reset the screen and give it this size. The next `bytes` of binary frames are a snapshot,
-   * and live output follows from exactly that point. The first `screen` means that `hello` was accepted. Another
+   * and live output follows from exactly that point. Another
    * comes whenever the size changes, the program starts again, or this viewer has fallen too far behind.
    */
   | { type: "screen"; size: Size; bytes: number }
-  /** Whether this viewer is the holder, who sets the size, and how many are attached. Others scale or pan the grid. */
-  | { type: "viewers"; holder: boolean; count: number }
+  /** The first message: `hello` was accepted. `expiresMs` is when a guest's link ends, as a time since 1970. */
+  | { type: "welcome"; terminal: string; kind: TerminalInfo["kind"]; you: Person; expiresMs?: number }
+  /** Who is attached. The holder has the keyboard and sets the size; the others scale or pan the grid. */
+  | { type: "presence"; people: Person[]; holder?: string; typing: string[] }
+  /** For the owner: every terminal, on arrival and on every change. */
+  | { type: "terminals"; terminals: TerminalInfo[] }
+  /** For the owner: a terminal wants a person, or has finished, and no viewer of it is being looked at. */
+  | { type: "alert"; terminal: string; title: string; cause: "needs_you" | "done" | "failed" }
+  /** For those who may type: the open question, or none. */
+  | { type: "approval"; approval?: Approval }
+  /** The terminal shows what this guest's link does not cover. Nothing of it is sent until the next `screen`. */
+  | { type: "hidden" }
+  /** The agent has taken a `compose` or `upload`, or `problem` says why not. Keep the text until this comes. */
+  | { type: "receipt"; id: number; problem?: string }
+  /** For a suggester: what became of their `compose`. */
+  | { type: "suggestion"; id: number; outcome: SuggestionOutcome }
   /** What the agent is doing. Sent on arrival, if known, and on every change. */
   | ({ type: "status" } & Status)
   /** Sent on arrival, before the first `screen`, and on every change. */

@@ -1,19 +1,48 @@
 import type { Socket } from "node:net";
-import type { Colours, Status } from "../../shared/protocol.ts";
+import type { Approval, Colours, Person, Status, SuggestionOutcome } from "../../shared/protocol.ts";
 
 /** Holds the channel's address when the TUI starts. */
 export const CHANNEL_VARIABLE = "ICODE_CHANNEL";
 
+/**
+ * The TUI says in its output what the screen shows, as `OSC 7777 ; key ; scope BEL`, because only there does the news
+ * keep its place among the frames. The scope is a session's id, or empty for a private screen, which is how a program
+ * starts. An empty one comes before the frame that leaves a session, and an id after the frame that shows it. The
+ * server removes these, and ignores any without the greeting's key.
+ */
+export const SCOPE_OSC = 7777;
+
 /** From the TUI to the server. */
 export type Up =
-  /** `sessionId` names a session that is on disk, which Start again resumes after a crash. */
-  | ({ type: "status"; sessionId?: string } & Status)
+  /** `resumable`: there is a session or a draft that a restart would bring back. `last`: how the latest turn ended. */
+  | ({ type: "status"; sessionId: string; resumable: boolean; last?: "done" | "interrupted" | "failed" } & Status)
   /** Text for the clipboard of the viewer who copied it. */
   | { type: "copy"; text: string }
-  | ({ type: "theme" } & Colours);
+  | ({ type: "theme" } & Colours)
+  /** The open question, or none. */
+  | { type: "approval"; approval?: Approval }
+  /** A question was answered, by keys or by `answer`. */
+  | { type: "answered"; approval: Approval; approved: boolean; by?: Person }
+  /** A `compose`, `suggest` or `attach` is safe with the TUI, or `problem` says why not. */
+  | { type: "receipt"; id: string; problem?: string }
+  | { type: "suggestion"; id: string; outcome: SuggestionOutcome; from: Person; by?: Person };
 
-/** From the server to the TUI. `mask` lists secrets to keep from the model, the log and the screen. */
-export type Down = { type: "mask"; values: string[] };
+/** From the server to the TUI. Ids are unique across restarts. */
+export type Down =
+  /**
+   * The first message. `desk` is a file of this terminal's own, in a folder that exists. The TUI keeps its session,
+   * draft, queue and approval mode there, takes them up when it starts, and removes it when the user exits. Its time
+   * of last change says when the TUI was last alive, so the server touches it on seeing a crash.
+   */
+  | { type: "greeting"; desk: string; scopeKey: string; secrets: string[] }
+  /** More secrets to keep from the model, the log and the screen. */
+  | { type: "mask"; values: string[] }
+  /** The holder's keys are the ones that the pty carries. */
+  | { type: "presence"; people: Person[]; holder?: string }
+  | { type: "compose" | "suggest"; id: string; text: string; from: Person }
+  /** An uploaded file, saved at `path`, for the draft. */
+  | { type: "attach"; id: string; path: string; from: Person }
+  | { type: "answer"; approvalId: string; approved: boolean; from: Person };
 
 export function writeMessage(socket: Socket, message: Up | Down): void {
   socket.write(`${JSON.stringify(message)}\n`);

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
-import { count, filled, port, seconds } from "./values.ts";
+import { addServeCommands } from "./serve.ts";
+import { count, filled, seconds, workdirOption } from "./values.ts";
 
 const EXAMPLES = `
 Examples:
@@ -18,13 +19,12 @@ are refused unless --approval bypass is given. That guards against accidents; it
 
 Exit codes: 0 done, 1 failed, 2 bad arguments, 124 timed out, 130 interrupted.`;
 
-const SERVE_NOTES = `
-Whoever has the printed link has your shell. Its token is kept across restarts;
-ICODE_SERVE_TOKEN sets it. To reach another machine: ssh -L 7777:127.0.0.1:7777 HOST`;
-
 /** Parses the arguments and runs one front end, which is loaded only then. Resolves with the exit code. */
 export async function runProgram(args: string[]): Promise<number> {
   let exitCode = 0;
+  const finish = (code: number): void => {
+    exitCode = code;
+  };
   const program = new Command("icode")
     .description("A coding agent that lives on your dev box and is reached from any browser.")
     .version(version, "-V, --version", "print the version")
@@ -34,17 +34,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .enablePositionalOptions()
     .exitOverride();
 
-  program
-    .command("serve")
-    .description("run icode for a browser and print its link")
-    .option("--host <address>", "address to listen on", filled, "127.0.0.1")
-    .option("--port <number>", "port to listen on; 0 picks a free one", port, 7777)
-    .addOption(workdirOption())
-    .option("--no-open", "do not open a browser")
-    .addHelpText("after", SERVE_NOTES)
-    .action(async (options) => {
-      exitCode = await (await import("../serve/main.ts")).runServer(options);
-    });
+  addServeCommands(program, finish);
 
   withSessionOptions(program.command("run"))
     .description("run one task without questions and print the answer")
@@ -94,10 +84,6 @@ export async function runProgram(args: string[]): Promise<number> {
 function refuseOptionsBefore(program: Command, command: Command): void {
   const misplaced = program.options.find((option) => program.getOptionValue(option.attributeName()) !== undefined);
   if (misplaced) program.error(`error: '${misplaced.flags}' comes before '${command.name()}'. Put options after it.`);
-}
-
-function workdirOption(): Option {
-  return new Option("-C, --workdir <dir>", "work in this directory").argParser(filled);
 }
 
 function withSessionOptions(command: Command): Command {

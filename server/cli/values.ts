@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 
 // The longest that a timer can wait.
 const MAX_SECONDS = 2_147_483;
@@ -18,4 +18,8 @@ export const seconds = numberWhere(`seconds, above 0 and up to ${MAX_SECONDS}`, 
 export function filled(text: string): string {
   if (text.trim()) return text;
   throw new InvalidArgumentError("It is empty. Give a value, or leave the option out.");
+}
+
+export function workdirOption(): Option {
+  return new Option("-C, --workdir <dir>", "work in this directory").argParser(filled);
 }

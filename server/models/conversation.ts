@@ -9,6 +9,16 @@ export const toolCallSchema = z.object({
 });
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
+/** A picture that has been checked and scaled, so that every service takes it. */
+export const imageSchema = z.object({
+  /** The name of its file among the session's attachments. */
+  name: z.string().regex(/^[\w-]+\.\w+$/),
+  mediaType: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+  width: z.number(),
+  height: z.number(),
+});
+export type Image = z.infer<typeof imageSchema>;
+
 /** Tokens. `input` counts the whole prompt, the cached part included. */
 export const usageSchema = z.object({ input: z.number(), output: z.number(), cached: z.number() });
 export type Usage = z.infer<typeof usageSchema>;
@@ -30,6 +40,6 @@ export type Reply = z.infer<typeof replySchema>;
 
 /** The conversation in no provider's format. Each call of a reply is followed at once by its one result. */
 export type Message =
-  | { role: "user"; text: string }
+  | { role: "user"; text: string; images?: Image[] }
   | { role: "assistant"; reply: Reply }
-  | { role: "tool"; callId: string; text: string; failed: boolean };
+  | { role: "tool"; callId: string; text: string; failed: boolean; images?: Image[] };

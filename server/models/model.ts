@@ -14,6 +14,12 @@ export interface ModelRequest {
   messages: readonly Message[];
   tools: readonly ToolSpec[];
   sessionId: string;
+  /** The folder that holds the messages' images. */
+  imageFolder?: string;
+  /** Lowers the profile's output limit for this request. */
+  maxOutputTokens?: number;
+  /** Not a step of the conversation, but a title, a summary, a verdict or the like. */
+  side?: boolean;
 }
 
 export interface Delta {
@@ -35,14 +41,17 @@ export class ModelError extends IcodeError {
   readonly transient: boolean;
   /** The wait that the service asked for. */
   readonly retryAfterMs: number | undefined;
+  /** With the code `context_overflow`: the size of the window, if the service named it. */
+  readonly windowTokens: number | undefined;
 
   constructor(
     code: string,
     message: string,
-    more: { detail?: string; transient?: boolean; retryAfterMs?: number } = {},
+    more: { detail?: string; transient?: boolean; retryAfterMs?: number; windowTokens?: number } = {},
   ) {
     super(code, message, more.detail);
     this.transient = more.transient ?? false;
     this.retryAfterMs = more.retryAfterMs;
+    this.windowTokens = more.windowTokens;
   }
 }

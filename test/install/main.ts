@@ -15,7 +15,26 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 const PATH = join(scratch, "bin");
 mkdirSync(PATH);
-for (const name of ["node", "npm", "git", "sh", "bash", "env", "dirname", "find", "head"]) {
+for (const name of [
+  "node",
+  "npm",
+  "git",
+  "sh",
+  "bash",
+  "env",
+  "dirname",
+  "basename",
+  "find",
+  "head",
+  "sed",
+  "uname",
+  "grep",
+  "cat",
+  "tr",
+  "rm",
+  "mkdir",
+  "wc",
+]) {
   symlinkSync(execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(), join(PATH, name));
 }
 // What npm set for the script that started this one would steer the installs.

@@ -12,14 +12,20 @@ const layers = {
   "server/base": { code: ["shared"] },
   "server/config": { code: everywhere },
   "server/models": { code: [...everywhere, "server/config"] },
-  "server/tools": { code: everywhere, types: ["server/models"] },
+  "server/tools": {
+    code: [...everywhere, "server/config", "server/models/conversation.ts", "server/models/transport.ts"],
+    types: ["server/models"],
+  },
   "server/sessions": { code: [...everywhere, "server/models/conversation.ts", "server/tools/result.ts"] },
   "server/agent": { code: [...everywhere, ...core] },
   "server/channel": { code: everywhere },
   "server/run": { code: [...everywhere, "server/agent"], types: core },
   "server/tui": { code: [...everywhere, "server/agent", "server/config", "server/channel"], types: core },
-  "server/serve": { code: [...everywhere, "server/config/serve-token.ts", "server/channel"] },
-  "server/cli": { code: [...everywhere, "server/agent", "server/config", "server/run", "server/tui", "server/serve"] },
+  "server/serve": {
+    code: [...everywhere, "server/config/serve-token.ts", "server/config/settings.ts", "server/channel"],
+  },
+  "server/attach": { code: [...everywhere, "server/serve"] },
+  "server/cli": { code: [...everywhere, ...core, "server/run", "server/tui", "server/serve", "server/attach"] },
 };
 
 const within = (path: string, folders: string[]) => folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
