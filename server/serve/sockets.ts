@@ -7,12 +7,13 @@ import { Connection } from "./connection.ts";
 import type { Gate } from "./gate.ts";
 import { refusal } from "./refusals.ts";
 import type { Terminal } from "./terminal.ts";
+import type { Terminals } from "./terminals.ts";
 
 // Past this many sockets with no token yet, the oldest makes room. Turning away the newest would lock the owner out.
 const MAX_STRANGERS = 2 * limits.viewersPerTerminal;
 
 /** Serves the WebSocket on `server`. The function returned sends everyone away, and resolves when they have gone. */
-export function acceptSockets(server: Server, gate: Gate, terminal: Terminal): () => Promise<void> {
+export function acceptSockets(server: Server, gate: Gate, terminals: Terminal | Terminals): () => Promise<void> {
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: limits.socketMessageBytes,
@@ -23,6 +24,8 @@ export function acceptSockets(server: Server, gate: Gate, terminal: Terminal): (
     const why = gate.checkAddress(request.headers);
     if (why) return turnAway(stream, 403, why.message);
     if (request.url !== `/${SOCKET_PATH}`) return turnAway(stream, 404, `The only socket is at /${SOCKET_PATH}.`);
+    const terminal = "find" in terminals ? terminals.find() : terminals;
+    if (!terminal) return turnAway(stream, 404, "No terminal is open.");
     sockets.handleUpgrade(request, stream, head, (socket) => {
       const connection = new Connection(socket, gate, terminal);
       connections.add(connection);

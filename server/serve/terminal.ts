@@ -44,6 +44,10 @@ export class Terminal {
     return this.#viewers.length >= limits.viewersPerTerminal;
   }
 
+  get sessionId(): string | undefined {
+    return this.#sessionId;
+  }
+
   get isAsking(): boolean {
     return this.#status?.state === "needs_you";
   }
