@@ -31,15 +31,35 @@ export function loadServeToken(env: Env): string {
     const advice = "Make one with `openssl rand -hex 32`, or unset it and icode will keep its own.";
     throw new IcodeError("bad_token", `ICODE_SERVE_TOKEN ${fault}. ${advice}`);
   }
-  const path = tokenPath(env);
-  try {
+  return withTokenFile(env, (path) => {
     const stored = readTokenFile(path);
     if (stored && statSync(path).mode & 0o077) chmodSync(path, OWNER_ONLY);
-    if (stored) return stored;
-    // The global, because importing node:crypto would slow the start of every command that only reads the token.
-    const token = Buffer.from(crypto.getRandomValues(new Uint8Array(TOKEN_BYTES))).toString("base64url");
-    writeAtomically(path, `${JSON.stringify({ version: VERSION, token })}\n`, { mode: OWNER_ONLY });
-    return token;
+    return stored ?? storeNewToken(path);
+  });
+}
+
+/** Stores a new token in place of the old, and gives it. */
+export function replaceServeToken(env: Env): string {
+  if (!env.ICODE_SERVE_TOKEN?.trim()) return withTokenFile(env, storeNewToken);
+  const advice = "Revoke any drive links, give the variable a new value and start the server again.";
+  throw new IcodeError("fixed_token", `The token comes from ICODE_SERVE_TOKEN, so icode cannot replace it. ${advice}`);
+}
+
+export function newToken(): string {
+  // The global, because importing node:crypto would slow the start of every command that only reads the token.
+  return Buffer.from(crypto.getRandomValues(new Uint8Array(TOKEN_BYTES))).toString("base64url");
+}
+
+function storeNewToken(path: string): string {
+  const token = newToken();
+  writeAtomically(path, `${JSON.stringify({ version: VERSION, token })}\n`, { mode: OWNER_ONLY });
+  return token;
+}
+
+function withTokenFile(env: Env, use: (path: string) => string): string {
+  const path = tokenPath(env);
+  try {
+    return use(path);
   } catch (error) {
     if (errorCode(error) === "bad_token_file") throw error;
     const { code, message, detail } = fileError(`keep the token in ${path}`, error);

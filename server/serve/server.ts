@@ -1,15 +1,20 @@
 import { join } from "node:path";
 import { configHome } from "../base/home.ts";
+import type { Problem } from "../base/problem.ts";
+import { problemLines } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { loadServeToken } from "../config/serve-token.ts";
+import { openAudit } from "./audit.ts";
 import { banner, ownerLink } from "./banner.ts";
 import { Gate } from "./gate.ts";
 import { createHttpServer } from "./http.ts";
 import { listen } from "./listen.ts";
 import { openBrowser } from "./open-browser.ts";
 import { loadXterm } from "./screen/xterm.ts";
+import { Shares } from "./shares.ts";
 import { acceptSockets } from "./sockets.ts";
+import { makeStateFolder } from "./state-folder.ts";
 import { Terminal } from "./terminal.ts";
 
 export interface ServerOptions {
@@ -32,7 +37,10 @@ export async function serve(options: ServerOptions): Promise<number> {
 
   const tui = { file: process.execPath, args: [join(__dirname, "icode.cjs")], cwd: workdir, env, secrets: [token] };
   const terminal = new Terminal(tui, await loadXterm());
-  const gate = new Gate(token, host);
+  const folder = makeStateFolder(process.env);
+  const warn = (problem: Problem): void => void process.stderr.write(problemLines("warning", problem));
+  const audit = openAudit(folder, (text) => secrets.mask(text), warn);
+  const gate = new Gate(token, new Shares(folder, audit, warn), { host });
   const app = createHttpServer(gate, join(__dirname, "web"));
   const closeSockets = acceptSockets(app.server, gate, terminal);
   const bound = await listen(app, host, options.port);
