@@ -29,6 +29,8 @@ export interface NewTerminal {
   like?: string;
   cwd?: string;
   env?: Record<string, string>;
+  /** If a terminal of this kind is already in `cwd`, give that one. */
+  reuse?: boolean;
 }
 
 export interface Share {
@@ -41,13 +43,14 @@ export interface Share {
 }
 
 export const SHARE_SECONDS: Record<GuestRole, number> = { view: 24 * 3600, suggest: 24 * 3600, drive: 3600 };
+export const MAX_SHARE_SECONDS: number = 365 * 24 * 3600;
 
 /** By method and address, relative to the page. */
 export interface Api {
   "GET api/status": { reply: ServerStatus };
   "POST api/stop": { reply: undefined };
-  /** Cuts every socket that used the old token. */
-  "POST api/rotate-token": { reply: { token: string } };
+  /** Cuts every socket that used the old token, and revokes the drive links, whose holders could read the new one. */
+  "POST api/rotate-token": { reply: { token: string; revoked: Share[] } };
   "POST api/terminals": { body: NewTerminal; reply: TerminalInfo };
   /** An empty name brings the session's title back. */
   "PATCH api/terminals/:id": { body: { name: string }; reply: TerminalInfo };

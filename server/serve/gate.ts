@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { Refusal } from "../../shared/protocol.ts";
+import { isLoopback } from "./address.ts";
 import { refusal } from "./refusals.ts";
 import type { Identity } from "./roles.ts";
 import type { Shares } from "./shares.ts";
@@ -92,10 +93,6 @@ export class Gate {
       watcher.ended(why);
     }
   }
-}
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|::1|(::ffff:)?127(\.\d+){3})$/i.test(host);
 }
 
 /** Digests are all one length, so comparing them shows nothing of the token's. */

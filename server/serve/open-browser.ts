@@ -1,24 +1,29 @@
 import { spawn } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "../base/files.ts";
 import type { Env } from "../base/home.ts";
-import { makePrivateFolder } from "../channel/private-folder.ts";
+import { Secrets } from "../base/secrets.ts";
+import { stateFolder } from "./state-folder.ts";
+
+/** It must outlast a command that exits at once, so it is the server that removes it, on stopping. */
+export function redirectPage(env: Env): string {
+  return join(stateFolder(env), "open.html");
+}
 
 /**
  * Opens `link` if there is a desktop. Command lines are public, so the browser gets the path of a private page that
- * redirects to it. The page is removed when the process exits.
+ * redirects to it.
  */
-export function openBrowser(link: string, env: Env, onFailure: () => void): void {
+export function openBrowser(link: string, token: string, env: Env, onFailure: () => void): void {
   const opener = findOpener(env);
   if (!opener) return;
+  const secrets = new Secrets();
+  secrets.add(token);
   try {
-    const folder = makePrivateFolder();
-    process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-    const page = join(folder, "open.html");
     const target = link.replace(/["&<]/g, (character) => `&#${character.charCodeAt(0)};`);
     const html = `<!doctype html><title>icode</title><meta http-equiv="refresh" content="0;url=${target}">\n`;
-    writeFileSync(page, html, { mode: 0o600 });
-    spawn(opener, [page], { env, stdio: "ignore", detached: true })
+    writeAtomically(redirectPage(env), html, { mode: 0o600 });
+    spawn(opener, [redirectPage(env)], { env: secrets.strip(env), stdio: "ignore", detached: true })
       .on("error", onFailure)
       .on("exit", (code) => code && onFailure())
       .unref();

@@ -1,68 +1,90 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { configHome } from "../base/home.ts";
-import type { Problem } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
-import { Secrets } from "../base/secrets.ts";
-import { resolveWorkdir } from "../base/workdir.ts";
-import { loadServeToken } from "../config/serve-token.ts";
-import { openAudit } from "./audit.ts";
-import { banner, ownerLink } from "./banner.ts";
+import { version } from "../../package.json";
+import type { ServerStatus, Share } from "../../shared/api.ts";
+import { toProblem } from "../base/problem.ts";
+import { type Address, ownerPage } from "./address.ts";
+import { addApi } from "./api.ts";
+import { type Announcement, announce } from "./banner.ts";
+import type { Certificate } from "./certificate.ts";
+import type { Facts } from "./control/facts.ts";
+import { listenForCommands } from "./control/listener.ts";
 import { Gate } from "./gate.ts";
 import { createHttpServer } from "./http.ts";
+import { Keys } from "./keys.ts";
 import { listen } from "./listen.ts";
-import { openBrowser } from "./open-browser.ts";
+import { redirectPage } from "./open-browser.ts";
+import { findReach } from "./reach.ts";
 import { loadXterm } from "./screen/xterm.ts";
-import { Shares } from "./shares.ts";
 import { acceptSockets } from "./sockets.ts";
-import { makeStateFolder } from "./state-folder.ts";
-import { Terminal } from "./terminal.ts";
+import { stateFolder } from "./state-folder.ts";
+import { Terminals } from "./terminals.ts";
 
-export interface ServerOptions {
-  host: string;
-  port: number;
-  workdir?: string;
-  open: boolean;
+export interface Plan extends Pick<Announcement, "link" | "open"> {
+  address: Address;
+  certificate?: Certificate;
+  workdir: string;
 }
 
-/** Serves the TUI until a signal stops it, and gives the exit status. */
-export async function serve(options: ServerOptions): Promise<number> {
-  const { stdout } = process;
-  const workdir = resolveWorkdir(options.workdir);
-  const host = options.host.trim().replace(/^\[(.*)\]$/, "$1");
-  const token = loadServeToken(process.env);
-  const secrets = new Secrets();
-  secrets.add(token);
-  // The TUI starts in another directory, where a relative ICODE_HOME would mean another folder.
-  const env = { ...secrets.strip(process.env), ...(process.env.ICODE_HOME && { ICODE_HOME: configHome(process.env) }) };
+/** Serves until it is told to stop, and gives the exit status. The state folder must be claimed already. */
+export async function serve({ address, certificate, workdir, link, open }: Plan): Promise<number> {
+  const { env, pid } = process;
+  const folder = stateFolder(env);
+  const keys = new Keys(env);
+  const gate = new Gate(keys.token, keys.shares, { ...address, certifies: certificate?.covers });
+  const terminals = new Terminals({
+    folder,
+    tui: { file: process.execPath, args: [join(__dirname, "icode.cjs")] },
+    cwd: workdir,
+    env,
+    secrets: [keys.token],
+    createXterm: await loadXterm(),
+    audit: keys.audit,
+    closed: (id: string): void => dropLinks(keys, ({ terminal }) => terminal === id),
+  });
+  keys.on("made", (token) => terminals.mask(token)).on("rotated", (token) => gate.replaceToken(token));
 
-  const tui = { file: process.execPath, args: [join(__dirname, "icode.cjs")], cwd: workdir, env, secrets: [token] };
-  const terminal = new Terminal(tui, await loadXterm());
-  const folder = makeStateFolder(process.env);
-  const warn = (problem: Problem): void => void process.stderr.write(problemLines("warning", problem));
-  const audit = openAudit(folder, (text) => secrets.mask(text), warn);
-  const gate = new Gate(token, new Shares(folder, audit, warn), { host });
-  const app = createHttpServer(gate, join(__dirname, "web"));
-  const closeSockets = acceptSockets(app.server, gate, terminal);
-  const bound = await listen(app, host, options.port);
-  const stopped = stopSignal();
+  const { stopped, stop } = stopSignal();
+  const status = (): ServerStatus => {
+    return { version, pid, reach: findReach(address, env, certificate?.name), terminals: terminals.list() };
+  };
+  const facts = (): Facts => ({ ...status(), address, page: ownerPage(address, certificate?.name), token: keys.token });
+  const app = createHttpServer(gate, join(__dirname, "web"), { basePath: address.basePath, pem: certificate?.pem });
+  addApi(app, { terminals, keys, status, stop });
+  const closeSockets = acceptSockets(app.server, gate, terminals);
+  // Fastify binds both of localhost's addresses. Any other name is bound as it was checked.
+  ({ port: address.port } = await listen(app, address.host === "localhost" ? address.host : address.ip, address.port));
   try {
-    await terminal.start();
-    const link = ownerLink(host, bound.port, token);
-    const colour = stdout.isTTY && stdout.hasColors();
-    stdout.write(banner({ link, workdir, bound, overSsh: Boolean(process.env.SSH_CONNECTION), colour }));
-    if (options.open) openBrowser(link, env, () => stdout.write("  No browser opened. Paste the link into one.\n\n"));
+    const terminal = await terminals.start();
+    dropLinks(keys, (share) => !terminals.list().some(({ id }) => id === share.terminal));
+    const stopCommands = await listenForCommands(folder, app, facts);
+    announce({ facts: facts(), terminal, how: "serving", link, open });
     await stopped;
+    stopCommands();
+    rmSync(redirectPage(env), { force: true });
   } finally {
-    await Promise.all([closeSockets(), terminal.stop(), app.close()]);
+    await Promise.all([closeSockets(), terminals.stop(), app.close()]);
   }
   return 0;
 }
 
-/** The handlers stay, so that a second Ctrl+C cannot leave the TUI behind. Stopping takes a few seconds at most. */
-function stopSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    process.on("SIGINT", resolve).on("SIGTERM", resolve);
-    // Node undoes what nohup arranges, so a server whose output goes to a file ignores the hang-up itself.
-    process.on("SIGHUP", () => process.stdout.isTTY && resolve());
+/** Their terminal is gone, so they open nothing even if this cannot be saved. */
+function dropLinks(keys: Keys, fits: (share: Share) => boolean): void {
+  try {
+    keys.shares.revoke(fits);
+  } catch (error) {
+    keys.warn(toProblem(error));
+  }
+}
+
+/** The handlers stay, so that a second Ctrl+C cannot leave a TUI behind. Stopping takes a few seconds at most. */
+function stopSignal(): { stopped: Promise<void>; stop(): void } {
+  let stop = (): void => {};
+  const stopped = new Promise<void>((resolve) => {
+    stop = resolve;
   });
+  process.on("SIGINT", stop).on("SIGTERM", stop);
+  // Node undoes what nohup arranges, so a server whose output goes to a file ignores the hang-up itself.
+  process.on("SIGHUP", () => process.stdout.isTTY && stop());
+  return { stopped, stop };
 }

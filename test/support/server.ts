@@ -1,3 +1,6 @@
+import type { Api } from "../../shared/api.ts";
+import { linkTo } from "../../shared/links.ts";
+import type { GuestRole } from "../../shared/protocol.ts";
 import { type Outcome, type Running, type RunOptions, type Sandbox, type SandboxOptions, sandbox } from "./sandbox.ts";
 import { attach, type SocketViewer, type ViewerOptions } from "./viewer.ts";
 
@@ -27,7 +30,8 @@ export class Server implements AsyncDisposable {
   }
 
   get port(): number {
-    return this.link ? Number(new URL(this.link).port) : 0;
+    const behindProxy = /Listening on \S+:(\d+)/.exec(this.process?.output.stdout ?? "")?.[1];
+    return this.link ? Number(behindProxy ?? new URL(this.link).port) : 0;
   }
 
   get token(): string {
@@ -38,8 +42,7 @@ export class Server implements AsyncDisposable {
   async start(env?: RunOptions["env"]): Promise<void> {
     const { args = [], command } = this.#options;
     this.process = this.box.spawn(["serve", "--port", String(this.port), "--no-open", ...args], { env, command });
-    const printedLink = /http:\S+#token=\S+(?=\n)/;
-    this.link = printedLink.exec(await this.process.waitFor(printedLink))?.[0] ?? "";
+    this.link = linkIn(await this.process.waitFor(/#token=.*stops the server/s));
   }
 
   stop(signal: NodeJS.Signals = "SIGTERM"): Promise<Outcome> {
@@ -47,9 +50,26 @@ export class Server implements AsyncDisposable {
     return this.process.exited;
   }
 
-  async restart(): Promise<void> {
-    await this.stop();
+  async restart(signal?: NodeJS.Signals): Promise<void> {
+    await this.stop(signal);
     await this.start();
+  }
+
+  /** Calls the API, as in `api("POST api/terminals", { kind: "shell" })`. */
+  async api(route: string, body?: unknown, token = this.token) {
+    const [method, path = ""] = route.split(" ");
+    const headers = { authorization: `Bearer ${token}` };
+    const response = await fetch(new URL(path, this.url), { method, headers, body: JSON.stringify(body) });
+    return { status: response.status, body: JSON.parse((await response.text()) || "null") };
+  }
+
+  /** Makes a guest's link, by default to the first terminal. */
+  async share(role: GuestRole, more: { terminal?: string; seconds?: number } = {}) {
+    const terminal = more.terminal ?? (await this.api("GET api/status")).body.terminals[0].id;
+    const { body } = await this.api("POST api/shares", { ...more, terminal, role });
+    if (!body.share) throw new Error(body.message);
+    const { share, token }: Api["POST api/shares"]["reply"] = body;
+    return { ...share, token, link: linkTo(this.url, { terminal, share: share.id, token }) };
   }
 
   attach(options?: ViewerOptions): Promise<SocketViewer> {
@@ -70,4 +90,9 @@ export async function startServer(options: ServerOptions = {}): Promise<Server> 
     throw error;
   }
   return server;
+}
+
+/** The first link with a token in some output. */
+export function linkIn(output: string): string {
+  return /https?:\S+#token=[\w.~-]+/.exec(output)?.[0] ?? "";
 }

@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Env } from "../../base/home.ts";
+import { errorCode, fileError, IcodeError } from "../../base/problem.ts";
+import { lockSession } from "../../sessions/lock.ts";
+import { makeStateFolder } from "../state-folder.ts";
+import { findServer, type RunningServer } from "./client.ts";
+
+// Time for another server to finish starting or stopping.
+const PATIENCE_MS = 30_000;
+
+/** Gives the running server. If there is none, the state folder is this process's alone until it exits. */
+export async function findOrClaim(env: Env): Promise<RunningServer | undefined> {
+  const folder = makeStateFolder(env);
+  for (const deadline = Date.now() + PATIENCE_MS; ; ) {
+    const server = await findServer(env);
+    if (server) return server;
+    let release: (() => void) | undefined;
+    try {
+      release = lockSession(folder);
+    } catch (error) {
+      if (errorCode(error) !== "session_in_use") throw fileError(`lock ${folder}`, error);
+    }
+    if (release) {
+      process.once("exit", release);
+      return undefined;
+    }
+    if (Date.now() > deadline) {
+      const message = `Another process holds ${folder} but does not answer. End it, or delete its lock file there.`;
+      throw new IcodeError("server_stuck", message);
+    }
+    // Two that claim at the same moment both step back, so they must not return together.
+    await sleep(20 + Math.random() * 80);
+  }
+}
