@@ -161,7 +161,7 @@ export function saveModelDraft(env: Env, draft: ModelDraft): ModelProfile {
 export function registerSecrets(profiles: readonly ModelProfile[], env: Env, secrets: Secrets): void {
   for (const { keyVariable } of Object.values(providers)) secrets.add(env[keyVariable]?.trim());
   for (const { apiKey, headers, chatOptions } of profiles) {
-    const credentials = Object.entries(headers)
+    const credentials = Object.entries({ ...headers, ...chatOptions.headers })
       .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
       .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, ""));
     for (const value of [apiKey, ...credentials]) if (!hasPlaceholder(value)) secrets.add(value);

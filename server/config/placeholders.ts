@@ -16,15 +16,34 @@ export function hasPlaceholder(text: string): boolean {
   return text.search(PLACEHOLDER) >= 0;
 }
 
+type Outputs = Map<string, { text: string; fetchedAt: number }>;
+// Shared by every connection of one program, so that a password manager asks once and not once for each.
+const outputsBySecrets = new WeakMap<Secrets, Outputs>();
+
 /** Fills in `{{NAME}}` and `{{!command}}`. Whatever it fills in becomes a secret. */
 export class Placeholders {
   readonly #env: Env;
   readonly #secrets: Secrets;
-  readonly #outputs = new Map<string, string>();
+  readonly #ttlMs: number;
+  readonly #outputs: Outputs;
+  /** The commands whose output this one has filled in. */
+  readonly #used = new Set<string>();
 
-  constructor(env: Env, secrets: Secrets) {
+  constructor(env: Env, secrets: Secrets, ttlSeconds = 3600) {
     this.#env = env;
     this.#secrets = secrets;
+    this.#ttlMs = ttlSeconds * 1000;
+    this.#outputs = outputsBySecrets.get(secrets) ?? new Map();
+    outputsBySecrets.set(secrets, this.#outputs);
+  }
+
+  /** Fills in every text within a JSON value. */
+  async fillAll(value: unknown, owner: string, signal: AbortSignal): Promise<unknown> {
+    if (typeof value === "string") return this.fill(value, owner, signal);
+    if (typeof value !== "object" || !value) return value;
+    const filled: [string, unknown][] = [];
+    for (const [key, each] of Object.entries(value)) filled.push([key, await this.fillAll(each, owner, signal)]);
+    return Array.isArray(value) ? filled.map(([, each]) => each) : Object.fromEntries(filled);
   }
 
   /** `owner` names where the text is from, as in `api_key of the model profile "Work"`. */
@@ -40,9 +59,8 @@ export class Placeholders {
 
   /** Has each command run again when it is next needed. Says whether there was any. */
   forgetOutputs(): boolean {
-    const hadAny = this.#outputs.size > 0;
-    this.#outputs.clear();
-    return hadAny;
+    for (const command of this.#used) this.#outputs.delete(command);
+    return this.#used.size > 0;
   }
 
   #variable(name: string, owner: string): string {
@@ -53,7 +71,9 @@ export class Placeholders {
 
   async #output(command: string, owner: string, signal: AbortSignal): Promise<string> {
     const cached = this.#outputs.get(command);
-    if (cached) return cached;
+    this.#used.add(command);
+    // By the wall clock, which goes on while the machine sleeps.
+    if (cached && Date.now() - cached.fetchedAt < this.#ttlMs) return cached.text;
     const output = await new Promise<string>((resolve, reject) => {
       // Not in the project, whose files could decide what the command does.
       const options = { env: this.#env, cwd: this.#env.HOME, signal, timeout: COMMAND_TIMEOUT_MS };
@@ -65,7 +85,7 @@ export class Placeholders {
         reject(new IcodeError("key_command_failed", message, detail || undefined));
       }).stdin?.end();
     });
-    this.#outputs.set(command, output);
+    this.#outputs.set(command, { text: output, fetchedAt: Date.now() });
     return output;
   }
 }

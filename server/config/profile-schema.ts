@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { isHeaderName } from "./chat-options.ts";
+import { presetIds } from "./presets.ts";
 import { providerIds, providers } from "./providers.ts";
 
 const PROFILE_VERSION = 1;
 // A timer cannot run for longer than 24 days.
 const MAX_SECONDS = 1_000_000;
-const OWN_FIELDS = ["model", "messages", "input", "instructions", "system", "tools", "stream"];
 
 // Each message completes "KEY …". None repeats the value, which may be a key on the wrong line.
 const text = z.string({ error: ({ input }) => (input === undefined ? "is missing. Add it" : "must be text") });
@@ -45,6 +46,7 @@ const fields = z.object({
   name: text,
   id: text.optional(),
   provider: oneOf(providerIds).default("openai"),
+  preset: oneOf(presetIds).optional(),
   api_style: oneOf(["chat_completions", "responses"]).default("chat_completions"),
   model_id: text.optional(),
   base_url: text
@@ -60,26 +62,25 @@ const fields = z.object({
   bypass_proxy: flag.default(false),
   stream: flag.default(true),
   stream_requires_finish_reason: flag.default(false),
+  thinking_block_binding: oneOf(["auto", "drop_block", "error", "off"]).default("auto"),
+  auto_interleaved_thinking: flag.default(true),
   vision: flag.optional(),
   http_headers: map(z.union([z.string(), z.number(), z.boolean()], "must be text").transform(String))
-    .refine(
-      (headers) => Object.keys(headers).every((name) => /^[\w!#$%&'*+.^`|~-]+$/.test(name)),
-      "has a name that is not valid in HTTP",
-    )
+    .refine((headers) => Object.keys(headers).every(isHeaderName), "has a name that is not valid in HTTP")
     .default({}),
-  chat_options: map(z.unknown())
-    .refine(
-      (options) => !OWN_FIELDS.some((field) => field in options),
-      `must not set what icode sets itself: ${OWN_FIELDS.join(", ")}`,
-    )
-    .default({}),
+  chat_options: map(z.unknown()).default({}),
 });
 
 export const profileKeys: readonly string[] = Object.keys(fields.shape);
 
 /** A model profile's file, with every scalar as text. */
-export const profileSchema = fields.refine(
-  ({ provider, api_style }) => api_style === "chat_completions" || providers[provider].formats.includes(api_style),
-  { path: ["api_style"], error: "is not offered by this provider. Remove the line" },
-);
+export const profileSchema = fields
+  .refine(
+    ({ provider, api_style }) => api_style === "chat_completions" || providers[provider].formats.includes(api_style),
+    { path: ["api_style"], error: "is not offered by this provider. Remove the line" },
+  )
+  .refine(({ provider, preset }) => !preset || provider === "openai", {
+    path: ["preset"],
+    error: "takes the place of provider. Remove one of them",
+  });
 export type ProfileFields = z.infer<typeof profileSchema>;

@@ -1,6 +1,8 @@
 import type { Env } from "../base/home.ts";
 import { modelFacts } from "./catalogue.ts";
-import { normalUrl, profileKeys, profileSchema } from "./profile-schema.ts";
+import { type ChatOptions, readChatOptions } from "./chat-options.ts";
+import { type PresetId, presets } from "./presets.ts";
+import { normalUrl, type ProfileFields, profileKeys, profileSchema } from "./profile-schema.ts";
 import { type ProviderId, providers, type Quirks, type WireFormat } from "./providers.ts";
 import { ConfigFault, type YamlEntry } from "./yaml-file.ts";
 
@@ -10,6 +12,7 @@ export interface ModelProfile {
   /** Undefined for a profile that comes from the environment alone. */
   path: string | undefined;
   provider: ProviderId;
+  preset: PresetId | undefined;
   apiStyle: WireFormat;
   quirks: Quirks;
   modelId: string;
@@ -17,7 +20,7 @@ export interface ModelProfile {
   /** Empty: none is sent. This, `headers` and `chatOptions` may hold placeholders. */
   apiKey: string;
   headers: Record<string, string>;
-  chatOptions: Record<string, unknown>;
+  chatOptions: ChatOptions;
   maxContextTokens: number;
   maxOutputTokens: number;
   connectTimeoutMs: number;
@@ -26,13 +29,31 @@ export interface ModelProfile {
   bypassProxy: boolean;
   stream: boolean;
   streamRequiresFinishReason: boolean;
+  thinkingBlockBinding: ProfileFields["thinking_block_binding"];
+  autoInterleavedThinking: boolean;
   vision: boolean;
+}
+
+export type ProfileEntries = ReadonlyMap<string, Partial<YamlEntry>>;
+
+export interface ProfileSource {
+  id: string;
+  path?: string;
+  env: Env;
+  /** The window of a model that neither the profile nor the catalogue gives one for. */
+  fallbackWindow?: number;
+}
+
+/** Keys that come from no YAML file. */
+export function toEntries(keys: Record<string, unknown>): ProfileEntries {
+  const asTyped = (value: unknown): unknown => (/^(number|boolean)$/.test(typeof value) ? String(value) : value);
+  return new Map(Object.entries(keys).map(([key, value]) => [key, { value: asTyped(value) }]));
 }
 
 /** Checks a profile's keys and fills in what they leave out. Throws a `ConfigFault`. */
 export function buildProfile(
-  entries: ReadonlyMap<string, Partial<YamlEntry>>,
-  { id, path, env }: { id: string; path?: string; env: Env },
+  entries: ProfileEntries,
+  { id, path, env, fallbackWindow = 128_000 }: ProfileSource,
 ): ModelProfile {
   const parsed = profileSchema.safeParse(Object.fromEntries([...entries].map(([key, { value }]) => [key, value])));
   if (!parsed.success) {
@@ -41,27 +62,32 @@ export function buildProfile(
   }
   const fields = parsed.data;
   const provider = providers[fields.provider];
-  const baseUrl = fields.base_url ?? provider.baseUrl;
+  const preset = fields.preset && presets[fields.preset];
+  const baseUrl = fields.base_url ?? (preset ?? provider).baseUrl;
   const isOwn = baseUrl === provider.baseUrl;
   const isNamedByEnv = baseUrl === normalUrl(env[provider.baseUrlVariable]);
   if (!fields.model_id && !isOwn && !isNamedByEnv) throw new ConfigFault("model_id is missing. Add it");
   const modelId = fields.model_id ?? provider.defaultModel;
   const facts = modelFacts(modelId);
-  const hasAuthHeader = Object.keys(fields.http_headers).some((name) => /^(authorization|x-api-key)$/i.test(name));
-  const usesVariable = !hasAuthHeader && (isOwn || (isNamedByEnv && env[provider.keyVariable]?.trim()));
+  const chatOptions = readChatOptions(fields.chat_options, entries.get("chat_options")?.line);
+  const headerNames = Object.keys({ ...fields.http_headers, ...chatOptions.headers });
+  const hasAuthHeader = headerNames.some((name) => /^(authorization|x-api-key)$/i.test(name));
+  const usesProviderKey = isOwn || (isNamedByEnv && env[provider.keyVariable]?.trim());
+  const keyVariable = baseUrl === preset?.baseUrl ? preset.keyVariable : usesProviderKey && provider.keyVariable;
   return {
     id: fields.id ?? id,
     name: fields.name,
     path,
     provider: fields.provider,
+    preset: fields.preset,
     apiStyle: provider.formats.includes(fields.api_style) ? fields.api_style : provider.formats[0],
-    quirks: isOwn ? provider.quirks.own : provider.quirks.elsewhere,
+    quirks: isOwn ? provider.quirks.own : { ...provider.quirks.elsewhere, ...(preset?.quirks ?? quirksAt(baseUrl)) },
     modelId,
     baseUrl,
-    apiKey: fields.api_key ?? (usesVariable ? `{{${provider.keyVariable}}}` : ""),
+    apiKey: fields.api_key ?? (keyVariable && !hasAuthHeader ? `{{${keyVariable}}}` : ""),
     headers: fields.http_headers,
-    chatOptions: fields.chat_options,
-    maxContextTokens: fields.max_context_tokens ?? facts.contextTokens,
+    chatOptions,
+    maxContextTokens: fields.max_context_tokens ?? facts.contextTokens ?? fallbackWindow,
     maxOutputTokens: fields.max_output_tokens ?? facts.outputTokens,
     connectTimeoutMs: Math.ceil(fields.http_connect_timeout * 1000),
     readTimeoutMs: Math.ceil(fields.http_read_timeout * 1000),
@@ -69,8 +95,19 @@ export function buildProfile(
     bypassProxy: fields.bypass_proxy,
     stream: fields.stream,
     streamRequiresFinishReason: fields.stream_requires_finish_reason,
+    thinkingBlockBinding: fields.thinking_block_binding,
+    autoInterleavedThinking: fields.auto_interleaved_thinking,
     vision: fields.vision ?? facts.vision,
   };
+}
+
+/** A profile may give the address of a service that icode knows, without naming the service. */
+function quirksAt(baseUrl: string): Partial<Quirks> | undefined {
+  const { origin } = new URL(baseUrl);
+  const isAt = (address: string): boolean => `${address}/`.startsWith(`${origin}/`);
+  const provider = Object.values(providers).find((each) => isAt(each.baseUrl));
+  if (provider) return { needsReasoning: provider.quirks.own.needsReasoning };
+  return Object.values(presets).find((each) => [each.baseUrl, ...(each.otherOrigins ?? [])].some(isAt))?.quirks;
 }
 
 /**

@@ -7,6 +7,10 @@ export interface Quirks {
   limitField: "max_tokens" | "max_completion_tokens";
   /** Answers 400 if a tool turn comes back without `reasoning_content`, even one that another model made. */
   needsReasoning: boolean;
+  /** Answers 400 if a call comes back unsigned, but takes this in place of a signature. */
+  standInSignature?: string;
+  /** Takes the beta flags and fields that control Claude's thinking. */
+  thinkingControls?: boolean;
   /** Caches a prompt only when asked to. */
   cacheControl: boolean;
   /** Routes requests to a warm cache by `prompt_cache_key`. */
@@ -50,7 +54,10 @@ export const providers: Record<ProviderId, Provider> = {
     baseUrlVariable: "ANTHROPIC_BASE_URL",
     defaultModel: "claude-sonnet-5-6",
     formats: ["messages"],
-    quirks: { own: { ...standard, cacheControl: true }, elsewhere: { ...standard, keyHeader: "x-api-key" } },
+    quirks: {
+      own: { ...standard, cacheControl: true, thinkingControls: true },
+      elsewhere: { ...standard, keyHeader: "x-api-key" },
+    },
   },
   "deepseek-openai": {
     label: "DeepSeek",

@@ -4,6 +4,7 @@ import { ServiceFault } from "./failures.ts";
 import { isPortableId } from "./history.ts";
 import { isCutShort, isRecord } from "./json.ts";
 import { events, openAiClient } from "./openai-sdk.ts";
+import { type Content, dataUrl } from "./pictures.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 import { ThinkTags } from "./think-tags.ts";
 import type { CreateWire, Reader } from "./wire.ts";
@@ -19,7 +20,7 @@ interface Extras {
 /** A chunk or a whole reply, as loosely as services really send them. */
 interface Chunk {
   choices?: { index?: number; delta?: Part; message?: Part; finish_reason?: string | null; error?: unknown }[] | null;
-  usage?: (Partial<OpenAI.CompletionUsage> & { prompt_cache_hit_tokens?: number }) | null;
+  usage?: (Partial<OpenAI.CompletionUsage> & { prompt_cache_hit_tokens?: number; cached_tokens?: number }) | null;
 }
 
 interface Part extends Extras {
@@ -39,28 +40,44 @@ interface CallPart {
 export const createWire: CreateWire = (profile) => {
   const { completions } = openAiClient(profile).chat;
   const { modelId: model, stream, quirks } = profile;
+  const standIn = quirks.standInSignature && { google: { thought_signature: quirks.standInSignature } };
+  let { limitField } = quirks;
   return {
-    fields: ({ tools }) => ({
+    fields: ({ tools }, limit) => ({
       model,
       stream,
       stream_options: stream ? { include_usage: true } : undefined,
-      [quirks.limitField]: profile.maxOutputTokens,
+      [limitField]: limit,
       tools: tools.length ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
     }),
+    // OpenAI's reasoning models ask for it, behind a gateway too.
+    heed(refusal): boolean {
+      if (limitField !== "max_tokens" || !/\bmax_tokens\b.*\buse\W+max_completion_tokens/is.test(refusal)) return false;
+      limitField = "max_completion_tokens";
+      return true;
+    },
     list: "messages",
     opening: ({ system }) => (system ? [{ role: "system", content: system }] : []),
     items(turn): OpenAI.ChatCompletionMessageParam[] {
-      if (turn.role === "user") return [{ role: "user", content: turn.text }];
+      if (turn.role === "user") return [userMessage(turn)];
       if (turn.role === "tool") {
-        return turn.results.map(({ callId, text }) => ({ role: "tool", tool_call_id: callId, content: text }));
+        // A result is text alone here, so its pictures follow in a message of their own.
+        const pictures = turn.results.flatMap(({ callId, pictures }) =>
+          pictures.length ? partsOf({ text: `Above: what the tool call ${callId} returned.`, pictures }) : [],
+        );
+        return [
+          ...turn.results.map(({ callId, text }) => ({ role: "tool" as const, tool_call_id: callId, content: text })),
+          ...(pictures.length ? [{ role: "user" as const, content: pictures }] : []),
+        ];
       }
       const { calls: callExtras, ...extras }: Extras = isRecord(turn.native[0]) ? turn.native[0] : {};
-      if (quirks.needsReasoning) extras.reasoning_content ??= "";
+      // Some take an empty one for a missing one.
+      if (quirks.needsReasoning) extras.reasoning_content ??= " ";
       const calls = turn.calls.map(({ id, ...call }, index) => ({
         id,
         type: "function" as const,
         function: call,
-        extra_content: callExtras?.[index] ?? undefined,
+        extra_content: callExtras?.[index] ?? (index === 0 ? standIn : undefined),
       }));
       return [{ role: "assistant", content: turn.text || null, ...extras, tool_calls: calls[0] && calls }];
     },
@@ -73,10 +90,19 @@ export const createWire: CreateWire = (profile) => {
   };
 };
 
+function partsOf({ text, pictures }: Content): OpenAI.ChatCompletionContentPart[] {
+  const images = pictures.map((picture) => ({ type: "image_url" as const, image_url: { url: dataUrl(picture) } }));
+  return [...images, { type: "text", text }];
+}
+
+function userMessage(content: Content): OpenAI.ChatCompletionUserMessageParam {
+  return { role: "user", content: content.pictures.length ? partsOf(content) : content.text };
+}
+
 const stops: Record<string, ReplyDraft["stop"]> = {
   length: "length",
   max_tokens: "length",
-  model_context_window_exceeded: "length",
+  model_context_window_exceeded: "window",
   content_filter: "refused",
   sensitive: "refused",
 };
@@ -95,7 +121,8 @@ class ChatReader implements Reader {
   }
 
   event({ choices, usage }: Chunk): void {
-    const cached = usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens;
+    const cached =
+      usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens ?? usage?.cached_tokens;
     if (usage) this.#draft.count(usage.prompt_tokens, usage.completion_tokens, cached);
     const choice = choices?.find(({ index }) => !index);
     if (!choice) return;

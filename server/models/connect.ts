@@ -3,15 +3,20 @@ import type { Secrets } from "../base/secrets.ts";
 import { Placeholders } from "../config/placeholders.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import type { WireFormat } from "../config/providers.ts";
-import type { Reply } from "./conversation.ts";
+import { capture } from "./capture.ts";
+import { reportsStaleThinking } from "./claude-thinking.ts";
+import type { Refused, Reply } from "./conversation.ts";
 import { exchange } from "./exchange.ts";
 import { explain, ServiceFault } from "./failures.ts";
-import { HistoryEncoder } from "./history.ts";
-import { isRecord, wellFormedJson } from "./json.ts";
-import { type Model, ModelError, type ModelRequest } from "./model.ts";
+import { headersFor, ownerOf } from "./headers.ts";
+import { HistoryEncoder, latestImages } from "./history.ts";
+import { wellFormedJson } from "./json.ts";
+import { leaveOut, type Sent } from "./mending.ts";
+import type { AskOptions, Model, ModelRequest } from "./model.ts";
+import { type Fields, optionsFor } from "./options.ts";
 import { ReplyDraft } from "./reply-draft.ts";
 import { openTransport } from "./transport.ts";
-import type { CallOptions, CreateWire } from "./wire.ts";
+import type { CreateWire } from "./wire.ts";
 
 const wires: Record<WireFormat, () => Promise<{ createWire: CreateWire }>> = {
   chat_completions: () => import("./chat-completions.ts"),
@@ -19,77 +24,109 @@ const wires: Record<WireFormat, () => Promise<{ createWire: CreateWire }>> = {
   messages: () => import("./messages.ts"),
 };
 
+export interface ConnectOptions {
+  env: Env;
+  secrets: Secrets;
+  settings?: { "llm.credential_command.ttl_seconds"?: number; "log.raw_http_capture"?: boolean };
+  /** Where the raw capture goes. */
+  sessionFolder?: string;
+}
+
+interface Outgoing extends Sent {
+  headers: Record<string, string>;
+  body: Buffer;
+}
+
 /** Loads what the profile's format needs. Nothing is contacted, and no command is run, until `ask`. */
 export async function connectModel(
   profile: ModelProfile,
-  { env, secrets }: { env: Env; secrets: Secrets },
+  { env, secrets, settings, sessionFolder }: ConnectOptions,
 ): Promise<Model> {
   const wire = (await wires[profile.apiStyle]()).createWire(profile);
   const transport = await openTransport(profile, env);
   const origin = `${profile.apiStyle} ${profile.baseUrl.split("?")[0]} ${profile.modelId}`;
-  const history = new HistoryEncoder(origin, wire.items);
-  const placeholders = new Placeholders(env, secrets);
-  const owner = (key: string): string => `${key} of the model profile "${profile.name}"`;
+  const history = new HistoryEncoder(origin, profile.vision, wire.items);
+  const placeholders = new Placeholders(env, secrets, settings?.["llm.credential_command.ttl_seconds"]);
 
-  async function headers(signal: AbortSignal): Promise<CallOptions["headers"]> {
-    const fill = async (text: string, key: string): Promise<string> => {
-      const value = await placeholders.fill(text, owner(key), signal);
-      if (/^[\t -~]*$/.test(value)) return value;
-      const cause = `${owner(key)} holds a line break or a character that is not ASCII`;
-      throw new ModelError("bad_header", `Nothing was sent: ${cause}. Enter it again.`);
-    };
-    const key = await fill(profile.apiKey, "api_key");
-    secrets.add(key);
-    const all: CallOptions["headers"] = {
-      "content-type": "application/json",
-      authorization: key ? `Bearer ${key}` : null,
-    };
-    if (key && profile.quirks.keyHeader) all[profile.quirks.keyHeader] = key;
-    for (const [name, value] of Object.entries(profile.headers)) {
-      all[name.toLowerCase()] = await fill(value, "http_headers");
-    }
-    return all;
+  async function prepare(request: ModelRequest, refused: Refused, signal: AbortSignal): Promise<Outgoing> {
+    const limit = Math.max(1, Math.floor(Math.min(request.maxOutputTokens ?? Infinity, profile.maxOutputTokens)));
+    const written = await placeholders.fillAll(profile.chatOptions.body, ownerOf(profile, "chat_options"), signal);
+    const fitted = optionsFor(written as Fields, request, limit < profile.maxOutputTokens ? limit : undefined);
+    const { options, betas } = wire.adapt?.(fitted) ?? { options: fitted };
+    const fields = wire.fields(request, limit);
+    // null takes a field out.
+    for (const [key, value] of Object.entries(options)) fields[key] = value ?? undefined;
+
+    const { pieces, ...sent } = history.encode(request, refused);
+    const opening = (wire.opening?.(request) ?? []).map((item) => Buffer.from(`,${wellFormedJson(item)}`));
+    const [first, ...rest] = [...opening, ...pieces];
+    // The conversation comes last, so that each body extends the one before.
+    const start = Buffer.from(`${wellFormedJson(fields).slice(0, -1)},"${wire.list}":[`);
+    const body = Buffer.concat([start, ...(first ? [first.subarray(",".length)] : []), ...rest, Buffer.from("]}")]);
+    return { ...sent, body, headers: await headersFor(profile, { placeholders, secrets, signal }, betas) };
   }
 
-  async function fillOption(value: unknown, signal: AbortSignal): Promise<unknown> {
-    if (typeof value === "string") return placeholders.fill(value, owner("chat_options"), signal);
-    if (!isRecord(value) && !Array.isArray(value)) return value;
-    const filled: [string, unknown][] = [];
-    for (const [key, each] of Object.entries(value)) filled.push([key, await fillOption(each, signal)]);
-    return Array.isArray(value) ? filled.map(([, each]) => each) : Object.fromEntries(filled);
+  async function send(
+    { body, headers }: Outgoing,
+    draft: ReplyDraft,
+    { signal, onWarning }: AskOptions,
+  ): Promise<void> {
+    const watched =
+      settings?.["log.raw_http_capture"] && sessionFolder ? capture(transport, sessionFolder, secrets) : undefined;
+    const all = { "content-type": "application/json", authorization: null, ...headers };
+    try {
+      await exchange({ wire, transport: watched?.transport ?? transport, draft, signal, body, headers: all });
+    } finally {
+      const problem = watched?.save();
+      if (problem) onWarning?.(problem);
+    }
+    signal.throwIfAborted();
   }
 
-  /** The conversation comes last, so that each body extends the one before. */
-  async function body(request: ModelRequest, signal: AbortSignal): Promise<Buffer> {
-    const fields = wire.fields(request);
-    for (const [key, value] of Object.entries(profile.chatOptions)) {
-      // null takes a field out.
-      fields[key] = (await fillOption(value, signal)) ?? undefined;
+  /** Each way of mending takes something away for good, so this ends. */
+  async function askAndMend(request: ModelRequest, options: AskOptions): Promise<Reply> {
+    let refused: Refused = { origin, reasoning: false, images: [] };
+    let hasFreshKey = false;
+    for (;;) {
+      const outgoing = await prepare(request, refused, options.signal);
+      const draft = new ReplyDraft(options.onDelta);
+      try {
+        await send(outgoing, draft, options);
+      } catch (error) {
+        // What has been shown cannot be taken back.
+        if (!(error instanceof ServiceFault) || draft.text || draft.reasoning) throw error;
+        const { code } = explain(error, profile, transport, secrets);
+        const less = leaveOut(error, code, outgoing, refused, request.messages);
+        if (less && !(less.reasoning && reportsStaleThinking(profile))) refused = less;
+        // A key from a command may have expired since it was fetched.
+        else if (code === "auth_failed" && !hasFreshKey && placeholders.forgetOutputs()) hasFreshKey = true;
+        else if (!wire.heed?.(error.message)) throw error;
+        continue;
+      }
+      const reply = draft.finish(origin, request, profile.maxOutputTokens);
+      if (!request.side) warnOfImages(request, refused, options);
+      return refused.reasoning || refused.images.length ? { ...reply, refused } : reply;
     }
-    const items = [...(wire.opening?.(request) ?? []).map(wellFormedJson), ...history.encode(request.messages)];
-    return Buffer.from(`${wellFormedJson(fields).slice(0, -1)},"${wire.list}":[${items.join(",")}]}`);
+  }
+
+  function warnOfImages({ messages }: ModelRequest, { images }: Refused, { onWarning }: AskOptions): void {
+    const warn = (message: string): void => onWarning?.({ code: "image_left_out", message });
+    if (images.length) {
+      warn(
+        `The model service refused ${images.length === 1 ? "an image" : `${images.length} images`}, so the model got a note instead.`,
+      );
+    } else if (!profile.vision && latestImages(messages).length) {
+      warn(
+        `"${profile.name}" got a note in place of an image. If it can see images, set vision to true in its profile.`,
+      );
+    }
   }
 
   return {
-    async ask(request, { signal, onDelta }): Promise<Reply> {
-      const attempt = async (): Promise<Reply> => {
-        const draft = new ReplyDraft(onDelta);
-        const sent = { headers: await headers(signal), body: await body(request, signal) };
-        await exchange({ wire, transport, draft, signal, ...sent });
-        signal.throwIfAborted();
-        return draft.finish(origin, request.messages);
-      };
-      try {
-        return await attempt().catch((error: unknown) => {
-          // A key from a command may have expired since it was fetched.
-          const isRejected = error instanceof ServiceFault && (error.status === 401 || error.status === 403);
-          if (isRejected && placeholders.forgetOutputs()) return attempt();
-          throw error;
-        });
-      } catch (error) {
-        signal.throwIfAborted();
+    ask: (request, options) =>
+      askAndMend(request, options).catch((error: unknown) => {
+        options.signal.throwIfAborted();
         throw explain(error, profile, transport, secrets);
-      }
-    },
+      }),
   };
 }

@@ -35,8 +35,12 @@ export const replySchema = z.object({
   usage: usageSchema.optional(),
   /** The provider's own blocks, verbatim, such as signed thinking. They go back only to the `origin` that made them. */
   native: z.object({ origin: z.string(), blocks: z.array(z.unknown()) }).optional(),
+  /** What the service would not take before it gave this reply: all earlier reasoning, or images. Neither goes to it again. */
+  refused: z.object({ origin: z.string(), reasoning: z.boolean(), images: z.array(z.string()) }).optional(),
 });
 export type Reply = z.infer<typeof replySchema>;
+
+export type Refused = NonNullable<Reply["refused"]>;
 
 /** The conversation in no provider's format. Each call of a reply is followed at once by its one result. */
 export type Message =

@@ -24,7 +24,7 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
   let posted: Promise<HttpResponse> | undefined;
   // The SDK addresses the request. It would drop the cause of a failure, so the outcome is awaited here instead.
   const send: Send = async (url, sdkHeaders) => {
-    posted = transport.post(new URL(url).pathname, Object.fromEntries(sdkHeaders), body, signal);
+    posted = transport.send(new URL(url).pathname, Object.fromEntries(sdkHeaders), body, signal);
     await posted.catch(() => {});
     return asResponse();
   };

@@ -1,9 +1,11 @@
+import { networkInterfaces } from "node:os";
 import { errorCode, errorText, IcodeError } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { providers } from "../config/providers.ts";
 import { isRecord } from "./json.ts";
 import { ModelError } from "./model.ts";
+import { isOverflow, namedWindow } from "./overflow.ts";
 import type { HttpResponse, Transport } from "./transport.ts";
 
 const MAX_DETAIL_LENGTH = 600;
@@ -18,9 +20,9 @@ export class ServiceFault extends Error {
   constructor(body: unknown, response?: HttpResponse) {
     const outer: unknown = Array.isArray(body) ? body[0] : body;
     const error = (isRecord(outer) && outer.error) || outer;
-    const { message, code, type, status, metadata } = isRecord(error) ? error : { message: error };
+    const { message, code, type, status, metadata, n_ctx } = isRecord(error) ? error : { message: error };
     const kind = [type, code, status].filter((name) => typeof name === "string" && name !== "error").join(" ");
-    const said = [message ?? JSON.stringify(error), isRecord(metadata) && metadata.raw]
+    const said = [message ?? JSON.stringify(error), isRecord(metadata) && metadata.raw, n_ctx && `n_ctx=${n_ctx}`]
       .filter(Boolean)
       .map((part) => (typeof part === "string" ? part : JSON.stringify(part)));
     super([response && `HTTP ${response.statusCode}`, kind, ...said].filter(Boolean).join(": "));
@@ -32,7 +34,13 @@ export class ServiceFault extends Error {
 
 /** A reply that arrived but cannot be used. */
 export class ReplyFault extends Error {
-  readonly reason: "empty_reply" | "reply_interrupted" | "content_filter" | "bad_reply" | "reply_too_large";
+  readonly reason:
+    | "empty_reply"
+    | "reply_interrupted"
+    | "content_filter"
+    | "bad_reply"
+    | "reply_too_large"
+    | "context_overflow";
 
   constructor(reason: ReplyFault["reason"], detail = "") {
     super(detail);
@@ -47,28 +55,45 @@ type Verdict = [code: string, message: string, transient?: boolean];
 export function explain(error: unknown, profile: ModelProfile, transport: Transport, secrets: Secrets): ModelError {
   if (error instanceof IcodeError) return new ModelError(error.code, error.message, { detail: error.detail });
   const { host } = new URL(profile.baseUrl);
-  const [code, message, transient] =
+  const [code, verdict, transient] =
     error instanceof ServiceFault
       ? judgeService(error, profile, host)
       : error instanceof ReplyFault
         ? judgeReply(error.reason, profile, host)
         : judgeNetwork(error, profile, host, transport);
+  const isOffline = /^(dns_failed|network_unreachable)$/.test(code) && seemsOffline();
+  const message = isOffline ? `This machine seems to have no network connection. ${verdict}` : verdict;
   const original = error instanceof AggregateError ? error.errors.map(errorText).join("; ") : errorText(error);
   // Masked before it is shortened, which could leave a part of a key that no longer matches.
   const detail = secrets.mask(original).replace(/\s+/g, " ").trim().slice(0, MAX_DETAIL_LENGTH).toWellFormed();
   const retryAfterMs = error instanceof ServiceFault ? retryAfter(error.headers) : undefined;
-  return new ModelError(code, secrets.mask(message), { detail: detail || undefined, transient, retryAfterMs });
+  const windowTokens = code === "context_overflow" ? namedWindow(original) : undefined;
+  return new ModelError(code, secrets.mask(message), {
+    detail: detail || undefined,
+    transient,
+    retryAfterMs,
+    windowTokens,
+  });
 }
 
 const fileOf = ({ path }: ModelProfile): string => path ?? "a model profile";
-const addressOf = ({ path, provider }: ModelProfile): string =>
-  path ? `base_url in ${path}` : providers[provider].baseUrlVariable;
+// What the same keys are called in models.json.
+const jsonKeys = {
+  base_url: "baseUrl",
+  api_key: "apiKey",
+  model_id: "the model's id",
+  max_context_tokens: "contextWindow",
+};
+const keyIn = (profile: ModelProfile, key: keyof typeof jsonKeys): string =>
+  `${profile.path?.endsWith(".json") ? jsonKeys[key] : key} in ${fileOf(profile)}`;
+const addressOf = (profile: ModelProfile): string =>
+  profile.path ? keyIn(profile, "base_url") : providers[profile.provider].baseUrlVariable;
 
-const OVERFLOW =
-  /context_length_exceeded|maximum context length|prompt (is )?too long|available context size|exceeds? (the )?context (window|limit)|input token count.*exceeds/i;
 const QUOTA =
   /insufficient_quota|billing_(error|hard_limit|not_active)|credit balance|insufficient (balance|credits)|spend limit|usage limits/i;
-const FILTER = /content_filter|content_policy|content management policy/i;
+// Gemini says so with a 400.
+const BAD_KEY = /API key not valid|pass a valid API key/i;
+const FILTER = /content_filter|data_inspection_failed|content_policy|content management policy/i;
 const UNKNOWN_MODEL =
   /model_not_found|\bmodel\b.{0,120}(not found|not exist)|(unknown|invalid|no such|not a valid) model\b|not_found_error: model:/i;
 // The fields that icode adds, and that some services do not know.
@@ -82,6 +107,13 @@ const statusByKind: [RegExp, number][] = [
   [/invalid|not_found|unsupported|image/i, 400],
 ];
 
+/** Whether a service refuses signed or encrypted reasoning that it made itself. */
+export function isStaleReasoning({ message }: ServiceFault): boolean {
+  return /invalid\W+(signature|data)\W+in\W+(redacted_)?thinking|thinking\W+blocks.{0,60}cannot be modified|invalid_encrypted_content|encrypted content.{0,200}could not be|(corrupted|invalid) thought.signature/i.test(
+    message,
+  );
+}
+
 function judgeService(fault: ServiceFault, profile: ModelProfile, host: string): Verdict {
   const { message: said, kind, headers } = fault;
   const status = fault.status ?? statusByKind.find(([pattern]) => pattern.test(kind))?.[1] ?? 500;
@@ -90,14 +122,18 @@ function judgeService(fault: ServiceFault, profile: ModelProfile, host: string):
     return ["quota_exceeded", `The account at ${host} is out of credit or over its quota. Check its plan and billing.`];
   }
   if (status === 429) return ["rate_limited", `${host} is limiting the rate of requests. Try again shortly.`, true];
-  if (status === 413 || OVERFLOW.test(said)) {
-    return ["context_overflow", "The conversation no longer fits the model's context window. Start afresh with /new."];
+  if (status === 413 || isOverflow(said)) {
+    const [served = Infinity, assumed] = [namedWindow(said), profile.maxContextTokens];
+    if (served >= assumed) return judgeReply("context_overflow", profile, host);
+    const cause = `The model profile's context window, ${assumed} tokens, is larger than the server's limit of ${served}.`;
+    return ["context_overflow", `${cause} Set ${keyIn(profile, "max_context_tokens")} to ${served} or less.`];
   }
   if (FILTER.test(said)) return judgeReply("content_filter", profile, host);
   if (status === 407) return proxyLogin;
-  if (status === 401 || status === 403) {
-    if (!profile.apiKey) return ["auth_failed", `${host} wants an API key, and none was sent. Set api_key in ${file}.`];
-    const source = /^\{\{(\w+)\}\}$/.exec(profile.apiKey)?.[1] ?? `api_key in ${file}`;
+  if (status === 401 || status === 403 || BAD_KEY.test(said)) {
+    if (!profile.apiKey)
+      return ["auth_failed", `${host} wants an API key, and none was sent. Set ${keyIn(profile, "api_key")}.`];
+    const source = /^\{\{(\w+)\}\}$/.exec(profile.apiKey)?.[1] ?? keyIn(profile, "api_key");
     return ["auth_failed", `The API key is invalid or lacks access at ${host}. Check ${source}.`];
   }
   if (status < 400) {
@@ -106,7 +142,10 @@ function judgeService(fault: ServiceFault, profile: ModelProfile, host: string):
     return ["redirected", `${cause} Check ${addressOf(profile)}.`];
   }
   if ((status < 500 || !fault.status) && UNKNOWN_MODEL.test(said)) {
-    return ["unknown_model", `${host} does not offer the model "${profile.modelId}". Set model_id in ${file}.`];
+    return [
+      "unknown_model",
+      `${host} does not offer the model "${profile.modelId}". Set ${keyIn(profile, "model_id")}.`,
+    ];
   }
   if (status === 404 || status === 405) {
     const hint = profile.apiStyle === "messages" ? "leave out /v1" : "most end in /v1, and not all offer Responses";
@@ -116,10 +155,25 @@ function judgeService(fault: ServiceFault, profile: ModelProfile, host: string):
   if (status >= 500 || status === 408 || status === 409) {
     return ["service_error", `The model service at ${host} failed or is overloaded. Try again shortly.`, true];
   }
+  if (isStaleReasoning(fault)) {
+    const next = `Remove thinking_block_binding or block_binding from ${file}, or start afresh with /new.`;
+    return ["stale_reasoning", `${host} will not read back the model's earlier thinking. ${next}`];
+  }
+  if (profile.stream && /\bstream(ing)?\b.{0,40}\b(not|unsupported)\b|\bsupport stream(ing)?\b/i.test(said)) {
+    return ["request_rejected", `${host} rejected the request. If it cannot stream, add "stream: false" to ${file}.`];
+  }
+  const option = Object.keys(profile.chatOptions.body).find((key) => said.split(/\W+/).includes(key));
+  if (option && profile.chatOptions.body[option] !== null) {
+    return [
+      "request_rejected",
+      `${host} rejected the request. Correct or remove ${option} under chat_options in ${file}.`,
+    ];
+  }
   const field = OPTIONAL_FIELD.exec(said)?.[1];
-  const next = field
-    ? `If it does not take ${field}, add "${field}: null" under chat_options in ${file}.`
-    : `Check model_id, max_output_tokens and chat_options in ${file}.`;
+  const next =
+    field && !(field.startsWith("max_") && /\d{4}/.test(said))
+      ? `If it does not take ${field}, add "${field}: null" under chat_options in ${file}.`
+      : `Check model_id, max_output_tokens and chat_options in ${file}.`;
   return ["request_rejected", `${host} rejected the request. ${next}`];
 }
 
@@ -127,6 +181,10 @@ function judgeReply(reason: ReplyFault["reason"], profile: ModelProfile, host: s
   switch (reason) {
     case "content_filter":
       return [reason, "The model or its content filter refused to reply. Rephrase the request."];
+    case "context_overflow": {
+      const next = `Check that ${keyIn(profile, "max_context_tokens")} matches the model, then use /compact or /new.`;
+      return [reason, `The request exceeds the model's context window. ${next}`];
+    }
     case "empty_reply":
       return [reason, `${host} sent an empty reply. Try again. If it goes on, check ${addressOf(profile)}.`, true];
     case "reply_interrupted":
@@ -185,6 +243,17 @@ function judgeNetwork(error: unknown, profile: ModelProfile, host: string, trans
     return ["bad_header", `A header cannot be sent. Check http_headers in ${file}.`];
   }
   return judgeReply("bad_reply", profile, host);
+}
+
+function seemsOffline(): boolean {
+  try {
+    return Object.values(networkInterfaces())
+      .flat()
+      .every((each) => !each || each.internal || /^(fe80:|169\.254\.)/.test(each.address));
+  } catch {
+    // Some sandboxes do not let a program ask.
+    return false;
+  }
 }
 
 function retryAfter(headers: HttpResponse["headers"]): number | undefined {

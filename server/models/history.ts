@@ -1,88 +1,125 @@
 import { createHash } from "node:crypto";
-import type { Message, Reply, ToolCall } from "./conversation.ts";
+import type { Message, Refused, Reply, ToolCall } from "./conversation.ts";
 import { isRecord, parseJson, wellFormedJson } from "./json.ts";
+import type { ModelRequest } from "./model.ts";
+import { type Content, contentOf, type Sight } from "./pictures.ts";
 
 /** A part of the conversation, made acceptable to any service. */
 export type Turn =
-  | { role: "user"; text: string }
+  | ({ role: "user" } & Content)
   /** Has text or calls. Each call's `arguments` is a JSON object. `native` is empty unless this service made it. */
   | { role: "assistant"; text: string; calls: ToolCall[]; native: unknown[] }
   /** The results of one reply's calls. */
-  | { role: "tool"; results: { callId: string; text: string; failed: boolean }[] };
+  | { role: "tool"; results: ({ callId: string; failed: boolean } & Content)[] };
 
-// Services refuse blank content, and some refuse a conversation that ends with the model's own words.
-const BLANK = "(empty)";
-const CARRY_ON: Turn = { role: "user", text: "Continue." };
+interface Encoded {
+  /** JSON items, with a comma before each. */
+  bytes: Buffer;
+  /** A user's message, or a reply and its results, which are encoded together so that they get the same ids. */
+  group: readonly Message[];
+  /** Names what was left out. */
+  omissions: string;
+}
 
 export function isPortableId(id: string): boolean {
   return /^[\w-]{1,40}$/.test(id);
 }
 
+function imageNames(messages: readonly Message[]): string[] {
+  return messages.flatMap((message) =>
+    message.role === "assistant" ? [] : (message.images ?? []).map(({ name }) => name),
+  );
+}
+
+/** The images that the model has not yet answered to. */
+export function latestImages(messages: readonly Message[]): string[] {
+  return imageNames(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1));
+}
+
 /** Encodes conversations for one service, each message once. The same messages always give the same bytes. */
 export class HistoryEncoder {
-  readonly #encoded = new WeakMap<Message, string>();
+  readonly #encoded = new WeakMap<Message, Encoded>();
   readonly #origin: string;
+  readonly #vision: boolean;
   readonly #items: (turn: Turn) => unknown[];
 
-  constructor(origin: string, items: (turn: Turn) => unknown[]) {
+  constructor(origin: string, vision: boolean, items: (turn: Turn) => unknown[]) {
     this.#origin = origin;
+    this.#vision = vision;
     this.#items = items;
   }
 
-  /** Pieces of JSON, to be joined by commas. */
-  encode(messages: readonly Message[]): string[] {
-    const pieces: string[] = [];
-    let last: Message | undefined;
+  /** JSON items, with a comma before each, and which of the things that a service may refuse are among them. */
+  encode(
+    { messages, imageFolder }: ModelRequest,
+    justRefused: Refused,
+  ): { pieces: Buffer[]; hasReasoning: boolean; images: string[] } {
+    const { staleBefore, images: refused } = this.#refusals(messages, justRefused);
+    const sight: Sight = { vision: this.#vision, folder: imageFolder, refused };
+    const pieces: Buffer[] = [];
+    const images: string[] = [];
+    let hasReasoning = false;
     for (const [index, message] of messages.entries()) {
       if (message.role === "tool") continue;
-      if (message.role === "assistant") {
-        if (!message.reply.calls.length && !message.reply.text.trim()) continue;
-        if (last && awaitsUser(last)) pieces.push(this.#json([CARRY_ON]));
+      const reply = message.role === "assistant" ? message.reply : undefined;
+      if (reply && !reply.calls.length && !reply.text.trim()) continue;
+      const group = messages.slice(index, index + 1 + (reply?.calls.length ?? 0));
+      const isOwn = index >= staleBefore && reply?.native?.origin === this.#origin;
+      const names = this.#vision ? imageNames(group) : [];
+      const omissions = names.length
+        ? `${isOwn} ${imageFolder} ${names.filter((name) => refused.has(name))}`
+        : `${isOwn}`;
+      let encoded = this.#encoded.get(message);
+      if (encoded?.omissions !== omissions || group.some((each, at) => each !== encoded?.group[at])) {
+        const turns: Turn[] =
+          message.role === "user"
+            ? [{ role: "user", ...contentOf(message, sight) }]
+            : replyTurns(message.reply, group, isOwn, sight);
+        encoded = {
+          bytes: Buffer.from(`,${wellFormedJson(turns.flatMap(this.#items)).slice(1, -1)}`),
+          group,
+          omissions,
+        };
+        this.#encoded.set(message, encoded);
       }
-      const piece = this.#encoded.get(message) ?? this.#json(this.#turns(message, messages, index));
-      this.#encoded.set(message, piece);
-      pieces.push(piece);
-      last = message;
+      pieces.push(encoded.bytes);
+      hasReasoning ||= isOwn;
+      for (const name of names) if (!refused.has(name)) images.push(name);
     }
-    if (last && awaitsUser(last)) pieces.push(this.#json([CARRY_ON]));
-    return pieces;
+    return { pieces, hasReasoning, images };
   }
 
-  #json(turns: Turn[]): string {
-    return wellFormedJson(turns.flatMap(this.#items)).slice(1, -1);
-  }
-
-  /** A reply is encoded together with its results, so that both get the same ids. */
-  #turns(message: Message, messages: readonly Message[], index: number): Turn[] {
-    if (message.role !== "assistant") return [{ role: "user", text: orBlank(message.text) }];
-    const { text, calls, native }: Reply = message.reply;
-    const isOwn = native?.origin === this.#origin;
-    const wireId = (id: string): string =>
-      isOwn || isPortableId(id) ? id : `call_${createHash("sha256").update(id).digest("hex").slice(0, 24)}`;
-    const results = messages
-      .slice(index + 1, index + 1 + calls.length)
-      .filter((result) => result.role === "tool")
-      .map(({ callId, text, failed }) => ({ callId: wireId(callId), text: orBlank(text), failed }));
-    const reply: Turn = {
-      role: "assistant",
-      text: text.trim() ? text : "",
-      calls: calls.map((call) => ({
-        id: wireId(call.id),
-        name: call.name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed",
-        arguments: validArguments(call.arguments),
-      })),
-      native: isOwn ? native.blocks : [],
-    };
-    return results.length ? [reply, { role: "tool", results }] : [reply];
+  /** Refusals are kept with the replies that followed them, so they hold after a resume too. */
+  #refusals(messages: readonly Message[], latest: Refused): { staleBefore: number; images: Set<string> } {
+    const images = new Set(latest.images);
+    let staleBefore = 0;
+    for (const [index, message] of messages.entries()) {
+      const refused = message.role === "assistant" ? message.reply.refused : undefined;
+      if (refused?.origin !== this.#origin) continue;
+      if (refused.reasoning) staleBefore = index;
+      for (const name of refused.images) images.add(name);
+    }
+    return { staleBefore: latest.reasoning ? messages.length : staleBefore, images };
   }
 }
 
-function awaitsUser(message: Message): boolean {
-  return message.role === "assistant" && !message.reply.calls.length;
-}
-
-function orBlank(text: string): string {
-  return text.trim() ? text : BLANK;
+function replyTurns({ text, calls, native }: Reply, group: readonly Message[], isOwn: boolean, sight: Sight): Turn[] {
+  const wireId = (id: string): string =>
+    isOwn || isPortableId(id) ? id : `call_${createHash("sha256").update(id).digest("hex").slice(0, 24)}`;
+  const results = group
+    .filter((result) => result.role === "tool")
+    .map((result) => ({ callId: wireId(result.callId), failed: result.failed, ...contentOf(result, sight) }));
+  const reply: Turn = {
+    role: "assistant",
+    text: text.trim() ? text : "",
+    calls: calls.map((call) => ({
+      id: wireId(call.id),
+      name: call.name.replace(/[^\w-]/g, "_").slice(0, 64) || "unnamed",
+      arguments: validArguments(call.arguments),
+    })),
+    native: (isOwn && native?.blocks) || [],
+  };
+  return results.length ? [reply, { role: "tool", results }] : [reply];
 }
 
 /** Services parse the arguments of past calls too. The call's result has told the model what was wrong with them. */

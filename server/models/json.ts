@@ -1,15 +1,6 @@
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+import { isRecord, parseJson } from "../base/json.ts";
 
-/** Undefined if the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+export { isRecord, parseJson };
 
 /** JSON without half an emoji in it, for which a service would refuse this request and every later one. */
 export function wellFormedJson(value: unknown): string {

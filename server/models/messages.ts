@@ -1,8 +1,11 @@
 import { type Anthropic, BaseAnthropic } from "@anthropic-ai/sdk/client";
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { Messages } from "@anthropic-ai/sdk/resources/messages/messages";
+import { withThinkingSettings } from "./claude-thinking.ts";
 import type { ToolCall } from "./conversation.ts";
 import { restoreOrder } from "./history.ts";
+import type { Fields } from "./options.ts";
+import type { Content } from "./pictures.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 import { type CreateWire, createClient, type Reader } from "./wire.ts";
 
@@ -11,31 +14,38 @@ type Block = Anthropic.ContentBlockParam;
 export const createWire: CreateWire = (profile) => {
   const messages = new Messages(createClient(profile, (options) => new BaseAnthropic(options)));
   const { modelId: model, stream, maxOutputTokens: max_tokens } = profile;
-  // On the request it follows the growing conversation. On the system prompt it serves the next session too.
-  const cache_control = profile.quirks.cacheControl ? ({ type: "ephemeral" } as const) : undefined;
-  // A marker of the user's own may last longer, and a shorter one must not come before it.
-  const systemCache = "cache_control" in profile.chatOptions ? undefined : cache_control;
   return {
-    fields: ({ system, tools }) =>
-      ({
+    fields({ system, tools, side }, limit): Fields {
+      // Writing to the cache costs extra, and nothing will ever extend a side request that stands alone.
+      const isCached = profile.quirks.cacheControl && !(side && !tools.length);
+      // On the request it follows the growing conversation. On the system prompt it serves the next session too.
+      const cache_control = isCached ? ({ type: "ephemeral" } as const) : undefined;
+      // A marker of the user's own may last longer, and a shorter one must not come before it.
+      const systemCache = "cache_control" in profile.chatOptions.body ? undefined : cache_control;
+      return {
         model,
         stream,
-        max_tokens,
+        max_tokens: limit,
         cache_control,
         system: system ? [{ type: "text", text: system, cache_control: systemCache }] : undefined,
         tools: tools.length
           ? tools.map(({ parameters, ...tool }) => ({ ...tool, input_schema: { ...parameters, type: "object" } }))
           : undefined,
-      }) satisfies Omit<Anthropic.MessageCreateParams, "messages">,
+      } satisfies Omit<Anthropic.MessageCreateParams, "messages">;
+    },
+    adapt(options): { options: Fields; betas: string[] } {
+      const { thinking, flags } = withThinkingSettings(options.thinking, profile);
+      return { options: { ...options, thinking }, betas: flags };
+    },
     list: "messages",
     items(turn): Anthropic.MessageParam[] {
-      if (turn.role === "user") return [{ role: "user", content: [{ type: "text", text: turn.text }] }];
+      if (turn.role === "user") return [{ role: "user", content: blocksOf(turn) }];
       if (turn.role === "tool") {
         const content = turn.results.map(
-          ({ callId, text, failed }): Block => ({
+          ({ callId, failed, ...result }): Block => ({
             type: "tool_result",
             tool_use_id: callId,
-            content: text,
+            content: result.pictures.length ? blocksOf(result) : result.text,
             is_error: failed || undefined,
           }),
         );
@@ -56,9 +66,19 @@ export const createWire: CreateWire = (profile) => {
   };
 };
 
+function blocksOf({ text, pictures }: Content): (Anthropic.ImageBlockParam | Anthropic.TextBlockParam)[] {
+  const images = pictures.map(
+    ({ mediaType, base64 }): Anthropic.ImageBlockParam => ({
+      type: "image",
+      source: { type: "base64", media_type: mediaType, data: base64 },
+    }),
+  );
+  return [...images, { type: "text", text }];
+}
+
 const stops: Record<string, ReplyDraft["stop"]> = {
   max_tokens: "length",
-  model_context_window_exceeded: "length",
+  model_context_window_exceeded: "window",
   refusal: "refused",
 };
 

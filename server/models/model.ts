@@ -1,4 +1,4 @@
-import { IcodeError } from "../base/problem.ts";
+import { IcodeError, type Problem } from "../base/problem.ts";
 import type { Message, Reply } from "./conversation.ts";
 
 export interface ToolSpec {
@@ -10,7 +10,7 @@ export interface ToolSpec {
 
 export interface ModelRequest {
   system: string;
-  /** A message is never changed once it has been sent, so its encoding can be cached by identity. */
+  /** They end with a user's or a tool's. A message is never changed once it has been sent, so its encoding can be cached by identity. */
   messages: readonly Message[];
   tools: readonly ToolSpec[];
   sessionId: string;
@@ -27,13 +27,21 @@ export interface Delta {
   text: string;
 }
 
+export interface AskOptions {
+  signal: AbortSignal;
+  onDelta(delta: Delta): void;
+  /** The request went through, but not as it was meant. */
+  onWarning?(problem: Problem): void;
+}
+
 export interface Model {
   /**
-   * Makes one request, without retries. Rejects with a `ModelError`, or with the signal's reason once it is aborted.
+   * Makes one request. It is sent again only in a mended form, never after a wait.
+   * Rejects with a `ModelError`, or with the signal's reason once it is aborted.
    * A reply's call ids are non-empty and appear nowhere else in the conversation. A reply whose last call was cut
    * short has `stop: "length"`.
    */
-  ask(request: ModelRequest, options: { signal: AbortSignal; onDelta(delta: Delta): void }): Promise<Reply>;
+  ask(request: ModelRequest, options: AskOptions): Promise<Reply>;
 }
 
 export class ModelError extends IcodeError {

@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
-import { type Message, type Reply, replySchema, type ToolCall, type Usage } from "./conversation.ts";
+import { type Reply, replySchema, type ToolCall, type Usage } from "./conversation.ts";
 import { ReplyFault } from "./failures.ts";
 import { isCutShort } from "./json.ts";
-import type { Delta } from "./model.ts";
+import type { Delta, ModelRequest } from "./model.ts";
 
 /** A reply while it arrives. The rules for when one counts as finished are here, the same for every format. */
 export class ReplyDraft {
   text = "";
   reasoning = "";
   calls: ToolCall[] = [];
-  /** Set only by a service that says how the reply ended. */
-  stop: "done" | "length" | "refused" | undefined;
+  /** Set only by a service that says how the reply ended. `window`: the context window was full. */
+  stop: "done" | "length" | "window" | "refused" | undefined;
   /** Whether this service always says so. If it does, a reply without `stop` was interrupted. */
   promisesStop = false;
   /** Why the model refused, in its own words. */
@@ -33,8 +33,9 @@ export class ReplyDraft {
     this.usage = { input: Number(input) || 0, output: Number(output) || 0, cached: Number(cached) || 0 };
   }
 
-  /** Throws a `ReplyFault` unless what arrived can be used. `history` is what it replies to. */
-  finish(origin: string, history: readonly Message[]): Reply {
+  /** Throws a `ReplyFault` unless what arrived can be used. `fullLimit` is the profile's output limit. */
+  finish(origin: string, request: ModelRequest, fullLimit: number): Reply {
+    const { messages: history, side, maxOutputTokens: limit = fullLimit } = request;
     const { text, reasoning, calls, usage, native } = this;
     if (this.stop === "refused" || this.refusal) throw new ReplyFault("content_filter", this.refusal);
     const last = calls.at(-1);
@@ -45,10 +46,16 @@ export class ReplyDraft {
       const hasHalfCall = isCut || last?.arguments === "";
       if (this.promisesStop || isEmpty || hasHalfCall) throw new ReplyFault("reply_interrupted");
     }
+    if (isEmpty && (this.stop === "length" || this.stop === "window")) {
+      // Thinking that uses up the whole of a full limit says nothing about the window.
+      const endedEarly = !reasoning && !native && (usage?.output ?? 0) < Math.min(limit, fullLimit);
+      if (this.stop === "window" || endedEarly || (limit < fullLimit && !side))
+        throw new ReplyFault("context_overflow", "The reply ended before it began: there was no room for it.");
+    }
     // After its tools have run, a model may rightly have nothing to add.
     if (this.stop === "done" && isEmpty && history.at(-1)?.role !== "tool") throw new ReplyFault("empty_reply");
 
-    const stop = isCut ? "length" : (this.stop ?? "unconfirmed");
+    const stop = isCut || this.stop === "window" ? "length" : (this.stop ?? "unconfirmed");
     const usedIds = new Set<string>();
     for (const message of last ? history : []) if (message.role === "tool") usedIds.add(message.callId);
     for (const call of calls) {

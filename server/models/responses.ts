@@ -2,36 +2,47 @@ import type { OpenAI } from "openai/client";
 import { ServiceFault } from "./failures.ts";
 import { restoreOrder } from "./history.ts";
 import { events, openAiClient } from "./openai-sdk.ts";
+import type { Fields } from "./options.ts";
+import { type Content, dataUrl } from "./pictures.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 import type { CreateWire, Reader } from "./wire.ts";
 
 type Item = OpenAI.Responses.ResponseOutputItem;
 type InputItem = OpenAI.Responses.ResponseInputItem;
 
+const ENCRYPTED = "reasoning.encrypted_content";
+// A lower limit is refused.
+const MIN_OUTPUT_TOKENS = 16;
+
 export const createWire: CreateWire = (profile) => {
   const { responses } = openAiClient(profile);
   const { modelId: model, stream, quirks } = profile;
   return {
-    fields: ({ system, tools, sessionId }) =>
+    fields: ({ system, tools, sessionId }, limit) =>
       ({
         model,
         stream,
         // Nothing is kept at the service, so reasoning has to travel with the conversation.
         store: false,
-        include: ["reasoning.encrypted_content"],
-        max_output_tokens: profile.maxOutputTokens,
+        include: [ENCRYPTED],
+        max_output_tokens: Math.max(limit, MIN_OUTPUT_TOKENS),
         prompt_cache_key: quirks.cacheKey ? sessionId : undefined,
         instructions: system || undefined,
         tools: tools.length ? tools.map((tool) => ({ type: "function", ...tool, strict: false })) : undefined,
       }) satisfies Omit<OpenAI.Responses.ResponseCreateParams, "input">,
+    adapt({ verbosity, ...options }): { options: Fields } {
+      if (verbosity) options.text = { verbosity, ...(options.text as object) };
+      if (Array.isArray(options.include)) options.include = [...new Set([ENCRYPTED, ...options.include])];
+      return { options };
+    },
     list: "input",
     items(turn): InputItem[] {
-      if (turn.role === "user") return [{ role: "user", content: turn.text }];
+      if (turn.role === "user") return [{ role: "user", content: partsOf(turn) }];
       if (turn.role === "tool") {
-        return turn.results.map(({ callId, text }) => ({
+        return turn.results.map((result) => ({
           type: "function_call_output",
-          call_id: callId,
-          output: text,
+          call_id: result.callId,
+          output: partsOf(result),
         }));
       }
       const calls = turn.calls.map(({ id, ...call }): InputItem => ({ type: "function_call", call_id: id, ...call }));
@@ -45,6 +56,16 @@ export const createWire: CreateWire = (profile) => {
     reader: (draft) => new ResponsesReader(draft),
   };
 };
+
+function partsOf({
+  text,
+  pictures,
+}: Content): string | (OpenAI.Responses.ResponseInputImage | OpenAI.Responses.ResponseInputText)[] {
+  const images = pictures.map(
+    (picture) => ({ type: "input_image", image_url: dataUrl(picture), detail: "auto" }) as const,
+  );
+  return images.length ? [...images, { type: "input_text", text }] : text;
+}
 
 class ResponsesReader implements Reader {
   readonly #draft: ReplyDraft;

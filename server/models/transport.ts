@@ -19,7 +19,13 @@ export interface Transport {
   proxyVariable: string | undefined;
   /** Whether the address has answered since this process started. */
   hasAnswered(): boolean;
-  post(path: string, headers: Record<string, string>, body: Buffer, signal: AbortSignal): Promise<HttpResponse>;
+  /** A POST, or without a body a GET. */
+  send(
+    path: string,
+    headers: Record<string, string>,
+    body: Buffer | undefined,
+    signal: AbortSignal,
+  ): Promise<HttpResponse>;
 }
 
 export async function openTransport(profile: ModelProfile, env: Env): Promise<Transport> {
@@ -40,11 +46,12 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
   return {
     proxyVariable: proxy?.variable,
     hasAnswered: (): boolean => answeredOrigins.has(origin),
-    async post(path, headers, body, signal): Promise<HttpResponse> {
+    async send(path, headers, body, signal): Promise<HttpResponse> {
       // undici frees a connection one turn of the event loop after its reply. Any sooner, it would open another.
       await new Promise(setImmediate);
       signal.throwIfAborted();
-      const options = { origin, path: path + search, method: "POST" as const, headers, body, signal, ...timeouts };
+      const method = body ? ("POST" as const) : ("GET" as const);
+      const options = { origin, path: path + search, method, headers, body, signal, ...timeouts };
       const response = await untilAborted(request.call(dispatcher, options), signal);
       answeredOrigins.add(origin);
       return response;

@@ -1,12 +1,17 @@
 import type { ModelProfile } from "../config/profile.ts";
 import type { Turn } from "./history.ts";
 import type { ModelRequest } from "./model.ts";
+import type { Fields } from "./options.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 
 /** One wire format. */
 export interface Wire {
-  /** The body's fields, except for the conversation. */
-  fields(request: ModelRequest): Record<string, unknown>;
+  /** The body's fields, except for the conversation. `limit` is the output limit. */
+  fields(request: ModelRequest, limit: number): Fields;
+  /** Turns chat options into the format's own fields, and gives the beta flags that they need. */
+  adapt?(options: Fields): { options: Fields; betas?: string[] };
+  /** Takes up the name for a field that a refusal asks for. Says whether anything changed. */
+  heed?(refusal: string): boolean;
   /** The name of the field that holds the conversation, and any items that open it. */
   list: string;
   opening?(request: ModelRequest): unknown[];

@@ -1,5 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { type BlockStart, type Format, type SeenMessage, textOf } from "./format.ts";
+import { anthropicRules } from "./rules/anthropic.ts";
 
 const stopReasons = { done: "end_turn", calls: "tool_use", length: "max_tokens" } as const;
 const errorTypes: Record<number, string> = {
@@ -56,6 +57,7 @@ export const anthropic: Format<Anthropic.MessageCreateParams> = {
 
   view: (body) => ({
     stream: body.stream === true,
+    maxOutputTokens: body.max_tokens,
     system: textOf(body.system),
     messages: body.messages.flatMap(see),
     tools: (body.tools ?? [])
@@ -63,7 +65,7 @@ export const anthropic: Format<Anthropic.MessageCreateParams> = {
       .map(({ name, description = "", input_schema }) => ({ name, description, schema: input_schema })),
   }),
 
-  encode(send, body, serial) {
+  encode(send, body, serial, seal) {
     const emit = (event: Anthropic.RawMessageStreamEvent): void => send(event, event.type);
     const message: Anthropic.Message = {
       id: `msg_${serial}`,
@@ -101,13 +103,15 @@ export const anthropic: Format<Anthropic.MessageCreateParams> = {
         return {
           append: (text) => delta(deltaOf(start, text)),
           close(whole) {
-            const signature = `signature-${serial}-${index}`;
+            const signature =
+              start.kind === "reasoning" ? `signature-${seal(whole)}-${seal("", body.messages.length)}` : "";
             if (start.kind === "reasoning") delta({ type: "signature_delta", signature });
             emit({ type: "content_block_stop", index });
             message.content.push(blockOf(start, whole, signature));
           },
         };
       },
+      fail: (message, type = "api_error") => send({ type: "error", error: { type, message } }, "error"),
       finish(stop, { input, output, cached }): Anthropic.Message {
         const delta = { stop_reason: stopReasons[stop], stop_sequence: null, stop_details: null, container: null };
         // Here, unlike in OpenAI's formats, `input_tokens` leaves out the cached part.
@@ -120,5 +124,6 @@ export const anthropic: Format<Anthropic.MessageCreateParams> = {
     };
   },
 
+  rules: anthropicRules,
   error: (status, message) => ({ type: "error", error: { type: errorTypes[status] ?? "api_error", message } }),
 };

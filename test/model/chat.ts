@@ -1,5 +1,6 @@
 import type OpenAI from "openai";
 import { type Format, type SeenMessage, textOf } from "./format.ts";
+import { chatRules } from "./rules/chat.ts";
 
 type Choice = OpenAI.ChatCompletionChunk.Choice;
 /** Not OpenAI's own field: it is how compatible services send reasoning. */
@@ -24,6 +25,7 @@ export const chat: Format<OpenAI.ChatCompletionCreateParams> = {
 
   view: (body) => ({
     stream: body.stream === true,
+    maxOutputTokens: body.max_completion_tokens ?? body.max_tokens,
     system: body.messages
       .filter(({ role }) => role === "system" || role === "developer")
       .map(({ content }) => textOf(content))
@@ -34,7 +36,7 @@ export const chat: Format<OpenAI.ChatCompletionCreateParams> = {
       .map(({ function: { name, description = "", parameters } }) => ({ name, description, schema: parameters })),
   }),
 
-  encode(send, body, serial) {
+  encode(send, body, serial, seal, { service }) {
     const head = { id: `chatcmpl-${serial}`, created: 0, model: body.model };
     const chunk = (choices: Choice[], usage?: OpenAI.CompletionUsage): void =>
       send({ ...head, object: "chat.completion.chunk", choices, usage } satisfies OpenAI.ChatCompletionChunk);
@@ -53,8 +55,15 @@ export const chat: Format<OpenAI.ChatCompletionCreateParams> = {
             },
           };
         }
-        const call = { id: start.id, type: "function" as const, function: { name: start.name, arguments: "" } };
         message.tool_calls ??= [];
+        // Gemini signs the first call of a reply.
+        const isSigned = service === "gemini" && !message.tool_calls.length;
+        const call = {
+          id: start.id,
+          type: "function" as const,
+          function: { name: start.name, arguments: "" },
+          extra_content: isSigned ? { google: { thought_signature: seal(start.name) } } : undefined,
+        };
         const index = message.tool_calls.push(call) - 1;
         delta({ tool_calls: [{ index, ...call }] });
         return {
@@ -64,6 +73,7 @@ export const chat: Format<OpenAI.ChatCompletionCreateParams> = {
           },
         };
       },
+      fail: (message, code = "server_error") => send({ error: { message, code } }),
       finish(stop, { input, output, cached }): OpenAI.ChatCompletion {
         const finish_reason = finishReasons[stop];
         const usage = {
@@ -81,6 +91,7 @@ export const chat: Format<OpenAI.ChatCompletionCreateParams> = {
     };
   },
 
+  rules: chatRules,
   error: (status, message) => ({
     error: { message, type: status < 500 ? "invalid_request_error" : "server_error", param: null, code: null },
   }),

@@ -1,12 +1,13 @@
 import type { ServerResponse } from "node:http";
-import type { Block, BlockStart, Encoder, Format, Send, Stop, Usage } from "./format.ts";
+import type { Block, BlockStart, Encoder, Format, Inspection, Overflow, Send, Stop, Usage } from "./format.ts";
+import { countText } from "./tokens.ts";
 
 export type Headers = Record<string, string>;
 
 export interface Ending {
   /** Default: `calls` if there were any, else `done`. */
   stop?: Stop;
-  /** Default: 100 tokens in, 20 out, none cached. */
+  /** Default: 100 tokens in, 20 out, none cached, unless the server counts tokens. */
   usage?: Partial<Usage>;
 }
 
@@ -17,6 +18,12 @@ export function sse(data: object | string, event?: string): string {
   return `${event ? `event: ${event}\n` : ""}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`;
 }
 
+interface Answered {
+  body: unknown;
+  stream: boolean;
+  tokens?: Omit<Usage, "output">;
+}
+
 /** Writes one answer in the request's own format. Nothing is sent until the first call; it ends with its step. */
 export class Reply {
   /** For writing bytes by hand. */
@@ -24,23 +31,27 @@ export class Reply {
   /** Resolves when the answer has ended or the client has hung up. Await it to hold a stream open. */
   readonly closed: Promise<void>;
   readonly #format: Format<unknown>;
-  readonly #request: { body: unknown; stream: boolean };
+  readonly #request: Answered;
+  readonly #inspection: Inspection;
   readonly #serial: number;
   #encoder: Encoder | undefined;
   #open: { kind: BlockStart["kind"]; block: Block; whole: string } | undefined;
   #calls = 0;
+  #outputTokens = 0;
 
   constructor(
     response: ServerResponse,
     format: Format<unknown>,
-    request: { body: unknown; stream: boolean },
+    request: Answered,
     serial: number,
+    inspection: Inspection,
   ) {
     this.response = response;
     this.closed = new Promise((resolve) => response.once("close", resolve));
     this.#format = format;
     this.#request = request;
     this.#serial = serial;
+    this.#inspection = inspection;
   }
 
   /** Whether there is no point in sending more. */
@@ -70,7 +81,10 @@ export class Reply {
     if (this.over) return;
     if (this.response.headersSent && !this.#encoder) return void this.response.end();
     this.#closeBlock();
-    const whole = this.#begin().finish(stop, { input: 100, output: 20, cached: 0, ...usage });
+    const { tokens } = this.#request;
+    const output = Math.ceil(this.#outputTokens * (this.#inspection.behaviour.tokenScale ?? 1));
+    const counted = tokens ? { ...tokens, output } : { input: 100, output: 20, cached: 0 };
+    const whole = this.#begin().finish(stop, { ...counted, ...usage });
     if (this.#request.stream) this.response.end();
     else this.#json(200, whole);
   }
@@ -78,6 +92,19 @@ export class Reply {
   /** A string becomes the message of an error in the format's own shape. An object is the whole body. */
   fail(status: number, body: string | object = `Scripted failure ${status}`, headers: Headers = {}): void {
     this.#json(status, typeof body === "string" ? this.#format.error(status, body) : body, headers);
+  }
+
+  /** Ends a stream, begun or not, with an error event. */
+  failMidStream(message: string, code?: string): void {
+    this.#begin().fail?.(message, code);
+    this.response.end();
+  }
+
+  /** Says in the format's own way that the prompt does not fit. */
+  overflow(sizes: Overflow): void {
+    const { message = "", code, midStream } = this.#format.rules?.overflow(sizes) ?? {};
+    if (midStream && this.#request.stream) this.failMidStream(message, code);
+    else this.fail(400, code ? { error: { message, type: "invalid_request_error", code } } : message);
   }
 
   /** Drops the connection once what was written so far has left. */
@@ -95,7 +122,8 @@ export class Reply {
       if (!this.response.headersSent) this.response.writeHead(200, eventStream);
       this.response.write(sse(data, event));
     };
-    this.#encoder ??= this.#format.encode(send, this.#request.body, this.#serial);
+    const { seal, behaviour } = this.#inspection;
+    this.#encoder ??= this.#format.encode(send, this.#request.body, this.#serial, seal, behaviour);
     return this.#encoder;
   }
 
@@ -107,6 +135,7 @@ export class Reply {
   }
 
   #closeBlock(): void {
+    if (this.#request.tokens) this.#outputTokens += countText(this.#open?.whole ?? "");
     this.#open?.block.close(this.#open.whole);
     this.#open = undefined;
   }

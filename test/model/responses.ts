@@ -1,6 +1,7 @@
 import type { Responses } from "openai/resources/responses/responses";
 import { chat } from "./chat.ts";
-import { type Block, type Format, type RequestView, type SeenMessage, textOf } from "./format.ts";
+import { type Block, type Format, type RequestView, type Seal, type SeenMessage, textOf } from "./format.ts";
+import { responsesRules } from "./rules/responses.ts";
 
 type Unnumbered<Event> = Event extends unknown ? Omit<Event, "sequence_number"> : never;
 type Emit = (event: Unnumbered<Responses.ResponseStreamEvent>) => void;
@@ -34,7 +35,13 @@ function view(body: Responses.ResponseCreateParams): RequestView {
   const tools = (body.tools ?? [])
     .filter((tool) => tool.type === "function")
     .map(({ name, description, parameters }) => ({ name, description: description ?? "", schema: parameters }));
-  return { stream: body.stream === true, system: system.join("\n"), messages, tools };
+  return {
+    stream: body.stream === true,
+    maxOutputTokens: body.max_output_tokens,
+    system: system.join("\n"),
+    messages,
+    tools,
+  };
 }
 
 function openText(emit: Emit, announce: Announce, place: Place): Block {
@@ -53,7 +60,7 @@ function openText(emit: Emit, announce: Announce, place: Place): Block {
   };
 }
 
-function openReasoning(emit: Emit, announce: Announce, place: Place, encrypted: boolean): Block {
+function openReasoning(emit: Emit, announce: Announce, place: Place, seal?: Seal): Block {
   const at = { ...place, summary_index: 0 };
   const item = { id: place.item_id, type: "reasoning" } as const;
   announce("added", { ...item, summary: [] });
@@ -64,7 +71,7 @@ function openReasoning(emit: Emit, announce: Announce, place: Place, encrypted: 
       const part = { type: "summary_text", text } as const;
       emit({ type: "response.reasoning_summary_text.done", ...at, text });
       emit({ type: "response.reasoning_summary_part.done", ...at, part });
-      announce("done", { ...item, summary: [part], encrypted_content: encrypted ? `encrypted-${item.id}` : null });
+      announce("done", { ...item, summary: [part], encrypted_content: seal ? `encrypted-${seal(item.id)}` : null });
     },
   };
 }
@@ -86,7 +93,7 @@ export const responses: Format<Responses.ResponseCreateParams> = {
   path: /\/responses$/,
   view,
 
-  encode(send, body, serial) {
+  encode(send, body, serial, seal) {
     let sequence = 0;
     const emit: Emit = (event) => send({ ...event, sequence_number: sequence++ }, event.type);
     const output: Responses.ResponseOutputItem[] = [];
@@ -122,7 +129,16 @@ export const responses: Format<Responses.ResponseCreateParams> = {
         };
         if (start.kind === "call") return openCall(emit, announce, place, start);
         if (start.kind === "text") return openText(emit, announce, place);
-        return openReasoning(emit, announce, place, body.include?.includes("reasoning.encrypted_content") ?? false);
+        return openReasoning(
+          emit,
+          announce,
+          place,
+          body.include?.includes("reasoning.encrypted_content") ? seal : undefined,
+        );
+      },
+      fail(message, code = "server_error") {
+        const error = { message, code } as Responses.ResponseError;
+        emit({ type: "response.failed", response: { ...response, status: "failed", error } });
       },
       finish(stop, tokens) {
         const status = stop === "length" ? "incomplete" : "completed";
@@ -141,5 +157,6 @@ export const responses: Format<Responses.ResponseCreateParams> = {
     };
   },
 
+  rules: responsesRules,
   error: chat.error,
 };

@@ -4,11 +4,17 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
-import type { Format, RequestView } from "./format.ts";
+import type { Behaviour, Format, RequestView, Seal } from "./format.ts";
+import { digest, Meter, prefixNames } from "./meter.ts";
 import { findUnpaired } from "./pairing.ts";
 import { Reply } from "./reply.ts";
 import { responses } from "./responses.ts";
 import type { Step } from "./steps.ts";
+import { imagesIn } from "./tokens.ts";
+
+const KEPT_REQUESTS = 4;
+// JSON.stringify escapes a surrogate only when it stands alone.
+const LONE_SURROGATE = /\\ud[89a-f](?<=[^\\](?:\\\\)*\\ud.)/;
 
 export interface SeenRequest extends RequestView {
   /** The wire format's name. */
@@ -23,6 +29,12 @@ export interface SeenRequest extends RequestView {
   /** The text of each user message, and of each tool result, oldest first. */
   userTexts: string[];
   toolResults: string[];
+  /** The bytes of each image, oldest first. */
+  readonly images: Buffer[];
+  /** These two are set if the server counts tokens. */
+  tokens?: { input: number; cached: number };
+  /** Whether the tools, instructions and messages of the request before are its prefix, cache markers aside. */
+  extendsLast?: boolean;
   /** On the clock of `performance.now()`. */
   arrivedAt: number;
   answeredAt?: number;
@@ -37,6 +49,12 @@ export interface ScriptedModel extends AsyncDisposable {
   requests: SeenRequest[];
   /** Why requests were refused: beyond the script, malformed, or answered by a step that threw. */
   refusals: string[];
+  /** The requests that did not fit the window. They use no step of the script. */
+  overflows: SeenRequest[];
+  /** The headers of each request for the list of models. */
+  listings: IncomingHttpHeaders[];
+  /** Changes the given parts of how it behaves. */
+  configure(behaviour: Behaviour): void;
   /** Replaces what is left of the script. */
   play(script: Script): void;
   /** Resolves with the nth request, counting from 1, once it has arrived. */
@@ -48,6 +66,10 @@ export async function startModel(script: Script = [], moreFormats: Format[] = []
   const formats = [chat, responses, anthropic, ...moreFormats] as Format<unknown>[];
   const requests: SeenRequest[] = [];
   const refusals: string[] = [];
+  const overflows: SeenRequest[] = [];
+  const listings: IncomingHttpHeaders[] = [];
+  const behaviour: Behaviour = { strict: true };
+  const meter = new Meter();
   const arrivals = new EventEmitter();
   let serial = 0;
   let nextStep: () => Step | undefined;
@@ -72,16 +94,57 @@ export async function startModel(script: Script = [], moreFormats: Format[] = []
       toolNames: view.tools.map(({ name }) => name),
       userTexts: view.messages.filter(({ role }) => role === "user").map(({ text }) => text),
       toolResults: view.messages.filter(({ role }) => role === "tool").map(({ text }) => text),
+      get images() {
+        return imagesIn(this.body);
+      },
       arrivedAt,
     };
     requests.push(request);
+    const old = behaviour.forgets && requests.at(-KEPT_REQUESTS - 1);
+    if (old)
+      Object.assign(old, { raw: "", body: {}, system: "", messages: [], tools: [], userTexts: [], toolResults: [] });
+    // Whoever waits sees it once this function has yielded, with its counts.
     arrivals.emit("request");
 
     const unpaired = findUnpaired(view.messages);
     if (unpaired) throw new Error(unpaired);
+    const {
+      strict,
+      countsTokens,
+      windowTokens,
+      trimsTo,
+      tokenScale = 1,
+      namesWindow = true,
+      bindsThinking,
+    } = behaviour;
+    const { rules } = format;
+    const { head = [], items = [] } = rules?.prompt(body) ?? {};
+    const parts = [head, ...items];
+    const counts = countsTokens || windowTokens || trimsTo;
+    const names = counts || bindsThinking ? prefixNames(body.model, parts) : [];
+    const seal: Seal = (text, position) =>
+      digest(`${url} ${body.model} ${text} ${bindsThinking && position ? names[position] : ""}`).slice(0, 16);
+    const inspection = { behaviour, headers: incoming.headers, seal };
+    // From memory: half a surrogate pair is not valid JSON to a service.
+    if (strict && rules && LONE_SURROGATE.test(raw)) throw new Error("The body is not valid JSON: lone surrogate.");
+    if (strict) rules?.check(body, inspection);
+
+    const reply = new Reply(response, format, request, serial + 1, inspection);
+    if (counts) {
+      const { input, cached, extendsLast, cache } = meter.read(parts, names, tokenScale);
+      const isCached = !rules?.needsCacheMarker || raw.includes('"cache_control":');
+      const read = Math.min(input, trimsTo ?? input);
+      Object.assign(request, { extendsLast, tokens: { input: read, cached: isCached ? Math.min(cached, read) : 0 } });
+      const output = (rules?.reservesOutput && view.maxOutputTokens) || 0;
+      if (windowTokens && input + output > windowTokens) {
+        overflows.push(request);
+        return reply.overflow({ input, output, window: namesWindow ? windowTokens : undefined });
+      }
+      if (isCached) cache();
+    }
     const step = nextStep();
     if (!step) throw new Error(`The script has no step for request ${requests.length}.`);
-    const reply = new Reply(response, format, request, ++serial);
+    serial++;
     await step(reply, request);
     reply.end();
     request.answeredAt = performance.now();
@@ -97,6 +160,10 @@ export async function startModel(script: Script = [], moreFormats: Format[] = []
       response.writeHead(status, { "content-type": "application/json" });
       response.end(JSON.stringify((format ?? chat).error(status, `Scripted model: ${reason}`)));
     };
+    if (behaviour.models && incoming.method === "GET" && path.endsWith("/v1/models")) {
+      listings.push(incoming.headers);
+      return void response.end(JSON.stringify({ data: behaviour.models }));
+    }
     if (!format) return refuse(404, `Nothing is served at ${incoming.method} ${path}.`);
     answer(incoming, response, format).catch((error: Error) => refuse(400, error.message));
   });
@@ -119,5 +186,17 @@ export async function startModel(script: Script = [], moreFormats: Format[] = []
   play(script);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return { url, requests, refusals, play, waitForRequest, close, [Symbol.asyncDispose]: close };
+  const configure = (changes: Behaviour): void => void Object.assign(behaviour, changes);
+  return {
+    url,
+    requests,
+    refusals,
+    overflows,
+    listings,
+    configure,
+    play,
+    waitForRequest,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
 }

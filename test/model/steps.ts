@@ -37,6 +37,11 @@ export function fails(status: number, body?: string | object, headers?: Headers)
   return (reply) => reply.fail(status, body, headers);
 }
 
+/** Says that the prompt does not fit, and names the window if it is given and the format does so. */
+export function overflows(window?: number): Step {
+  return (reply) => reply.overflow({ input: (window ?? 0) + 1, output: 0, window });
+}
+
 /** Exact bytes, as an event stream unless the headers say otherwise. With `cut`, the connection then drops. */
 export function raw(
   body: string | Uint8Array | (string | Uint8Array)[],

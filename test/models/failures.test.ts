@@ -68,7 +68,7 @@ describe.each(apis)("%s", (api) => {
         "prompt too long",
         "the request exceeds the available context size",
         "Your input exceeds the context window",
-      ].map((said): (typeof cases)[0] => [fails(400, error(said)), "context_overflow", false, /\/new/]),
+      ].map((said): (typeof cases)[0] => [fails(400, error(said)), "context_overflow", false, /max_context_tokens/]),
     ];
     await using box = await connected({ api, model: cases.map(([step]) => step) });
     for (const [, code, transient, message] of cases) {

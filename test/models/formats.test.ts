@@ -16,7 +16,7 @@ const thinksAndCalls = replies({
   ],
   usage: { input: 50, output: 7, cached: 30 },
 });
-const ownReasoning = { chat_completions: "Let me think.", responses: "encrypted", anthropic: "signature-1-0" };
+const ownReasoning = { chat_completions: "Let me think.", responses: "encrypted", anthropic: "signature-" };
 
 describe.each(apis)("%s", (api) => {
   test.each([true, false])("text, reasoning, parallel calls and usage, with stream: %s", async (stream) => {
@@ -106,9 +106,8 @@ describe.each(apis)("%s", (api) => {
           : answered({ ...step, calls: step.calls.map((call, m) => ({ ...call, id: `${call.id}_${n}_${m}` })) }),
       );
       // The scripted model itself refuses calls and results that do not pair up.
-      await box.ask([user("hi"), ...messages]);
+      await box.ask([user("hi"), ...messages, user("go on")]);
       const seen = box.model.requests.at(-1)?.messages ?? [];
-      expect(seen.at(-1)?.role).not.toBe("assistant");
       for (const message of seen) {
         const made = message.role === "assistant" ? message.calls : [];
         expect(message.text.isWellFormed()).toBe(true);
@@ -140,7 +139,7 @@ describe.each(apis)("%s", (api) => {
     await using box = await connected({ api, model: [stalls, says("Whole.")] });
     await expect(box.ask(undefined, stop.signal, () => stop.abort("interrupted"))).rejects.toBe("interrupted");
     await closed;
-    expect((await box.ask([user("hi"), assistant({ text: "Half", stop: "aborted" })])).text).toBe("Whole.");
+    expect((await box.ask([user("hi"), assistant({ text: "Half", stop: "aborted" }), user("on")])).text).toBe("Whole.");
   });
 
   test("steps share one connection", async () => {

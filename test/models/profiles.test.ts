@@ -48,7 +48,7 @@ test.each([
   ["name: a\nprovder: anthropic", ", line 2: provder is not a key of a model profile. Write provider"],
   ["name: a\nprovider: anthropic\napi_style: responses", ", line 3: api_style is not offered"],
   ["name: a\nchat_options: '{\"a\": 1,}'", ", line 2: chat_options must be a YAML map"],
-  ["name: a\nchat_options: {stream: false}", ", line 2: chat_options must not set"],
+  ["name: a\nchat_options: {stream: false}", ", line 2: chat_options.stream cannot be set here"],
   ["name: a\nchat_options: &x {a: *x}", ", line 2: chat_options cannot be read"],
   ["name: a\nhttp_headers: {a b: c}", ", line 2: http_headers has a name"],
   ["version: 2\nnames: a", ", line 1: version must be 1. If a newer icode wrote this file, update icode"],

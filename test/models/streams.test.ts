@@ -93,7 +93,7 @@ describe("Chat Completions", () => {
       {},
       { reasoning_content: "Hm." },
       {},
-      { reasoning_content: "" },
+      { reasoning_content: " " },
       {},
     ]);
   });
@@ -154,6 +154,7 @@ describe("Responses", () => {
     ];
     const model = [raw(events({ type: "response.completed", response: { output } })), says("ok")];
     await using box = await connected({ api: "responses", model });
+    box.model.configure({ strict: false });
     await box.ask([user("hi"), ...answered(await box.ask())]);
     expect(box.sent()).toMatchObject({ store: false, include: ["reasoning.encrypted_content"] });
     expect(box.sent().input.slice(1, -1)).toEqual([
@@ -172,7 +173,7 @@ describe("Responses", () => {
   test.each([
     ["server_error", "service_error", true],
     ["rate_limit_exceeded", "rate_limited", true],
-    ["invalid_image", "request_rejected", false],
+    ["invalid_prompt", "request_rejected", false],
     ["insufficient_quota", "quota_exceeded", false],
     ["context_length_exceeded", "context_overflow", false],
   ])("a reply that fails with %s", async (said, code, transient) => {
@@ -195,6 +196,7 @@ describe("Messages", () => {
     ];
     const stream = events(...blocks.map((each, index) => block(index, each)), { type: "message_stop" });
     await using box = await connected({ api: "anthropic", model: [raw(stream), says("ok")] });
+    box.model.configure({ strict: false });
     await box.ask([user("hi"), ...answered(await box.ask())]);
     expect(box.sent().messages.slice(1)).toMatchObject([{ content: blocks }, { role: "user", content: [{}, {}] }]);
   });
