@@ -43,3 +43,10 @@ export function lifetimeSeconds(text: string): number {
   if (seconds >= 1 && seconds <= MAX_SHARE_SECONDS) return seconds;
   throw new InvalidArgumentError("Give a time from 1s to 365d, such as 30s, 10m, 2h or 7d.");
 }
+
+/** Ctrl with H, I, J, M or [ cannot be told from Backspace, Tab, Enter or Esc. */
+export function controlKey(text: string): string {
+  const key = /^(?:ctrl[+-]|\^)([a-gkln-z\]\\])$/.exec(text.trim().toLowerCase())?.[1];
+  if (key) return `ctrl+${key}`;
+  throw new InvalidArgumentError("Give Ctrl with ] or \\ or a letter other than H, I, J and M, such as ctrl+g.");
+}

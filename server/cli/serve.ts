@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { SHARE_SECONDS } from "../../shared/api.ts";
-import { basePath, file, host, lifetimeSeconds, publicUrl } from "./serve-values.ts";
+import { basePath, controlKey, file, host, lifetimeSeconds, publicUrl } from "./serve-values.ts";
 import { filled, port, workdirOption } from "./values.ts";
 
 const SERVE_NOTES = `
@@ -43,6 +43,15 @@ export function addServeCommands(program: Command, finish: Finish): void {
   addServerCommands(serve, finish);
   addLinkCommands(serve);
   serve.allowExcessArguments().hook("preSubcommand", refuseOptionsBefore);
+
+  program
+    .command("attach")
+    .description("join a served terminal from this one")
+    .argument("[link]", "any link, in quotes, or - to read it from standard input (default: the local server)", filled)
+    .addOption(terminalOption())
+    .option("--name <name>", "what others see you as (default: your user name)", filled)
+    .addOption(new Option("--detach-key <key>", "the key that leaves").argParser(controlKey).default("ctrl+]"))
+    .action(async (link, options) => (await import("../attach/main.ts")).attach({ ...options, link }));
 }
 
 function addServerCommands(serve: Command, finish: Finish): void {
