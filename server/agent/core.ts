@@ -1,63 +1,81 @@
 import { toProblem } from "../base/problem.ts";
-import { saveModelDraft } from "../config/model-profiles.ts";
 import { readStoredToken } from "../config/serve-token.ts";
+import { approvalHandlers } from "./approval/commands.ts";
+import { contextHandlers } from "./context/commands.ts";
+import type { Handlers, Host } from "./host.ts";
+import { libraryHandlers } from "./library/commands.ts";
 import { prepareSession } from "./open.ts";
-import type { AgentEvent, Command, Core, CoreOptions } from "./protocol.ts";
+import type { Choices, Command, Core, CoreOptions, Emit, Wanted } from "./protocol.ts";
 import { Session } from "./session.ts";
+import { setupHandlers } from "./setup/commands.ts";
+import { taskHandlers } from "./tasks/commands.ts";
+import { undoHandlers } from "./undo/commands.ts";
 
-/** Opens a session and takes commands for it. Everything that happens comes out through `emit`. */
-export async function openCore(options: CoreOptions, emit: (event: AgentEvent) => void): Promise<Core> {
+const handlers: Handlers<Command> = {
+  prompt: ({ type, ...prompt }, { session }) => session.prompt(prompt),
+  send_now: (_, { session }) => session.sendNow(),
+  withdraw: (_, { session }) => session.queue.returnNewest(),
+  interrupt: (_, { session }) => session.interrupt(),
+  continue: (_, { session }) => session.continue(),
+  settle_failure: ({ callId, retry }, { session }) => session.delegation.settle(callId, retry),
+  ...setupHandlers,
+  ...approvalHandlers,
+  ...contextHandlers,
+  ...taskHandlers,
+  ...libraryHandlers,
+  ...undoHandlers,
+};
+
+function handle(command: Command, host: Host): void | Promise<void> {
+  return (handlers[command.type] as (command: Command, host: Host) => void | Promise<void>)(command, host);
+}
+
+/** Opens a session and takes commands for it. Everything that happens comes out through `listener`. */
+export async function openCore(options: CoreOptions, listener: Emit): Promise<Core> {
   options.secrets.add(options.env.ICODE_SERVE_TOKEN);
   options.secrets.add(readStoredToken(options.env));
-  const first = prepareSession(options);
-  let session = new Session(first, options, emit);
-  let chosenModel = options.model;
-  let closed = false;
+  let state: "open" | "closed" | "suspended" = "open";
+  const emit: Emit = (event) => void (state !== "suspended" && listener(event));
+  const { workdir, agent, model, approval } = options;
+  const choices: Choices = { workdir, agent, model, approval };
 
-  async function handle(command: Command): Promise<void> {
-    if (closed) return;
-    switch (command.type) {
-      case "prompt":
-        return session.prompt(command.text);
-      case "send_now":
-        return session.sendNow();
-      case "withdraw":
-        return session.withdraw();
-      case "interrupt":
-        return session.interrupt();
-      case "continue":
-        return session.continue();
-      case "answer":
-        return session.answer(command.requestId, command.approved, command.reason);
-      case "new_session": {
-        // Prepared first, so that the present session stays open if the new one cannot be.
-        const fresh = { session: undefined, continueLatest: false, workdir: first.cwd, model: chosenModel };
-        const next = prepareSession({ ...options, ...fresh });
-        await session.close();
-        session = new Session(next, options, emit);
-        return;
-      }
-      case "add_model": {
-        options.secrets.add(command.draft.apiKey);
-        const profile = saveModelDraft(options.env, command.draft);
-        chosenModel = profile.id;
-        return session.useModel(profile);
-      }
-    }
-  }
+  const first = await prepareSession(options);
+  const host = {
+    options,
+    choices,
+    emit,
+    session: new Session(first, { options, choices, emit }),
+    async open(wanted: Wanted): Promise<void> {
+      const { kit, journal } = host.session.scope;
+      const { frontEnd, env, secrets } = options;
+      // A saved session has its own agent, model and directory.
+      const own = wanted.session ? {} : wanted.continueLatest ? { workdir: kit.cwd } : { ...choices, workdir: kit.cwd };
+      const start = await prepareSession({ frontEnd, env, secrets, ...own, ...wanted }, journal.log.id);
+      await host.session.close();
+      host.session = new Session(start, host);
+      await host.session.begin(start);
+    },
+  };
+  await host.session.begin(first, options.recovery);
 
   // Commands take effect one at a time, so a prompt sent just after an interrupt starts a turn of its own.
   let backlog = Promise.resolve();
-  const inOrder = (step: () => Promise<void>): Promise<void> => {
+  const inOrder = (step: () => void | Promise<void>): Promise<void> => {
     backlog = backlog.then(step).catch((error) => emit({ type: "warning", problem: toProblem(error) }));
     return backlog;
   };
+  const close = (): Promise<void> =>
+    inOrder(() => {
+      if (state === "open") state = "closed";
+      return host.session.close();
+    });
   return {
-    send: (command) => void inOrder(() => handle(command)),
-    close: () =>
-      inOrder(() => {
-        closed = true;
-        return session.close();
-      }),
+    send: (command) => void inOrder(() => (state === "open" ? handle(command, host) : undefined)),
+    close,
+    suspend: (): Promise<void> => {
+      state = "suspended";
+      host.session.scope.journal.freeze();
+      return close();
+    },
   };
 }

@@ -1,10 +1,11 @@
 import type { Message, ToolCall } from "../models/conversation.ts";
-import type { Entry, Outcome } from "../sessions/entries.ts";
+import type { Entry, EntryOf, Outcome } from "../sessions/entries.ts";
 import type { ToolResult } from "../tools/result.ts";
 
 const TITLE_LENGTH = 80;
+const OF_A_TURN = new Set<Entry["type"]>(["prompt", "reminder", "reply", "tool_start", "tool_result"]);
 
-interface OpenCall {
+export interface OpenCall {
   call: ToolCall;
   started: boolean;
   result?: ToolResult;
@@ -34,11 +35,12 @@ export class History {
   }
 
   add(entry: Entry): void {
-    if (entry.type !== "setup") this.turn = entry.type === "turn_end" ? entry.outcome : "open";
+    if (entry.type === "turn_end") this.turn = entry.outcome;
+    else if (OF_A_TURN.has(entry.type)) this.turn = "open";
     switch (entry.type) {
       case "prompt":
         this.title ||= titleOf(entry.text);
-        this.#say({ role: "user", text: entry.text });
+        this.#say({ role: "user", text: promptText(entry), images: entry.images });
         break;
       case "reminder":
         this.#say({ role: "user", text: `<reminder>${entry.text}</reminder>` });
@@ -60,10 +62,6 @@ export class History {
       case "turn_end":
         this.#closeCalls();
         break;
-      case "setup":
-        break;
-      default:
-        entry satisfies never;
     }
   }
 
@@ -75,10 +73,20 @@ export class History {
   /** Gives each call exactly one result, in the order of the calls, even if the log has lost a line. */
   #closeCalls(): void {
     for (const { call, result = interruptedResult(true) } of this.#calls.values()) {
-      this.messages.push({ role: "tool", callId: call.id, text: result.text, failed: result.status !== "ok" });
+      this.messages.push({
+        role: "tool",
+        callId: call.id,
+        text: result.text,
+        failed: result.status !== "ok",
+        images: result.images,
+      });
     }
     this.#calls.clear();
   }
+}
+
+function promptText({ text, from, files = [] }: EntryOf<"prompt">): string {
+  return [...(from ? [`[From ${from}, a guest]`] : []), text, ...files.map((path) => `[Attached: ${path}]`)].join("\n");
 }
 
 function titleOf(prompt: string): string {

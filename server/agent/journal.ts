@@ -1,15 +1,18 @@
+import { IcodeError } from "../base/problem.ts";
 import type { Entry, NewEntry } from "../sessions/entries.ts";
 import type { SessionLog } from "../sessions/log.ts";
-import { History, interruptedResult } from "./history.ts";
-import type { AgentEvent } from "./protocol.ts";
+import { History, interruptedResult, type OpenCall } from "./history.ts";
+import type { Emit } from "./protocol.ts";
 
 /** The one way in for a finished item: to the log first, then to the history and the front end. */
 export class Journal {
   readonly history: History = new History();
   readonly log: SessionLog;
-  readonly #emit: (event: AgentEvent) => void;
+  readonly #emit: Emit;
+  readonly #listeners: ((entry: Entry) => void)[] = [];
+  #frozen = false;
 
-  constructor(log: SessionLog, entries: readonly Entry[], emit: (event: AgentEvent) => void) {
+  constructor(log: SessionLog, entries: readonly Entry[], emit: Emit) {
     this.log = log;
     this.#emit = emit;
     for (const entry of entries) this.history.add(entry);
@@ -17,24 +20,41 @@ export class Journal {
 
   /** For what is about to happen: throws unless it is saved. */
   commit(fields: NewEntry): void {
+    if (this.#frozen) throw new IcodeError("suspended", "The session is closing.");
     this.#announce(this.log.commit(fields));
   }
 
   /** For what has happened: never throws. */
   record(fields: NewEntry): void {
-    this.#announce(this.log.record(fields));
+    if (!this.#frozen) this.#announce(this.log.record(fields));
+  }
+
+  /** Hears of each new entry. */
+  listen(listener: (entry: Entry) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  /** Takes no more entries, so that the log stays as a crash at this moment would have left it. */
+  freeze(): void {
+    this.#frozen = true;
+  }
+
+  /** Gives those of the calls that have no result one which says that they were interrupted. */
+  closeCalls(which: (call: OpenCall) => boolean): void {
+    for (const { call, started } of this.history.unanswered.filter(which)) {
+      this.record({ type: "tool_result", callId: call.id, result: interruptedResult(started), durationMs: 0 });
+    }
   }
 
   /** Ends the open turn, first giving a result to each call that has none. */
   endTurn(end: Omit<Extract<NewEntry, { type: "turn_end" }>, "type">): void {
-    for (const { call, started } of this.history.unanswered) {
-      this.record({ type: "tool_result", callId: call.id, result: interruptedResult(started), durationMs: 0 });
-    }
+    this.closeCalls(() => true);
     this.record({ type: "turn_end", ...end });
   }
 
   #announce(entry: Entry): void {
     this.history.add(entry);
     this.#emit({ type: "entry", entry });
+    for (const listener of this.#listeners) listener(entry);
   }
 }

@@ -1,61 +1,66 @@
-import { configHome } from "../base/home.ts";
-import { IcodeError } from "../base/problem.ts";
+import { existsSync } from "node:fs";
+import { IcodeError, type Problem } from "../base/problem.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
-import { loadModelProfiles, type ModelProfile, pickModel, registerSecrets } from "../config/model-profiles.ts";
+import { findMainAgent } from "../config/agents.ts";
+import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
 import { loadSettings } from "../config/settings.ts";
+import type { Entry } from "../sessions/entries.ts";
 import { SessionLog } from "../sessions/log.ts";
-import { SessionStore } from "../sessions/store.ts";
-import { defaultAgent, findAgent } from "./profiles.ts";
-import type { CoreOptions } from "./protocol.ts";
-import type { SessionStart } from "./session.ts";
+import { type SessionStore, userSessions } from "../sessions/store.ts";
+import type { Choices, CoreOptions } from "./protocol.ts";
+import { loadConfig } from "./setup/config.ts";
+import { assembleKit, type Kit } from "./setup/kit.ts";
+
+export interface SessionStart {
+  store: SessionStore;
+  log: SessionLog;
+  entries: readonly Entry[];
+  kit: Kit;
+  warnings: Problem[];
+}
 
 /** Works out which session to open and with what. A flag beats what the session had, which beats the defaults. */
-export function prepareSession(options: CoreOptions): SessionStart {
-  const { env, workdir } = options;
-  const { settings, warnings } = loadSettings(env);
-  const { profiles, skipped, warnings: profileWarnings } = loadModelProfiles(env);
-  warnings.push(...profileWarnings);
-  registerSecrets(profiles, env, options.secrets);
-
-  const store = new SessionStore(configHome(env));
-  const resumedId = options.continueLatest
-    ? store.latest(resolveWorkdir(workdir))
-    : options.session === undefined
-      ? undefined
-      : store.find(options.session);
-  const log = new SessionLog(store, options.frontEnd, { cwd: "", agent: defaultAgent.name, model: "" }, resumedId);
-  const { entries, warning } = resumedId ? log.load() : { entries: [] };
-  if (warning) warnings.push(warning);
+export async function prepareSession(options: CoreOptions, openId?: string): Promise<SessionStart> {
+  const { env, workdir, recovery } = options;
+  const store = userSessions(env, (await loadSettings(env)).settings);
+  const id = recovery?.sessionId ?? wantedId(options, store);
+  if (id && id === openId) throw new IcodeError("session_in_use", "That session is the one that is open here.");
+  const log = new SessionLog(store, options.frontEnd, { cwd: "", agent: "", model: "" }, id);
+  const { entries, warning } = id && existsSync(store.logPath(id)) ? log.load() : { entries: [] };
 
   try {
     const saved = log.setup;
-    return {
-      log,
-      entries,
-      warnings,
-      folder: store.folder(log.id),
-      cwd: workdir === undefined && saved.cwd ? savedWorkdir(saved.cwd) : resolveWorkdir(workdir),
-      agent: findAgent(options.agent ?? saved.agent),
-      model:
-        options.model === undefined && saved.model
-          ? savedModel(profiles, saved.model)
-          : pickModel(profiles, options.model ?? settings.modelProfile, skipped),
-      maxRetries: settings.maxRetries,
-    };
+    // What a recovered process had picked is for its new sessions.
+    const flags: Choices = recovery && saved.cwd ? {} : options;
+    const cwd = flags.workdir === undefined && saved.cwd ? savedWorkdir(saved.cwd, options) : resolveWorkdir(workdir);
+    const config = await loadConfig(options, cwd);
+    const { settings, models } = config;
+    const agent = findMainAgent(config.agents, flags.agent ?? (saved.agent || settings["agent.default_profile"]));
+    const model =
+      flags.model === undefined && saved.model
+        ? savedModel(models.profiles, saved.model)
+        : pickModel(models.profiles, flags.model ?? settings["model.profile.active"], models.skipped);
+    const kit = assembleKit({ config, cwd, agent, chosenModel: model, startedMs: log.startedMs }, options.secrets);
+    return { store, log, entries, kit, warnings: warning ? [warning] : [] };
   } catch (error) {
     log.close();
     throw error;
   }
 }
 
-function savedWorkdir(cwd: string): string {
+function wantedId({ continueLatest, session, workdir }: CoreOptions, store: SessionStore): string | undefined {
+  if (continueLatest) return store.latest(resolveWorkdir(workdir));
+  return session === undefined ? undefined : store.find(session);
+}
+
+function savedWorkdir(cwd: string, { frontEnd }: CoreOptions): string {
   try {
     return resolveWorkdir(cwd);
   } catch {
-    throw new IcodeError(
-      "workdir_gone",
-      `This session worked in ${cwd}, which is gone. Name another directory with -C.`,
-    );
+    // Where there is someone to ask, the session opens and asks for another.
+    if (frontEnd === "tui") return cwd;
+    const message = `This session worked in ${cwd}, which is gone. Name another directory with -C.`;
+    throw new IcodeError("workdir_gone", message);
   }
 }
 

@@ -1,43 +1,60 @@
 import type { Env } from "../base/home.ts";
 import type { Problem } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
-import type { ModelDraft } from "../config/model-draft.ts";
 import type { Delta } from "../models/model.ts";
 import type { Entry, Header, Outcome } from "../sessions/entries.ts";
-import type { ApprovalNeed } from "../tools/toolbox.ts";
+import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/protocol.ts";
+import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
+import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
+import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
+import type { SetupCommand, SetupEvent } from "./setup/protocol.ts";
+import type { TaskCommand, TaskEvent } from "./tasks/protocol.ts";
+import type { UndoCommand, UndoEvent } from "./undo/protocol.ts";
 
-/** `manual` asks. `unattended` runs ordinary calls and refuses risky ones. `bypass` runs everything. */
-export type ApprovalMode = "manual" | "unattended" | "bypass";
+/** A message from a person. */
+export interface Prompt {
+  text: string;
+  /** Paths of the images and other files that go with it. */
+  files?: string[];
+  /** The name of the guest who wrote it. Unset: the user did. */
+  from?: string;
+}
 
-export type Command =
+export type TurnCommand =
   /** Starts a turn, or joins the queue of the running one, which reads it before its next request. */
-  | { type: "prompt"; text: string }
+  | ({ type: "prompt" } & Prompt)
   /** Cuts the running step short, so that the turn reads its queue at once. */
   | { type: "send_now" }
   /** Takes back the newest queued message; `returned` answers. */
   | { type: "withdraw" }
   | { type: "interrupt" }
   /** Picks up an interrupted or failed turn, or skips the wait before a retry. */
-  | { type: "continue" }
-  | { type: "answer"; requestId: number; approved: boolean; reason?: string }
-  /** Interrupts any running turn first. */
-  | { type: "new_session" }
-  /** Saves a model profile and uses it. `session` answers, or a `warning` if it cannot be saved. */
-  | { type: "add_model"; draft: ModelDraft };
+  | { type: "continue" };
+
+/** A command that cannot be carried out is answered by a `warning`. */
+export type Command =
+  | TurnCommand
+  | SetupCommand
+  | ApprovalCommand
+  | ContextCommand
+  | TaskCommand
+  | DelegationCommand
+  | LibraryCommand
+  | UndoCommand;
 
 export interface SessionInfo {
   id: string;
   /** The 12 hex digits that people see and type. */
   shortId: string;
-  /** The start of the first prompt; empty until there is one. */
+  /** Empty until there is a prompt. */
   title: string;
   /** Whether it is on disk, which it is from its first prompt on. */
   saved: boolean;
   cwd: string;
   /** Display name. */
   agent: string;
-  /** Absent when no model is set up. */
-  model?: { id: string; name: string };
+  /** Absent when no model is set up. `bound`: the agent insists on it. */
+  model?: { id: string; name: string; bound: boolean };
   approval: ApprovalMode;
   toolCount: number;
   memoryFiles: string[];
@@ -46,20 +63,12 @@ export interface SessionInfo {
 export type Activity =
   /** `last` is how the latest turn ended. After `interrupted` or `failed`, `continue` picks it up. */
   | { kind: "idle"; last?: Outcome }
-  | { kind: "model" }
-  | { kind: "tools" }
+  | { kind: "model" | "tools" | "compacting" | "restoring" }
   /** `untilMs` is a time since 1970. */
   | { kind: "retry"; attempt: number; maxAttempts: number; untilMs: number; problem: Problem };
 
-export interface ApprovalRequest extends ApprovalNeed {
-  id: number;
-  callId: string;
-  tool: string;
-}
-
-/** Text in events comes from users, models and tools. A front end makes it printable before it draws it. */
-export type AgentEvent =
-  /** Another session is now open: forget the last one. These are its entries so far. `activity` follows. */
+export type TurnEvent =
+  /** Forget the conversation so far: this is the open session and its entries. `activity` follows. */
   | { type: "opened"; session: SessionInfo; entries: readonly Entry[] }
   /** The open session's details changed. */
   | { type: "session"; session: SessionInfo }
@@ -68,29 +77,50 @@ export type AgentEvent =
   | ({ type: "delta" } & Delta)
   | { type: "tool_output"; callId: string; text: string }
   | { type: "activity"; activity: Activity }
-  /** At most one request is open at a time. */
-  | { type: "approval"; request: ApprovalRequest }
-  | { type: "approval_closed"; requestId: number }
   /** The messages that wait for the running turn, oldest first. */
-  | { type: "queue"; messages: string[] }
+  | { type: "queue"; messages: Prompt[] }
   /** A message that was not sent, to go back into the input: withdrawn, left queued by a stopped turn, or refused. */
-  | { type: "returned"; text: string; problem?: Problem }
+  | ({ type: "returned"; problem?: Problem } & Prompt)
   | { type: "warning"; problem: Problem };
 
-export interface CoreOptions {
+/** Text in events comes from users, models and tools. A front end makes it printable before it draws it. */
+export type AgentEvent =
+  TurnEvent | SetupEvent | ApprovalEvent | ContextEvent | TaskEvent | DelegationEvent | LibraryEvent | UndoEvent;
+
+export type Emit = (event: AgentEvent) => void;
+
+/** What a flag or the user has picked. It beats the settings, and holds for each new session of this process. */
+export interface Choices {
+  /** Unset: the process's own. */
+  workdir?: string;
+  agent?: string;
+  model?: string;
+  approval?: ApprovalMode;
+}
+
+/** Which session to open. With neither key, a new one. */
+export interface Wanted {
+  /** A session's id or short id. */
+  session?: string;
+  /** The latest session of the working directory. */
+  continueLatest?: boolean;
+}
+
+/** What a process that died had open. */
+export interface Recovery {
+  /** It need not be on disk. */
+  sessionId: string;
+  queue: Prompt[];
+  /** Whether an unfinished turn goes on by itself. Otherwise it waits for `continue`. */
+  carryOn: boolean;
+}
+
+export interface CoreOptions extends Choices, Wanted {
   frontEnd: Header["frontEnd"];
   env: Env;
   secrets: Secrets;
-  approval: ApprovalMode;
-  /** Unset: a resumed session's own directory, else the process's. */
-  workdir?: string;
-  /** A session's id or short id. */
-  session?: string;
-  /** Resume the latest session of the working directory. */
-  continueLatest?: boolean;
-  agent?: string;
-  model?: string;
-  /** Model requests for one prompt. Unset: no limit. */
+  recovery?: Recovery;
+  /** Model requests for one prompt. Unset: as in the settings. */
   maxSteps?: number;
 }
 
@@ -98,4 +128,6 @@ export interface Core {
   send(command: Command): void;
   /** Interrupts, ends child processes and lets go of the session. */
   close(): Promise<void>;
+  /** The same, but the log is left as a crash would leave it, so that a `recovery` can carry the turn on. */
+  suspend(): Promise<void>;
 }

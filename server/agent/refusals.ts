@@ -15,3 +15,7 @@ export function noModel(): IcodeError {
   const message = "No model is set up. Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or start `icode` to set one up.";
   return new IcodeError("no_model", message);
 }
+
+export function workdirGone(cwd: string): IcodeError {
+  return new IcodeError("workdir_gone", `The working directory ${cwd} is gone. Choose another with /chdir.`);
+}

@@ -10,11 +10,11 @@ const MAX_WAIT_MS = 2 ** 31 - 1;
 
 /** Tries a model request again, after longer and longer waits, for as long as its failure may pass. */
 export class Retries {
-  readonly #maxRetries: number;
+  readonly #maxRetries: () => number;
   readonly #onWait: (activity: Activity) => void;
   #skip: AbortController | undefined;
 
-  constructor(maxRetries: number, onWait: (activity: Activity) => void) {
+  constructor(maxRetries: () => number, onWait: (activity: Activity) => void) {
     this.#maxRetries = maxRetries;
     this.#onWait = onWait;
   }
@@ -24,7 +24,7 @@ export class Retries {
       try {
         return await request();
       } catch (error) {
-        if (signal.aborted || !(error instanceof ModelError && error.transient) || attempt > this.#maxRetries)
+        if (signal.aborted || !(error instanceof ModelError && error.transient) || attempt > this.#maxRetries())
           throw error;
         await this.#wait(attempt, error, signal);
       }
@@ -39,7 +39,7 @@ export class Retries {
     const rungMs = (LADDER_SECONDS[attempt - 1] ?? TOP_RUNG_SECONDS) * 1000;
     const waitMs = Math.min(Math.max(rungMs, error.retryAfterMs ?? 0), MAX_WAIT_MS);
     this.#skip = new AbortController();
-    const [maxAttempts, untilMs] = [this.#maxRetries, Date.now() + waitMs];
+    const [maxAttempts, untilMs] = [this.#maxRetries(), Date.now() + waitMs];
     this.#onWait({ kind: "retry", attempt, maxAttempts, untilMs, problem: toProblem(error) });
     await sleep(waitMs, undefined, { signal: AbortSignal.any([signal, this.#skip.signal]) }).catch(() =>
       signal.throwIfAborted(),

@@ -1,163 +1,215 @@
-import { join } from "node:path";
-import { configHome } from "../base/home.ts";
-import { type Problem, toProblem } from "../base/problem.ts";
-import type { ModelProfile } from "../config/model-profiles.ts";
-import type { Model } from "../models/model.ts";
-import type { Entry } from "../sessions/entries.ts";
-import type { SessionLog } from "../sessions/log.ts";
-import { shortId } from "../sessions/store.ts";
-import { createToolbox } from "../tools/runner.ts";
-import { Approvals } from "./approvals.ts";
+import { existsSync } from "node:fs";
+import { IcodeError, toProblem } from "../base/problem.ts";
+import { type SessionStore, shortId } from "../sessions/store.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
+import { Approvals } from "./approval/approvals.ts";
+import { Delegation } from "./delegation/delegation.ts";
+import type { Host } from "./host.ts";
 import { Journal } from "./journal.ts";
-import { loadMemory } from "./memory.ts";
-import type { AgentProfile } from "./profiles.ts";
-import type { AgentEvent, CoreOptions, SessionInfo } from "./protocol.ts";
-import { PromptQueue } from "./queue.ts";
-import { checkPrompt, noModel } from "./refusals.ts";
-import { Retries } from "./retry.ts";
-import { systemPrompt } from "./system-prompt.ts";
-import { Turn, type TurnParts } from "./turn.ts";
+import { Listing } from "./library/listing.ts";
+import type { SessionStart } from "./open.ts";
+import type { Activity, Prompt, Recovery, SessionInfo } from "./protocol.ts";
+import { PromptQueue, promptEntry, type Queued } from "./queue.ts";
+import { checkPrompt, noModel, workdirGone } from "./refusals.ts";
+import { Scope } from "./scope.ts";
+import { announceKit } from "./setup/announce.ts";
+import type { Kit } from "./setup/kit.ts";
+import { Tasks } from "./tasks/tasks.ts";
+import { Turn } from "./turn.ts";
+import { Changes } from "./undo/changes.ts";
 
-export interface SessionStart {
-  log: SessionLog;
-  /** The session's own folder. */
-  folder: string;
-  entries: readonly Entry[];
-  cwd: string;
-  agent: AgentProfile;
-  model: ModelProfile | undefined;
-  maxRetries: number;
-  warnings: Problem[];
+/** What keeps a session busy. `ended` never rejects. */
+interface Running {
+  interrupt(): void;
+  cutStep?(): void;
+  ended: Promise<void>;
 }
 
-/** An open session: what it works with, and the turn that is running in it. */
+/** An open session: its parts, and the one turn or other work that may be running in it. */
 export class Session {
-  readonly #options: CoreOptions;
-  readonly #emit: (event: AgentEvent) => void;
-  readonly #parts: TurnParts;
-  readonly #fixed: Pick<SessionInfo, "cwd" | "memoryFiles"> & { agent: AgentProfile };
-  #profile: ModelProfile | undefined;
-  #model: Model | undefined;
-  #running: { turn: Turn; ended: Promise<void> } | undefined;
+  readonly store: SessionStore;
+  readonly scope: Scope;
+  readonly queue: PromptQueue;
+  readonly approvals: Approvals;
+  readonly tasks: Tasks;
+  readonly changes: Changes;
+  readonly delegation: Delegation;
+  readonly listing: Listing;
+  #running: Running | undefined;
 
-  constructor(start: SessionStart, options: CoreOptions, emit: (event: AgentEvent) => void) {
-    const { log, entries, cwd, agent } = start;
-    const { env, secrets } = options;
-    const memory = loadMemory(agent.memoryFiles, cwd);
-    const journal = new Journal(log, entries, emit);
-    this.#options = options;
-    this.#emit = emit;
-    this.#fixed = { cwd, agent, memoryFiles: memory.files.map(({ name }) => name) };
-    this.#parts = {
-      journal,
-      emit,
-      system: secrets.mask(systemPrompt(agent, cwd, entries[0]?.at ?? Date.now(), memory.files)),
-      model: (): Promise<Model> => this.#connect(),
-      toolbox: createToolbox({ cwd, home: configHome(env), outputDir: join(start.folder, "output"), env, secrets }),
-      approvals: new Approvals(options.approval, emit),
-      queue: new PromptQueue(emit),
-      retries: new Retries(start.maxRetries, (activity) => emit({ type: "activity", activity })),
-      maxSteps: options.maxSteps ?? Number.POSITIVE_INFINITY,
-    };
-    this.#setModel(start.model);
-
-    emit({ type: "opened", session: this.#info(), entries });
-    // Its process died while it ran.
-    if (journal.history.turn === "open") journal.endTurn({ outcome: "interrupted", durationMs: 0 });
-    this.#becomeIdle();
-    for (const problem of [...start.warnings, ...memory.warnings]) emit({ type: "warning", problem });
+  constructor(
+    { store, log, entries, kit }: SessionStart,
+    { options, choices, emit }: Pick<Host, "options" | "choices" | "emit">,
+  ) {
+    this.store = store;
+    this.scope = new Scope({
+      ...{ options, emit, kit },
+      journal: new Journal(log, entries, emit),
+      folder: store.folder(log.id),
+      makeToolbox: (scope: Scope): Toolbox => this.tasks.toolbox(scope, this.delegation.tools()),
+    });
+    this.queue = new PromptQueue(emit);
+    this.approvals = new Approvals(this.scope, choices);
+    this.tasks = new Tasks(this.scope);
+    this.changes = new Changes(this.scope);
+    this.delegation = new Delegation(this);
+    this.listing = new Listing(this.scope, store, () => this.announce());
   }
 
-  prompt(text: string): void {
-    try {
-      checkPrompt(text);
-      if (this.#running) return void this.#parts.queue.add(text);
-      if (!this.#profile) throw noModel();
-      const isFirst = !this.#parts.journal.history.title;
-      this.#parts.journal.commit({ type: "prompt", text, midTurn: false });
-      if (isFirst) this.#emit({ type: "session", session: this.#info() });
-      this.#startTurn();
-    } catch (error) {
-      this.#emit({ type: "returned", text, problem: toProblem(error) });
+  get info(): SessionInfo {
+    const { kit, journal, toolbox } = this.scope;
+    const { cwd, agent, profile, modelIsBound: bound, memoryFiles } = kit;
+    const { id, saved } = journal.log;
+    return {
+      ...{ id, shortId: shortId(id), title: this.listing.title, saved, cwd, memoryFiles },
+      agent: agent.display_name,
+      model: profile && { id: profile.id, name: profile.name, bound },
+      approval: this.approvals.mode,
+      toolCount: toolbox.specs.length,
+    };
+  }
+
+  /** Shows the session to the front end, and deals with whatever its last process left unfinished. */
+  async begin({ entries, warnings }: SessionStart, recovery?: Recovery): Promise<void> {
+    const { emit, journal, kit } = this.scope;
+    await this.tasks.endLeftovers();
+    emit({ type: "opened", session: this.info, entries });
+    const carriesOn = journal.history.turn === "open" && recovery?.carryOn === true && existsSync(kit.cwd);
+    if (carriesOn) journal.closeCalls(({ started }) => started);
+    else if (journal.history.turn === "open") journal.endTurn({ outcome: "interrupted", durationMs: 0 });
+    for (const prompt of recovery?.queue ?? []) {
+      await this.#accept(prompt, (queued) => this.queue.add(queued));
     }
+    if (carriesOn) this.#startTurn(false);
+    else this.#rest();
+    announceKit(kit, undefined, emit);
+    for (const problem of warnings) emit({ type: "warning", problem });
+  }
+
+  /** Tells the front end that `info` has changed. */
+  announce(): void {
+    this.scope.emit({ type: "session", session: this.info });
+  }
+
+  equip(kit: Kit): void {
+    const before = this.scope.kit;
+    this.scope.equip(kit);
+    this.announce();
+    announceKit(kit, before, this.scope.emit);
+  }
+
+  /** `action` completes "Then …", as in "change the model". */
+  requireIdle(action: string): void {
+    if (this.#running)
+      throw new IcodeError("busy", `The agent is working. Let it finish or interrupt it, then ${action}.`);
+  }
+
+  prompt(prompt: Prompt): Promise<void> {
+    return this.#accept(prompt, (queued) => {
+      if (this.#running) {
+        this.queue.add(queued);
+        this.tasks.wake();
+      } else this.#startWith(queued);
+    });
   }
 
   continue(): void {
-    const { turn } = this.#parts.journal.history;
-    if (this.#running) this.#parts.retries.skipWait();
-    else if (turn === "interrupted" || turn === "failed") this.#startTurn();
+    const { journal, retries } = this.scope;
+    if (this.#running) retries.skipWait();
+    else if (journal.history.turn === "interrupted" || journal.history.turn === "failed") {
+      this.#checkReady();
+      this.#startTurn(false);
+    }
   }
 
   sendNow(): void {
-    if (!this.#parts.queue.isEmpty) this.#running?.turn.cutStep();
+    if (!this.queue.isEmpty) this.#running?.cutStep?.();
   }
 
-  withdraw(): void {
-    this.#parts.queue.returnNewest();
+  /**
+   * Runs something other than a turn, when idle, without holding up commands. A failure becomes a warning. Messages
+   * typed meanwhile start a turn once it has succeeded, and otherwise go back to the user.
+   */
+  work(activity: Activity, job: (signal: AbortSignal) => Promise<void>): void {
+    const { emit } = this.scope;
+    const controller = new AbortController();
+    const { signal } = controller;
+    emit({ type: "activity", activity });
+    const run = async (): Promise<void> => {
+      await job(signal);
+      this.#running = undefined;
+      if (!signal.aborted) this.queue.take((queued) => this.#startWith(queued), 1);
+    };
+    const ended = run()
+      .catch((error) => {
+        this.#running = undefined;
+        if (!signal.aborted) emit({ type: "warning", problem: toProblem(error) });
+      })
+      .then(() => void (this.#running || this.#rest()));
+    this.#running = { interrupt: (): void => controller.abort(), ended };
   }
 
-  answer(requestId: number, approved: boolean, reason?: string): void {
-    this.#parts.approvals.answer(requestId, approved, reason);
-  }
-
-  useModel(profile: ModelProfile): void {
-    this.#setModel(profile);
-    this.#emit({ type: "session", session: this.#info() });
-  }
-
-  /** Resolves once the turn has come to rest. */
+  /** Resolves once the session has come to rest. */
   async interrupt(): Promise<void> {
-    this.#running?.turn.interrupt();
-    await this.#running?.ended;
+    while (this.#running) {
+      this.#running.interrupt();
+      await this.#running.ended;
+    }
   }
 
   async close(): Promise<void> {
     await this.interrupt();
-    await this.#parts.toolbox.close();
-    this.#parts.journal.log.close();
+    await Promise.all([this.tasks.close(), this.changes.close(), this.listing.close()]);
+    this.scope.journal.log.close();
   }
 
-  #startTurn(): void {
-    const turn = new Turn(this.#parts);
+  /** A message that cannot be taken goes back to the user, with the reason. */
+  async #accept(prompt: Prompt, take: (queued: Queued) => void): Promise<void> {
+    try {
+      checkPrompt(prompt.text);
+      take({ prompt, attached: prompt.files?.length ? await this.tasks.attach(prompt.files) : undefined });
+    } catch (error) {
+      this.scope.emit({ type: "returned", ...prompt, problem: toProblem(error) });
+    }
+  }
+
+  #checkReady(): void {
+    const { kit, emit } = this.scope;
+    if (!kit.profile) throw noModel();
+    if (existsSync(kit.cwd)) return;
+    emit({ type: "workdir_gone", cwd: kit.cwd });
+    throw workdirGone(kit.cwd);
+  }
+
+  #startWith(queued: Queued): void {
+    const { journal } = this.scope;
+    this.#checkReady();
+    const isFirst = !journal.log.saved;
+    journal.commit(promptEntry(queued, false));
+    if (isFirst) this.announce();
+    this.#startTurn(true);
+  }
+
+  #startTurn(isNew: boolean): void {
+    const { scope, queue, approvals, tasks, changes } = this;
+    const notices = async (atStart: boolean, signal: AbortSignal): Promise<string[]> => [
+      ...(atStart ? await changes.beginTurn(isNew, signal) : []),
+      ...tasks.notices(atStart && isNew),
+    ];
+    const maxSteps = scope.options.maxSteps ?? scope.settings["agent.max_turns"];
+    const turn = new Turn({ scope, queue, approvals, changes, notices, maxSteps });
     const ended = turn.run().then(() => {
       this.#running = undefined;
-      this.#parts.queue.returnAll();
-      this.#becomeIdle();
+      changes.endTurn();
+      this.#rest();
     });
-    this.#running = { turn, ended };
+    this.#running = { interrupt: (): void => turn.interrupt(), cutStep: (): void => turn.cutStep(), ended };
   }
 
-  #becomeIdle(): void {
-    const { turn } = this.#parts.journal.history;
-    this.#emit({ type: "activity", activity: { kind: "idle", last: turn === "open" ? undefined : turn } });
-  }
-
-  #setModel(profile: ModelProfile | undefined): void {
-    this.#profile = profile;
-    this.#model = undefined;
-    const { cwd, agent } = this.#fixed;
-    this.#parts.journal.log.changeSetup({ cwd, agent: agent.name, model: profile?.id ?? "" });
-  }
-
-  async #connect(): Promise<Model> {
-    if (!this.#profile) throw noModel();
-    const { connectModel } = await import("../models/connect.ts");
-    this.#model ??= await connectModel(this.#profile, this.#options);
-    return this.#model;
-  }
-
-  #info(): SessionInfo {
-    const { log, history } = this.#parts.journal;
-    return {
-      ...this.#fixed,
-      id: log.id,
-      shortId: shortId(log.id),
-      title: history.title,
-      saved: log.saved,
-      agent: this.#fixed.agent.displayName,
-      model: this.#profile && { id: this.#profile.id, name: this.#profile.name },
-      approval: this.#options.approval,
-      toolCount: this.#parts.toolbox.specs.length,
-    };
+  #rest(): void {
+    const { emit, journal } = this.scope;
+    const { turn } = journal.history;
+    this.queue.returnAll();
+    emit({ type: "activity", activity: { kind: "idle", last: turn === "open" ? undefined : turn } });
   }
 }

@@ -1,5 +1,5 @@
+import type { AgentProfile } from "../config/agents.ts";
 import type { MemoryFile } from "./memory.ts";
-import type { AgentProfile } from "./profiles.ts";
 
 /** The same for the whole life of a session, resumes included, so that services can cache it. */
 export function systemPrompt(agent: AgentProfile, cwd: string, startedAt: number, memory: MemoryFile[]): string {

@@ -1,20 +1,21 @@
 import { IcodeError, toProblem } from "../base/problem.ts";
 import type { Reply } from "../models/conversation.ts";
-import type { Delta, Model } from "../models/model.ts";
+import type { Delta } from "../models/model.ts";
 import { type CallParts, runCalls } from "./calls.ts";
-import type { PromptQueue } from "./queue.ts";
-import type { Retries } from "./retry.ts";
+import { type PromptQueue, promptEntry } from "./queue.ts";
 
 export interface TurnParts extends CallParts {
-  model(): Promise<Model>;
-  system: string;
-  queue: PromptQueue;
-  retries: Retries;
+  /** A sub-agent has none. */
+  queue?: PromptQueue;
+  /** What the model should be told before its next request. */
+  notices?(atStart: boolean, signal: AbortSignal): Promise<string[]>;
+  /** 0: no limit. */
   maxSteps: number;
 }
 
 // A model that cannot fit a call into its output limit in this many tries is not going to.
 const MAX_CUT_OFFS = 3;
+const CUT_OFF = "Not run: the output limit cut this call off. Send it again in smaller parts.";
 
 /** The loop: ask the model, run its calls, and repeat until it has no more calls and the user no more messages. */
 export class Turn {
@@ -39,14 +40,20 @@ export class Turn {
 
   /** Never rejects: however the turn ends, that is in the log. */
   async run(): Promise<void> {
-    const { journal, queue, maxSteps } = this.#parts;
+    const { scope, queue, maxSteps } = this.#parts;
+    const { journal } = scope;
     const startedAt = Date.now();
     try {
-      let finished = false;
-      for (let steps = 0; !this.#interrupted && !(finished && queue.isEmpty); steps++) {
-        if (steps === maxSteps) throw tooManySteps(maxSteps);
-        queue.drain((text) => journal.commit({ type: "prompt", text, midTurn: true }));
-        finished = await this.#takeStep();
+      // A process may die between the last reply and the end of its turn.
+      const last = journal.history.messages.at(-1);
+      let finished = last?.role === "assistant" && last.reply.stop !== "aborted" && !last.reply.calls.length;
+      for (let steps = 0; !this.#interrupted && !(finished && (queue?.isEmpty ?? true)); steps++) {
+        if (maxSteps && steps === maxSteps) throw tooManySteps(this.#parts);
+        this.#step = new AbortController();
+        const { signal } = this.#step;
+        finished = await this.#takeStep(steps === 0, signal).catch((error) =>
+          signal.aborted ? false : Promise.reject(error),
+        );
         journal.log.flush();
       }
       journal.endTurn({ outcome: finished ? "done" : "interrupted", durationMs: Date.now() - startedAt });
@@ -56,29 +63,42 @@ export class Turn {
   }
 
   /** Resolves with whether the model has finished. */
-  async #takeStep(): Promise<boolean> {
-    this.#step = new AbortController();
-    const { signal } = this.#step;
-    let reply: Reply;
-    try {
-      reply = await this.#parts.retries.run(() => this.#ask(signal), signal);
-    } catch (error) {
-      if (signal.aborted) return false;
-      throw error;
-    }
-    if (!reply.calls.length) return true;
-    this.#parts.emit({ type: "activity", activity: { kind: "tools" } });
-    await runCalls(reply, this.#parts, signal);
-    this.#cutOffs = reply.stop === "length" ? this.#cutOffs + 1 : 0;
+  async #takeStep(isFirst: boolean, signal: AbortSignal): Promise<boolean> {
+    const { scope, queue, notices } = this.#parts;
+    const { journal, retries, context, emit } = scope;
+    if (isFirst) emit({ type: "activity", activity: { kind: "model" } });
+    const news = (await notices?.(isFirst, signal)) ?? [];
+    // Calls that a dead process never got to start.
+    await runCalls(
+      journal.history.unanswered.map(({ call }) => call),
+      this.#parts,
+      signal,
+    );
+    for (const text of news) journal.commit({ type: "reminder", text });
+    signal.throwIfAborted();
+    queue?.take((queued) => journal.commit(promptEntry(queued, true)));
+
+    const { calls, stop } = await retries.run(() => context.within(signal, () => this.#ask(signal)), signal);
+    const cut = stop === "length" ? calls.at(-1) : undefined;
+    if (cut)
+      journal.record({
+        type: "tool_result",
+        callId: cut.id,
+        result: { status: "failed", text: CUT_OFF },
+        durationMs: 0,
+      });
+    await runCalls(cut ? calls.slice(0, -1) : calls, this.#parts, signal);
+    this.#cutOffs = cut ? this.#cutOffs + 1 : 0;
     if (this.#cutOffs === MAX_CUT_OFFS) throw alwaysCutOff();
-    return false;
+    return !calls.length;
   }
 
   /** One request. Whatever arrives is kept, even if the rest never does. */
   async #ask(signal: AbortSignal): Promise<Reply> {
-    const { journal, toolbox, system, emit } = this.#parts;
-    const { messages } = journal.history;
-    if (messages.at(-1)?.role === "assistant") {
+    const { scope } = this.#parts;
+    const { journal, toolbox, context, emit, imageFolder } = scope;
+    signal.throwIfAborted();
+    if (journal.history.messages.at(-1)?.role === "assistant") {
       journal.commit({ type: "reminder", text: "Your reply was cut short. Carry on from exactly where it stopped." });
     }
     journal.log.flush();
@@ -89,10 +109,20 @@ export class Turn {
       emit({ type: "delta", ...delta });
     };
     try {
-      const model = await this.#parts.model();
+      const model = await scope.model();
       signal.throwIfAborted();
-      const request = { system, messages, tools: toolbox.specs, sessionId: journal.log.id };
-      const reply = await model.ask(request, { signal, onDelta });
+      const request = {
+        ...context.fitted(),
+        system: scope.kit.system,
+        tools: toolbox.specs,
+        sessionId: journal.log.id,
+        imageFolder,
+      };
+      const reply = await model.ask(request, {
+        signal,
+        onDelta,
+        onWarning: (problem) => emit({ type: "warning", problem }),
+      });
       journal.record({ type: "reply", reply, labels: reply.calls.map((call) => toolbox.label(call)) });
       return reply;
     } catch (error) {
@@ -104,9 +134,12 @@ export class Turn {
   }
 }
 
-function tooManySteps(maxSteps: number): IcodeError {
-  const message = `The task was not finished within --max-turns ${maxSteps}. Continue the session with -s, or raise the limit.`;
-  return new IcodeError("max_turns", message);
+function tooManySteps({ maxSteps, scope }: TurnParts): IcodeError {
+  const setting = scope.parentCallId ? "agent.worker_max_turns" : "agent.max_turns";
+  const limit =
+    scope.options.maxSteps && !scope.parentCallId ? `--max-turns ${maxSteps}` : `${setting}, which is ${maxSteps}`;
+  const resume = scope.options.frontEnd === "cli" ? "Continue the session with -s" : "Retry to carry on";
+  return new IcodeError("max_turns", `The task was not finished within ${limit}. ${resume}, or raise the limit.`);
 }
 
 function alwaysCutOff(): IcodeError {

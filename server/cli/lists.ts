@@ -1,17 +1,24 @@
-import { visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
-import { agentProfiles, defaultAgent } from "../agent/profiles.ts";
 import { noModel } from "../agent/refusals.ts";
-import { printableLine } from "../base/printable.ts";
+import { type Config, loadConfig } from "../agent/setup/config.ts";
 import { toProblem } from "../base/problem.ts";
 import { problemLines } from "../base/report.ts";
-import { loadModelProfiles, type ModelProfile, pickModel } from "../config/model-profiles.ts";
-import { loadSettings } from "../config/settings.ts";
+import { Secrets } from "../base/secrets.ts";
+import { printTable } from "../base/table.ts";
+import { resolveWorkdir } from "../base/workdir.ts";
+import { sameName } from "../config/config-file.ts";
+import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
 
-export function listModels(): void {
-  const { profiles, skipped, warnings } = loadModelProfiles(process.env);
+const configHere = (): Promise<Config> => loadConfig({ env: process.env, secrets: new Secrets() }, resolveWorkdir());
+
+export async function listModels(): Promise<void> {
+  const {
+    models: { profiles, skipped },
+    settings,
+    warnings,
+  } = await configHere();
   let active: ModelProfile | undefined;
   try {
-    active = pickModel(profiles, loadSettings(process.env).settings.modelProfile, skipped);
+    active = pickModel(profiles, settings["model.profile.active"], skipped);
   } catch (error) {
     // The list is how one finds the right name, so a wrong one must not stop it.
     warnings.push(toProblem(error));
@@ -33,18 +40,18 @@ export function listModels(): void {
   if (!profiles.length) process.stderr.write(`${noModel().message}\n`);
 }
 
-export function listAgents(): void {
+export async function listAgents(): Promise<void> {
+  const { agents, settings, warnings } = await configHere();
+  for (const warning of warnings) process.stderr.write(problemLines("warning", warning));
   printTable(
     ["Default", "Name", "Display Name", "Model"],
-    agentProfiles.map((agent) => [agent === defaultAgent ? "*" : "", agent.name, agent.displayName, "active"]),
+    agents.agents
+      .filter((agent) => !agent.sub_agent_only)
+      .map(({ name, display_name, model }) => [
+        [name, display_name].some((each) => sameName(each, settings["agent.default_profile"])) ? "*" : "",
+        name,
+        display_name,
+        model.profile_id || "active",
+      ]),
   );
-}
-
-function printTable(heading: string[], body: string[][]): void {
-  const rows = [heading, ...body].map((row) => row.map(printableLine));
-  const widths = heading.map((_, column) => Math.max(...rows.map((row) => visibleWidth(row[column] ?? ""))));
-  for (const row of rows) {
-    const cells = row.map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - visibleWidth(cell)));
-    process.stdout.write(`${cells.join("  ").trimEnd()}\n`);
-  }
 }

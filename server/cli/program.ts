@@ -1,6 +1,8 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
-import { addServeCommands } from "./serve.ts";
+import { addApprovalCommands } from "./approvals.ts";
+import { addServeCommands, refuseOptionsBefore } from "./serve.ts";
+import { addSessionCommands } from "./sessions.ts";
 import { count, filled, seconds, workdirOption } from "./values.ts";
 
 const EXAMPLES = `
@@ -53,6 +55,15 @@ export async function runProgram(args: string[]): Promise<number> {
       exitCode = await runHeadless({ ...options, prompt: prompt === "-" ? undefined : prompt });
     });
 
+  addSessionCommands(program);
+  addApprovalCommands(program);
+  program
+    .command("trust")
+    .description("show this project's settings and let icode load them")
+    .addOption(workdirOption())
+    .option("-y, --yes", "do not ask")
+    .action(async (options) => finish(await (await import("./trust.ts")).trust(options)));
+
   for (const [noun, list] of [
     ["model", "listModels"],
     ["agent", "listAgents"],
@@ -78,12 +89,6 @@ export async function runProgram(args: string[]): Promise<number> {
 
   await program.parseAsync(args, { from: "user" });
   return exitCode;
-}
-
-/** `icode -C dir run …` would otherwise run in the wrong directory without a word. */
-function refuseOptionsBefore(program: Command, command: Command): void {
-  const misplaced = program.options.find((option) => program.getOptionValue(option.attributeName()) !== undefined);
-  if (misplaced) program.error(`error: '${misplaced.flags}' comes before '${command.name()}'. Put options after it.`);
 }
 
 function withSessionOptions(command: Command): Command {

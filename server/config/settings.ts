@@ -1,31 +1,76 @@
-import type { Env } from "../base/home.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { configHome, type Env } from "../base/home.ts";
 import type { Problem } from "../base/problem.ts";
+import { ConfigFault, locate, readConfigText } from "./config-file.ts";
+import { type Setting, type Settings, settingTable } from "./setting-table.ts";
 
-export interface Settings {
-  /** Unset: follow the terminal's background. */
-  theme?: string;
-  /** Id or name of the model profile to use when `--model` is not given. */
-  modelProfile?: string;
-  maxRetries: number;
-  promptHistory: boolean;
+export type { Settings };
+
+/** What one source says, by dotted key. `where` names the place, for a warning. */
+export type Layer = Map<string, { value: unknown; where: string }>;
+
+export interface LoadedSettings {
+  settings: Settings;
+  warnings: Problem[];
+  /** By path. A file that is broken at the next load keeps what it said at this one. */
+  files: Map<string, Layer>;
 }
 
-/** Reads the `ICODE_*` variables. A bad value is reported and the default applies. */
-export function loadSettings(env: Env): { settings: Settings; warnings: Problem[] } {
+export interface SettingSources {
+  /** A trusted project's file, with the very text that was trusted. */
+  project?: { path: string; text: string };
+  previous?: LoadedSettings;
+}
+
+const table: [string, Setting<unknown>][] = Object.entries(settingTable);
+
+export function settingsPath(env: Env): string {
+  return join(configHome(env), "settings.yaml");
+}
+
+/** For each key, the first sound value of the environment, the project's file and the user's, or else the default. */
+export async function loadSettings(env: Env, { project, previous }: SettingSources = {}): Promise<LoadedSettings> {
   const warnings: Problem[] = [];
-  const read = (name: string, pattern = /./, expected = ""): string | undefined => {
-    const value = env[name]?.trim();
-    if (!value || pattern.test(value)) return value || undefined;
-    warnings.push({ code: "bad_setting", message: `${name}=${value} is ignored. Set it to ${expected}.` });
-    return undefined;
+  const warn = (message: string): void => void warnings.push({ code: "bad_setting", message });
+  const files = new Map<string, Layer>();
+  const userPath = settingsPath(env);
+  for (const path of [project?.path, existsSync(userPath) && userPath]) {
+    if (!path) continue;
+    // Most launches have no file, and so never load the parser.
+    const { parseSettings } = await import("./settings-file.ts");
+    try {
+      const ofProject = path === project?.path;
+      files.set(path, parseSettings(path, ofProject ? project.text : readConfigText(path), ofProject, warn));
+    } catch (error) {
+      if (!(error instanceof ConfigFault)) throw error;
+      const kept = previous?.files.get(path);
+      if (kept) files.set(path, kept);
+      warn(`${locate(path, error)} ${kept ? "Its last good settings still apply." : "None of its settings apply."}`);
+    }
+  }
+
+  const layers = [fromVariables(env), ...files.values()];
+  const settle = (key: string, { kind, fallback, strict, envInverts }: Setting<unknown>): unknown => {
+    for (const layer of layers) {
+      const said = layer.get(key);
+      if (!said) continue;
+      const value = kind.parse(said.value);
+      if (value !== undefined) return envInverts && layer === layers[0] ? !value : value;
+      warn(`${said.where} is ignored. Set it to ${kind.expected}.`);
+      if (strict) break;
+    }
+    return fallback;
   };
-  const flag = (name: string): boolean =>
-    /^(1|true|yes|on)$/i.test(read(name, /^(1|true|yes|on|0|false|no|off)$/i, "1 or 0") ?? "");
-  const settings = {
-    theme: read("ICODE_THEME"),
-    modelProfile: read("ICODE_MODEL_PROFILE"),
-    maxRetries: Number(read("ICODE_MAX_RETRIES", /^\d+$/, "a whole number") ?? 10),
-    promptHistory: !flag("ICODE_HISTORY_DISABLE"),
-  };
-  return { settings, warnings };
+  const settings = Object.fromEntries(table.map(([key, each]) => [key, settle(key, each)])) as Settings;
+  return { settings, warnings, files };
+}
+
+function fromVariables(env: Env): Layer {
+  const layer: Layer = new Map();
+  for (const [key, { env: suffix }] of table) {
+    const value = suffix && env[`ICODE_${suffix}`]?.trim();
+    if (value) layer.set(key, { value, where: `ICODE_${suffix}=${value}` });
+  }
+  return layer;
 }

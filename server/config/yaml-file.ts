@@ -1,32 +1,31 @@
-import { readFileSync, statSync } from "node:fs";
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import { errorCode, fileError } from "../base/problem.ts";
+import { type Document, isMap, isNode, isScalar, LineCounter, type ParsedNode, parseDocument } from "yaml";
+import { ConfigFault, readConfigText } from "./config-file.ts";
 
-const MAX_FILE_BYTES = 1024 * 1024;
+export { ConfigFault };
+
 // To YAML a bare {{NAME}} is a map within a map, which is never what its author meant.
 const BARE_PLACEHOLDER = /^([ \t]*[\w-]+:[ \t]+)(\{\{.*\}\})(?=[ \t]*$|[ \t]+#)/gm;
-
-/** What is wrong with a config file. The message completes "FILE, line N: …". */
-export class ConfigFault extends Error {
-  readonly line: number | undefined;
-
-  constructor(message: string, line?: number) {
-    super(message);
-    this.line = line;
-  }
-}
 
 export interface YamlEntry {
   /** A scalar is the text as typed, so that `3.10` and `0123` stay what they are. Undefined when blank. */
   value: unknown;
   line: number;
+  node?: unknown;
 }
 
-/** The top-level keys of a YAML file, in snake_case. Throws a `ConfigFault`, which never quotes the file. */
-export function readYamlMap(path: string): Map<string, YamlEntry> {
-  const text = readText(path)
-    .replace(/\r\n?/g, "\n")
-    .replace(BARE_PLACEHOLDER, (_, key, value) => key + JSON.stringify(value));
+export interface YamlFile {
+  document: Document.Parsed;
+  lineAt(offset?: number): number;
+}
+
+/** Keys are the same in any letter case, and with hyphens for underscores. */
+export function keyName(key: unknown): string {
+  return String(key).trim().toLowerCase().replaceAll("-", "_");
+}
+
+/** Throws a `ConfigFault`, which never quotes the text. */
+export function parseYaml(source: string): YamlFile {
+  const text = source.replace(/\r\n?/g, "\n").replace(BARE_PLACEHOLDER, (_, key, value) => key + JSON.stringify(value));
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   // The parser's own check for repeated keys takes quadratic time.
@@ -36,34 +35,31 @@ export function readYamlMap(path: string): Map<string, YamlEntry> {
     const kind = error.code.toLowerCase().replaceAll("_", " ");
     throw new ConfigFault(`this is not valid YAML (${kind}). Check the indentation and quotes`, lineAt(error.pos[0]));
   }
-  if (!isMap(document.contents)) throw new ConfigFault("it must hold lines of the form `key: value`");
+  return { document, lineAt };
+}
 
+/** The top-level keys of a YAML file, in snake_case. */
+export function readYamlMap(path: string): Map<string, YamlEntry> {
+  const file = parseYaml(readConfigText(path));
+  return entriesOf(file.document.contents, file);
+}
+
+/** The keys of one map within a file, in snake_case. */
+export function entriesOf(map: unknown, { document, lineAt }: YamlFile): Map<string, YamlEntry> {
+  if (!isMap<ParsedNode, ParsedNode | null>(map)) throw new ConfigFault("it must hold lines of the form `key: value`");
   const entries = new Map<string, YamlEntry>();
-  for (const { key, value } of document.contents.items) {
-    const name = String(key).trim().toLowerCase().replaceAll("-", "_");
+  for (const { key, value } of map.items) {
+    const name = keyName(key);
     const line = lineAt(key?.range[0]);
     if (entries.has(name)) throw new ConfigFault(`${name} is set twice. Remove one of them`, line);
     try {
       const typed = isScalar(value) && value.value !== null ? value.source?.trim() || undefined : undefined;
       // The round trip refuses an alias that contains itself.
       const nested = isNode(value) && !isScalar(value) && JSON.parse(JSON.stringify(value.toJS(document)));
-      entries.set(name, { value: nested || typed, line });
+      entries.set(name, { value: nested || typed, line, node: value });
     } catch {
       throw new ConfigFault(`${name} cannot be read. Write it without YAML aliases`, line);
     }
   }
   return entries;
-}
-
-function readText(path: string): string {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile()) throw new ConfigFault("it is not a regular file");
-    if (stats.size > MAX_FILE_BYTES) throw new ConfigFault("it is larger than the limit of 1 MiB");
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
-  } catch (error) {
-    if (error instanceof ConfigFault) throw error;
-    if (errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new ConfigFault("save it as UTF-8");
-    throw new ConfigFault(fileError("read it", error).message.replace(/^C(.*)\.$/, "c$1"));
-  }
 }

@@ -69,6 +69,11 @@ export class RunOutput {
 
   #warningIn(event: AgentEvent): Problem | undefined {
     if (event.type === "warning") return event.problem;
+    if (event.type === "untrusted")
+      return {
+        code: "untrusted_project",
+        message: `${event.path} is ignored until you trust it. Run \`icode trust\` there.`,
+      };
     if (event.type !== "entry") return undefined;
     const { entry } = event;
     if (entry.type === "reply" && !entry.reply.calls.length) return incomplete[entry.reply.stop];

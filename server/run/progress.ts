@@ -9,20 +9,27 @@ const MAX_TARGET_LENGTH = 160;
 export class Progress {
   readonly #print: (line: string) => void;
   readonly #calls = new Map<string, string>();
+  readonly #subAgents = new Set<string>();
+  #introduced = false;
 
   constructor(print: (line: string) => void) {
     this.#print = print;
   }
 
   apply(event: AgentEvent): void {
-    if (event.type === "session" || (event.type === "opened" && event.session.title)) {
+    if ((event.type === "session" || event.type === "opened") && event.session.saved && !this.#introduced) {
+      this.#introduced = true;
       const { agent, model, shortId, cwd } = event.session;
       this.#line(`• ${agent} · ${model?.name ?? "no model"} · session ${shortId} · ${cwd}`);
     } else if (event.type === "activity" && event.activity.kind === "retry") {
       const { attempt, maxAttempts, untilMs, problem } = event.activity;
       const wait = Math.round((untilMs - Date.now()) / 1000);
       this.#line(`↻ Retrying in ${wait}s (${attempt} of ${maxAttempts}). ${problem.message}`);
-    } else if (event.type === "entry") this.#entry(event.entry);
+    } else if (event.type === "activity" && event.activity.kind === "compacting")
+      this.#line("• Compacting the conversation");
+    else if (event.type === "tool_output" && this.#subAgents.has(event.callId))
+      this.#line(`  ↳ ${event.text.trim().replace(/^→ /, "")}`);
+    else if (event.type === "entry") this.#entry(event.entry);
   }
 
   finish({ toolCalls, session }: Tally, durationMs: number): void {
@@ -35,6 +42,7 @@ export class Progress {
       const { text, calls } = entry.reply;
       if (calls.length && text.trim()) this.#print(printable(text.trim()));
       for (const [i, { id, name }] of calls.entries()) {
+        if (entry.labels[i]?.kind === "sub_agent") this.#subAgents.add(id);
         this.#calls.set(id, `${name} ${shorten(entry.labels[i]?.target ?? "")}`.trim());
       }
     } else if (entry.type === "tool_start") {

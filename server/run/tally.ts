@@ -1,4 +1,5 @@
 import type { AgentEvent, SessionInfo } from "../agent/protocol.ts";
+import { addUsage } from "../agent/usage.ts";
 import type { Usage } from "../models/conversation.ts";
 
 /** What a run has come to so far: a fold over its events. */
@@ -11,10 +12,13 @@ export class Tally {
 
   apply(event: AgentEvent): void {
     if (event.type === "opened" || event.type === "session") this.session = event.session;
-    if (event.type !== "entry" || event.entry.type !== "reply") return;
+    if (event.type !== "entry") return;
+    if (event.entry.type === "tool_result" && event.entry.result.view?.kind === "agent")
+      addUsage(this.usage, event.entry.result.view.usage);
+    if (event.entry.type !== "reply") return;
     const { text, calls, usage } = event.entry.reply;
     this.answer = calls.length ? "" : this.answer + text;
     this.toolCalls += calls.length;
-    for (const key of ["input", "output", "cached"] as const) this.usage[key] += usage?.[key] ?? 0;
+    addUsage(this.usage, usage);
   }
 }

@@ -1,6 +1,9 @@
 import * as z from "zod";
-import { replySchema } from "../models/conversation.ts";
+import { imageSchema, replySchema } from "../models/conversation.ts";
 import { callLabelSchema, toolResultSchema } from "../tools/result.ts";
+import { contextEntries } from "./entries/context.ts";
+import { stamp } from "./entries/stamp.ts";
+import { undoEntries } from "./entries/undo.ts";
 
 export const LOG_VERSION = 1;
 
@@ -18,18 +21,17 @@ export const headerSchema = setupSchema.extend({
 });
 export type Header = z.infer<typeof headerSchema>;
 
-const stamp = {
-  id: z.number(),
-  parent: z.number().nullable(),
-  /** `user`, `agent` or `icode`. */
-  author: z.string(),
-  /** Milliseconds since 1970. */
-  at: z.number(),
-};
-
 export const entrySchema = z.discriminatedUnion("type", [
-  /** A user's message. It starts a turn unless it was typed `midTurn`. */
-  z.object({ ...stamp, type: z.literal("prompt"), text: z.string(), midTurn: z.boolean() }),
+  /** A user's message. It starts a turn unless it was typed `midTurn`. `from` names the guest who wrote it. */
+  z.object({
+    ...stamp,
+    type: z.literal("prompt"),
+    text: z.string(),
+    midTurn: z.boolean(),
+    from: z.string().optional(),
+    images: z.array(imageSchema).optional(),
+    files: z.array(z.string()).optional(),
+  }),
   /** `labels` runs parallel to `reply.calls`. */
   z.object({ ...stamp, type: z.literal("reply"), reply: replySchema, labels: z.array(callLabelSchema) }),
   /** Written before the tool acts. A call that was invalid or declined has none. */
@@ -52,6 +54,8 @@ export const entrySchema = z.discriminatedUnion("type", [
     durationMs: z.number(),
   }),
   z.object({ ...stamp, type: z.literal("setup"), setup: setupSchema }),
+  ...contextEntries,
+  ...undoEntries,
 ]);
 export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;

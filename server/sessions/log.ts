@@ -6,19 +6,19 @@ import { lockSession } from "./lock.ts";
 import { parseLog } from "./parse.ts";
 import type { SessionStore } from "./store.ts";
 
-const authors: Record<Entry["type"], string> = {
+const authors: Partial<Record<Entry["type"], string>> = {
   prompt: "user",
   setup: "user",
   reply: "agent",
   tool_start: "agent",
   tool_result: "agent",
-  reminder: "icode",
-  turn_end: "icode",
 };
 
 /** One session's append-only file. A new session touches the disk with its first entry. */
 export class SessionLog {
   readonly id: string;
+  /** When the session began, as a time since 1970. */
+  startedMs: number = Date.now();
   readonly #store: SessionStore;
   readonly #frontEnd: Header["frontEnd"];
   #setup: Setup;
@@ -61,6 +61,7 @@ export class SessionLog {
       const { cwd, agent, model } = entries.findLast((entry) => entry.type === "setup")?.setup ?? header ?? this.#setup;
       this.#setup = { cwd, agent, model };
       this.#hasHeader = header !== undefined;
+      this.startedMs = header?.at ?? this.startedMs;
       this.#lastId = entries.at(-1)?.id ?? null;
       this.#size = soundBytes;
       this.#lineBreak = soundBytes && bytes[soundBytes - 1] !== 0x0a ? "\n" : "";
@@ -111,7 +112,7 @@ export class SessionLog {
     return {
       id: (this.#lastId ?? 0) + 1,
       parent: this.#lastId,
-      author: authors[fields.type],
+      author: authors[fields.type] ?? "icode",
       at: Date.now(),
       ...fields,
     };
@@ -160,7 +161,7 @@ export class SessionLog {
       type: "session",
       version: LOG_VERSION,
       id: this.id,
-      at: Date.now(),
+      at: this.startedMs,
       frontEnd: this.#frontEnd,
       ...this.#setup,
     };

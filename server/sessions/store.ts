@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../base/files.ts";
+import { configHome, type Env } from "../base/home.ts";
 import { errorCode, fileError, IcodeError } from "../base/problem.ts";
+import type { Settings } from "../config/settings.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const SHORT_ID_LENGTH = 12;
@@ -18,12 +20,16 @@ function digits(id: string): string {
   return id.trim().toLowerCase().replaceAll("-", "");
 }
 
+export function userSessions(env: Env, settings: Settings): SessionStore {
+  return new SessionStore(resolve(configHome(env), settings["storage.session_root_dir"] ?? "", "sessions"));
+}
+
 /** Where sessions lie on disk, and how they are found. */
 export class SessionStore {
   readonly #root: string;
 
-  constructor(home: string) {
-    this.#root = join(home, "sessions");
+  constructor(root: string) {
+    this.#root = root;
   }
 
   folder(id: string): string {

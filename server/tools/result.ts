@@ -1,6 +1,21 @@
 import * as z from "zod";
+import { imageSchema, usageSchema } from "../models/conversation.ts";
 
-export const toolKindSchema = z.enum(["filesystem.read", "filesystem.write", "search", "shell", "unknown"]);
+export const toolKindSchema = z.enum([
+  "filesystem.read",
+  "filesystem.write",
+  "search",
+  "shell",
+  "ask_user",
+  "doc_converter",
+  "todo",
+  "sleep",
+  "web_search",
+  "web_fetch",
+  "sub_agent",
+  "context",
+  "unknown",
+]);
 export type ToolKind = z.infer<typeof toolKindSchema>;
 
 /** How a call is named on a card or a progress line. `target` is the path, pattern or command. */
@@ -27,6 +42,8 @@ export const toolViewSchema = z.discriminatedUnion("kind", [
   diffViewSchema,
   /** The output is the result's text, less its closing `[exit_code: N]` line. */
   z.object({ kind: z.literal("command"), exitCode: z.number() }),
+  /** A sub-agent's work. `steps` is the end of its live output, and `log` the id of its own log. */
+  z.object({ kind: z.literal("agent"), steps: z.string(), calls: z.number(), usage: usageSchema, log: z.string() }),
 ]);
 export type ToolView = z.infer<typeof toolViewSchema>;
 
@@ -35,5 +52,6 @@ export const toolResultSchema = z.object({
   /** What the model reads: capped, well-formed and with secrets masked. */
   text: z.string(),
   view: toolViewSchema.optional(),
+  images: z.array(imageSchema).optional(),
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;

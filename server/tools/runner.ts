@@ -3,27 +3,13 @@ import { IcodeError, toProblem } from "../base/problem.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import { decodeArguments, parseArguments, toSpec } from "./arguments.ts";
 import { capResult } from "./cap.ts";
-import { editFile } from "./edit-file.ts";
-import { glob } from "./glob.ts";
-import { grep } from "./grep.ts";
-import { PathPolicy } from "./policy/paths.ts";
-import { readFile } from "./read-file.ts";
 import type { CallLabel, ToolResult } from "./result.ts";
-import { ProcessGroups } from "./shell/process-groups.ts";
-import { shellTool } from "./shell.ts";
 import type { Outcome, Plan, Tool, Workspace } from "./tool.ts";
-import type { CallHooks, Toolbox, ToolboxOptions } from "./toolbox.ts";
-import { writeFile } from "./write-file.ts";
+import type { CallHooks, Toolbox } from "./toolbox.ts";
 
-export function createToolbox(options: ToolboxOptions): Toolbox {
-  const { secrets } = options;
-  const tools: Tool[] = [readFile, writeFile, editFile, grep, glob, shellTool(options.env)];
-  const workspace: Workspace = {
-    ...options,
-    policy: new PathPolicy(options),
-    seen: new Map(),
-    processes: new ProcessGroups(),
-  };
+/** The one way in which any tool runs. */
+export function createRunner(tools: readonly Tool[], workspace: Workspace): Toolbox {
+  const { secrets } = workspace;
   const toolFor = (call: ToolCall): Tool | undefined => tools.find(({ name }) => name === call.name);
 
   /** The plan that may run, or the reason why none may. */
@@ -59,9 +45,9 @@ export function createToolbox(options: ToolboxOptions): Toolbox {
       const tool = toolFor(call);
       return { kind: tool?.kind ?? "unknown", target: tool ? secrets.mask(targetOf(tool, call)) : "" };
     },
-    onlyReads(call: ToolCall): boolean {
+    runsBeside(call: ToolCall): boolean {
       const kind = toolFor(call)?.kind;
-      return kind === "filesystem.read" || kind === "search";
+      return kind === "filesystem.read" || kind === "search" || kind === "sub_agent";
     },
     async run(call: ToolCall, hooks: CallHooks): Promise<ToolResult> {
       const explain = (error: unknown): Outcome => failure(error, hooks.signal);
@@ -69,10 +55,11 @@ export function createToolbox(options: ToolboxOptions): Toolbox {
       if (hooks.signal.aborted) step = explain(hooks.signal.reason);
       if ("run" in step) {
         hooks.onStart();
-        step = await step.run(hooks).catch(explain);
+        const { writes, run } = step;
+        step = await (writes ? hooks.track(writes, () => run(hooks)) : run(hooks)).catch(explain);
       }
-      const { status = "ok", text, rest, view } = step;
-      return { status, text: capResult(secrets.mask(text), rest), ...(view && { view }) };
+      const { status = "ok", text, rest, view, images } = step;
+      return { status, text: capResult(secrets.mask(text), rest), ...(view && { view }), ...(images && { images }) };
     },
     close: (): Promise<void> => workspace.processes.stopAll(),
   };

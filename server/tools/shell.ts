@@ -51,6 +51,7 @@ export function shellTool(env: Env): Tool {
           reason: reason && secrets.mask(reason),
         }),
         basis: workdir,
+        writes: findings.some(({ kind }) => kind === "command") ? "anything" : undefined,
         async run(hooks): Promise<Outcome> {
           const { execute } = await import("./shell/execute.ts");
           const timeoutSeconds = Math.min(timeout, MAX_TIMEOUT_SECONDS);

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Finding, PathPolicy } from "./policy/paths.ts";
 import type { ToolKind, ToolResult } from "./result.ts";
 import type { ProcessGroups } from "./shell/process-groups.ts";
-import type { ApprovalNeed, CallHooks, ToolboxOptions } from "./toolbox.ts";
+import type { ApprovalNeed, CallHooks, ToolboxOptions, Writes } from "./toolbox.ts";
 
 /** What the tools of one session share. */
 export interface Workspace extends ToolboxOptions {
@@ -24,7 +24,9 @@ export interface Plan {
   subject(): ApprovalNeed["subject"] | Promise<ApprovalNeed["subject"]>;
   /** What an approval rests on besides the findings. The call is planned again afterwards, and stops if this differs. */
   basis: unknown;
-  run(hooks: Pick<CallHooks, "signal" | "onOutput">): Promise<Outcome>;
+  /** Unset: it changes no file. */
+  writes?: Writes;
+  run(hooks: Pick<CallHooks, "signal" | "onOutput" | "callId" | "siblings">): Promise<Outcome>;
 }
 
 export interface Tool<Input = unknown> {

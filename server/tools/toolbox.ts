@@ -1,8 +1,11 @@
 import type { Env } from "../base/home.ts";
 import type { Secrets } from "../base/secrets.ts";
+import type { AgentProfile } from "../config/agents.ts";
+import type { Settings } from "../config/settings.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import type { ToolSpec } from "../models/model.ts";
 import type { CallLabel, DiffView, ToolResult } from "./result.ts";
+import type { Tool } from "./tool.ts";
 
 /** One reason why a call may not run unasked. */
 export interface Concern {
@@ -24,8 +27,16 @@ export interface ApprovalNeed {
 /** `message` is the result that the model gets in place of the tool's. */
 export type Verdict = { approved: true } | { approved: false; message: string };
 
+/** What a call may change: these resolved paths, or anything, as a command may. */
+export type Writes = string[] | "anything";
+
 export interface CallHooks {
   signal: AbortSignal;
+  callId: string;
+  /** The calls of the same reply, this one included. */
+  siblings: readonly ToolCall[];
+  /** Runs `act`, and records what it changed so that it can be undone. */
+  track<Result>(writes: Writes, act: () => Promise<Result>): Promise<Result>;
   /** Asked only when the policy has a concern. Rejects if the signal aborts first. */
   approve(need: ApprovalNeed): Promise<Verdict>;
   /** Called just before the tool acts. If it throws, the tool does not run and `run` rejects with that error. */
@@ -41,8 +52,16 @@ export interface ToolboxOptions {
   home: string;
   /** Where this session's long output is saved. Created on first use. */
   outputDir: string;
+  /** Where this session's images are kept. Created on first use. */
+  imageFolder: string;
   env: Env;
   secrets: Secrets;
+  settings: Settings;
+  agent: AgentProfile;
+  /** Whether the model can see images. */
+  vision: boolean;
+  /** Offered after the agent's built-in tools. */
+  extraTools: readonly Tool[];
 }
 
 /** The tools of one session. */
@@ -50,8 +69,8 @@ export interface Toolbox {
   readonly specs: readonly ToolSpec[];
   /** Works on any call, however malformed. */
   label(call: ToolCall): CallLabel;
-  /** Whether the call can never write, and so may run beside other such calls. */
-  onlyReads(call: ToolCall): boolean;
+  /** Whether the call may run beside other such calls, as reads and sub-agents may. */
+  runsBeside(call: ToolCall): boolean;
   /** Validates, seeks approval, runs and caps. Bad arguments, failures and aborts all come back as results. */
   run(call: ToolCall, hooks: CallHooks): Promise<ToolResult>;
   /** Ends every process that the tools left running. */

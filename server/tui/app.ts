@@ -2,25 +2,23 @@ import { join } from "node:path";
 import type { AgentEvent, Command } from "../agent/protocol.ts";
 import { configHome, type Env } from "../base/home.ts";
 import type { Secrets } from "../base/secrets.ts";
-import { loadSettings } from "../config/settings.ts";
+import { Registry } from "./commands/registry.ts";
 import { type Controlled, currentHints, handleKeystroke, keystrokeOf, submit } from "./controls.ts";
-import type { Dialog, DialogHost } from "./dialogs/dialog.ts";
+import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
+import { DialogStack } from "./dialogs/stack.ts";
 import { Composer } from "./input/composer.ts";
 import { PromptHistory } from "./input/history.ts";
+import { Look } from "./look.ts";
 import { MouseRouter } from "./mouse.ts";
 import type { Outlet } from "./outlet.ts";
 import { describePlace, type Place } from "./place.ts";
 import { Progress } from "./progress.ts";
 import { Pacer } from "./screen/pacer.ts";
 import type { Input } from "./terminal/decoder.ts";
-import type { Theme } from "./theme.ts";
-import { createTheme, detectColours, isThemeName, type ThemeName } from "./themes.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import { type Layout, layOut } from "./views/layout.ts";
 import type { Notice } from "./views/scene.ts";
 import { words } from "./words.ts";
-
-type Parts = typeof import("./parts.ts");
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const SPINNER_TICK_MS = 100;
@@ -29,132 +27,159 @@ export interface AppOptions {
   env: Env;
   secrets: Secrets;
   outlet: Outlet;
+  /** The theme in the user's settings. */
+  theme: string | undefined;
   send(command: Command): void;
   exit(): void;
 }
 
 /** The interface's state. Inputs and the core's events change it, and frames are drawn from it. */
 export class App implements Controlled {
+  readonly env: Env;
   readonly progress: Progress = new Progress();
   readonly composer: Composer;
-  readonly send: (command: Command) => void;
+  readonly registry: Registry;
   readonly exit: () => void;
   pane: TranscriptPane | undefined;
-  dialog: Dialog | undefined;
   notice: Notice | undefined;
-  readonly #env: Env;
+  guest: string | undefined;
+  readonly #send: (command: Command) => void;
   readonly #outlet: Outlet;
+  readonly #look: Look;
+  readonly #history = new PromptHistory((text) => this.notify(text, "warning"));
+  readonly #dialogs = new DialogStack(this);
   readonly #pacer = new Pacer(() => this.#draw());
   readonly #mouse = new MouseRouter();
-  readonly #followsTerminal: boolean;
-  readonly #dialogHost: DialogHost = {
-    send: (command) => this.send(command),
-    type: (text) => this.composer.handle({ type: "text", text }),
-    hasDraft: () => !this.composer.draft.isEmpty,
-    redraw: () => this.#pacer.soon(),
-    close: () => this.#show(undefined),
-  };
-  #theme: Theme;
-  #parts: Parts | undefined;
+  /** Inputs that wait for the dialog that they are meant for. */
+  readonly #inputs: Input[] = [];
+  #closeSetup: (() => void) | undefined;
   #place: Place | undefined;
   #layout: Layout | undefined;
 
-  constructor({ env, secrets, outlet, send, exit }: AppOptions) {
-    [this.#env, this.#outlet, this.send, this.exit] = [env, outlet, send, exit];
-    const { settings } = loadSettings(env);
-    const warn = (text: string): void => {
-      this.notice = { text, tone: "warning" };
-    };
-    const historyPath = settings.promptHistory ? join(configHome(env), "prompt_history.jsonl") : undefined;
-    this.composer = new Composer(new PromptHistory(historyPath, warn), secrets, warn);
-    const wanted = settings.theme?.toLowerCase() ?? "";
-    if (settings.theme && !isThemeName(wanted)) warn(words.notices.unknownTheme(settings.theme));
-    this.#followsTerminal = !isThemeName(wanted);
-    this.#theme = this.#useTheme(isThemeName(wanted) ? wanted : "icode");
+  constructor({ env, secrets, outlet, theme, send, exit }: AppOptions) {
+    [this.env, this.#outlet, this.#send, this.exit] = [env, outlet, send, exit];
+    const warn = (text: string): void => this.notify(text, "warning");
+    this.composer = new Composer(this.#history, secrets, warn, (text) => this.registry.suggest(text));
+    this.registry = new Registry(this);
+    this.#look = new Look(env, warn, (next) => {
+      outlet.setTheme(next);
+      this.pane?.setTheme(next);
+    });
+    this.#look.choose(theme);
     // After one poll, so that the first frame already shows what was typed ahead.
     setImmediate(() => this.#pacer.now());
+  }
+
+  get dialog(): Dialog | undefined {
+    return this.#dialogs.shown;
   }
 
   get pageRows(): number {
     return Math.max(1, (this.#layout?.scrolling.height ?? 0) - 1);
   }
 
-  /** Takes on the parts that loaded after the first frame. Call it before the first event. */
-  attach(parts: Parts): void {
-    this.#parts = parts;
-    this.pane = parts.createTranscript(this.#theme, {
-      redraw: () => this.#pacer.soon(),
+  /** Takes on the transcript, which loads after the first frame. Call it before the first event. */
+  attach({ createTranscript }: typeof import("./transcript/transcript.ts")): void {
+    this.pane = createTranscript(this.#look.theme, {
+      redraw: () => this.redraw(),
       copy: (text) => {
-        this.#outlet.copy(text);
-        this.notice = { text: words.notices.copied, tone: "muted" };
+        this.copy(text);
+        this.notify(words.notices.copied);
       },
     });
   }
 
   apply(event: AgentEvent): void {
-    const hadModel = this.progress.session?.model !== undefined;
     this.progress.apply(event, Date.now());
     this.pane?.apply(event);
-    if (event.type === "returned") this.composer.takeBack(event.text);
-    else if (event.type === "approval")
-      this.#show(this.#parts && new this.#parts.ApprovalDialog(event.request, this.#dialogHost));
-    else if (event.type === "approval_closed" || event.type === "opened") this.#show(undefined);
-    else if (event.type === "session" && event.session.model && !hadModel) this.#show(undefined);
+    if (event.type === "returned") this.composer.takeBack(event);
+    else if (event.type === "opened") this.#dialogs.clear();
+    else if (event.type === "session" && event.session.model) this.#closeSetup?.();
+    else if (event.type === "configured") {
+      this.#look.choose(event.theme);
+      this.#history.saveIn(event.promptHistory ? join(configHome(this.env), "prompt_history.jsonl") : undefined);
+    }
     if (event.type === "opened" && !event.session.model) this.openSetup();
+    for (const feature of this.registry.features) feature.react?.(event);
+    this.dialog?.react?.(event);
     // A command may have switched the branch.
     const { session } = this.progress;
     if (session && (event.type === "opened" || event.type === "session" || event.type === "activity")) {
-      this.#place = describePlace(session.cwd, this.#env.HOME);
+      this.#place = describePlace(session.cwd, this.env.HOME);
     }
-    this.#pacer.soon();
+    this.redraw();
   }
 
   handle(inputs: Input[]): void {
-    for (const input of inputs) {
-      if (input.type === "background") {
-        if (this.#followsTerminal && input.dark !== this.#theme.dark)
-          this.#theme = this.#useTheme(input.dark ? "icode" : "light");
-      } else if (input.type !== "pointer" && input.type !== "wheel") handleKeystroke(this, input);
-      else if (this.#layout) this.#mouse.handle(input, this.#layout, this.pane, this.dialog);
-    }
+    for (const input of inputs) this.#inputs.push(input);
     this.#pacer.now();
   }
 
+  send(command: Command): void {
+    for (const feature of this.registry.features) feature.sent?.(command);
+    this.#send(command);
+  }
+
+  open(make: (host: DialogHost) => Dialog | Promise<Dialog>, manner?: Manner): () => void {
+    return this.#dialogs.open(make, manner);
+  }
+
   openSetup(): void {
-    this.dialog ??= this.#parts && new this.#parts.SetupDialog(this.#dialogHost);
+    this.#closeSetup?.();
+    this.#closeSetup = this.open(async (host) => new (await import("./dialogs/setup.ts")).SetupDialog(host), {
+      private: true,
+    });
+  }
+
+  notify(text: string, tone: Notice["tone"] = "muted"): void {
+    this.notice = { text, tone };
+    this.redraw();
+  }
+
+  copy(text: string): void {
+    this.#outlet.copy(text);
+  }
+
+  redraw(): void {
+    this.#pacer.soon();
   }
 
   repaint(): void {
     this.#outlet.forgetScreen();
-    this.#pacer.soon();
+    this.redraw();
   }
 
-  stop(): void {
-    this.#show(undefined);
+  stop(userLeft: boolean): void {
+    for (const feature of this.registry.features) feature.close?.(userLeft);
     this.#pacer.stop();
+    this.#dialogs.clear();
   }
 
-  #show(dialog: Dialog | undefined): void {
-    this.dialog?.dispose?.();
-    this.dialog = dialog;
-  }
-
-  #useTheme(name: ThemeName): Theme {
-    const theme = createTheme(name, detectColours(this.#env));
-    this.#outlet.setTheme(theme);
-    this.pane?.setTheme(theme);
-    return theme;
+  #takeInputs(): void {
+    let taken = 0;
+    for (const input of this.#inputs) {
+      if (this.#dialogs.isLoading) break;
+      taken++;
+      if (input.type === "background") this.#look.terminalIs(input.dark);
+      else if (input.type !== "pointer" && input.type !== "wheel") handleKeystroke(this, input);
+      else if (this.#layout) this.#mouse.handle(input, this.#layout, this.pane, this.dialog);
+    }
+    this.#inputs.splice(0, taken);
   }
 
   #draw(): void {
+    this.#takeInputs();
     const nowMs = Date.now();
     const { progress, composer, pane, dialog, notice } = this;
-    const spinning = progress.busy && !dialog;
+    const { features } = this.registry;
+    const { question, isPrivate } = this.#dialogs;
+    const spinning = progress.busy && !question;
     this.#layout = layOut({
       ...this.#outlet.size,
-      ...{ progress, composer, pane, dialog, notice, nowMs },
-      theme: this.#theme,
+      ...{ progress, composer, pane, dialog, notice, nowMs, features },
+      theme: this.#look.theme,
       place: this.#place,
+      waiting: question !== undefined,
       spinner: spinning ? SPINNER.charAt(Math.floor(nowMs / SPINNER_TICK_MS) % SPINNER.length) : "?",
       hints: currentHints(this),
       press: (key) => handleKeystroke(this, keystrokeOf(key)),
@@ -165,8 +190,9 @@ export class App implements Controlled {
         else this.send({ type: action });
       },
     });
-    this.#outlet.draw(this.#layout);
-    this.#outlet.report(progress, dialog !== undefined, nowMs);
+    this.#outlet.draw(this.#layout, isPrivate || composer.showsHistory ? undefined : progress.session?.id);
+    this.#outlet.report(progress, question, nowMs);
+    for (const feature of features) feature.drawn?.();
     if (spinning) this.#pacer.after(SPINNER_TICK_MS - (nowMs % SPINNER_TICK_MS));
   }
 }

@@ -1,45 +1,49 @@
-import type { Command } from "../agent/protocol.ts";
-import { parseCommand } from "./commands.ts";
+import type { Prompt } from "../agent/protocol.ts";
+import type { Registry } from "./commands/registry.ts";
 import type { Dialog } from "./dialogs/dialog.ts";
-import type { Composer } from "./input/composer.ts";
-import type { Progress } from "./progress.ts";
 import type { Keystroke } from "./terminal/decoder.ts";
-import type { TranscriptPane } from "./transcript/pane.ts";
+import type { Ui } from "./ui.ts";
 import type { Hint, Notice } from "./views/scene.ts";
 import { words } from "./words.ts";
 
 /** What the keys act on. */
-export interface Controlled {
-  readonly progress: Progress;
-  readonly composer: Composer;
-  readonly pane: TranscriptPane | undefined;
+export interface Controlled extends Ui {
+  readonly registry: Registry;
   readonly dialog: Dialog | undefined;
   readonly pageRows: number;
   notice: Notice | undefined;
-  send(command: Command): void;
   openSetup(): void;
   repaint(): void;
-  exit(): void;
 }
 
 const exitArmed: Notice = { text: words.notices.exitArmed, tone: "muted" };
 
+/** Runs a command or sends a prompt, calling `onTaken` just before. Otherwise it says why not. */
+export function dispatch(app: Controlled, prompt: Prompt, onTaken?: (isPrompt: boolean) => void): string | undefined {
+  const call = prompt.from ? undefined : app.registry.parse(prompt.text);
+  const { noArguments, unknownCommand, needsChoice } = words.notices;
+  if (call && !call.command) return unknownCommand(call.name);
+  if (call?.rest && !call.command?.usage) return noArguments(call.name);
+  if (call?.command?.choices && !call.rest) return needsChoice(call.name, call.command.usage ?? "");
+  onTaken?.(!call);
+  if (call) call.command?.run(call.rest);
+  else {
+    app.pane?.scrollToEnd();
+    app.send({ type: "prompt", from: app.guest, ...prompt });
+  }
+  return undefined;
+}
+
 /** Enter: runs a command, sends the draft, or with no draft moves the turn along. */
 export function submit(app: Controlled): void {
   const { composer, progress } = app;
-  const text = composer.draft.value;
-  const call = parseCommand(text);
-  if (call?.command && !call.rest) {
-    composer.finish();
-    call.command.run({ send: (command) => app.send(command), exit: () => app.exit() });
-  } else if (call) {
-    const { noArguments, unknownCommand } = words.notices;
-    app.notice = { text: (call.command ? noArguments : unknownCommand)(call.name), tone: "warning" };
-  } else if (progress.session && !progress.session.model) app.openSetup();
-  else if (text.trim()) {
-    composer.finish(text);
-    app.pane?.scrollToEnd();
-    app.send({ type: "prompt", text });
+  const { prompt } = composer.draft;
+  const call = app.registry.parse(prompt.text);
+  if (call?.command?.choices && !call.rest) composer.offer(`/${call.name} `);
+  else if (!call && progress.session && !progress.session.model) app.openSetup();
+  else if (prompt.text.trim()) {
+    const problem = dispatch(app, prompt, (isPrompt) => composer.finish(isPrompt ? prompt.text : undefined));
+    if (problem) app.notify(problem, "warning");
   } else if (progress.queue.length > 0) app.send({ type: "send_now" });
   else if (progress.unfinished || progress.activity.kind === "retry") app.send({ type: "continue" });
 }
@@ -76,13 +80,22 @@ export function handleKeystroke(app: Controlled, stroke: Keystroke): void {
   app.notice = undefined;
   const global = anywhere[key];
   if (global) global(app);
-  // A whole command in the input is meant for us, even while a dialog waits.
-  else if (key === "enter" && parseCommand(app.composer.draft.outline)?.command && !app.progress.busy) submit(app);
-  else if (!app.dialog?.handle(stroke) && !app.composer.handle(stroke)) otherwise[key]?.(app, lastNotice);
+  // Typed ahead, it is meant for us even though a dialog has opened since.
+  else if (
+    key === "enter" &&
+    app.dialog &&
+    !app.progress.busy &&
+    app.registry.parse(app.composer.draft.outline)?.command?.names.includes("exit")
+  )
+    submit(app);
+  else if (!app.dialog?.handle(stroke) && !app.composer.handle(stroke)) {
+    const own = app.registry.features.find(({ keys }) => keys?.[key])?.keys?.[key];
+    (own ?? otherwise[key])?.(app, lastNotice);
+  }
 }
 
 /** The keys worth naming at this moment, the most useful first. */
-export function currentHints({ dialog, progress, pane, composer }: Controlled): Hint[] {
+export function currentHints({ dialog, progress, pane, composer, registry }: Controlled): Hint[] {
   if (dialog) return dialog.hints;
   const { hints } = words;
   const { busy, queue, activity } = progress;
@@ -98,7 +111,8 @@ export function currentHints({ dialog, progress, pane, composer }: Controlled): 
     [true, "ctrl+q", hints.quit],
     [hasConversation, "pageUp", hints.scroll],
   ];
-  return candidates.flatMap(([applies, key, label]) => (applies ? [{ key, label }] : []));
+  const own = candidates.flatMap(([applies, key, label]) => (applies ? [{ key, label }] : []));
+  return own.toSpliced(1, 0, ...registry.features.flatMap((feature) => feature.hints?.() ?? []));
 }
 
 /** The keystroke that a hint stands for. */

@@ -4,6 +4,7 @@ import type { Command, Core, CoreOptions } from "../agent/protocol.ts";
 import { errorText, IcodeError } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
 import { joinChannel } from "../channel/client.ts";
+import { loadSettings } from "../config/settings.ts";
 import { App } from "./app.ts";
 import { Outlet } from "./outlet.ts";
 import { loadWidths } from "./screen/width.ts";
@@ -15,17 +16,17 @@ export type TuiOptions = Pick<CoreOptions, "workdir" | "session" | "continueLate
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Loads all that the first frame did without. Each step blocks, so keys get a turn between them. */
-async function startCore(app: App, options: CoreOptions): Promise<Core> {
+async function loadRest(app: App, options: CoreOptions): Promise<(more?: Partial<CoreOptions>) => Promise<Core>> {
   // The first frame is drawn in the first of these turns.
   await nextTurn();
   await nextTurn();
   await loadWidths();
   await nextTurn();
-  app.attach(await import("./parts.ts"));
+  app.attach(await import("./transcript/transcript.ts"));
   await nextTurn();
   const { openCore } = await import("../agent/core.ts");
   await nextTurn();
-  return openCore(options, (event) => app.apply(event));
+  return (more) => openCore({ ...options, ...more }, (event) => app.apply(event));
 }
 
 /** Runs the interface until the user leaves it. Resolves to the exit code. */
@@ -33,9 +34,8 @@ export async function runTui(options: TuiOptions): Promise<number> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw new IcodeError("no_terminal", words.exit.noTerminal);
   const { env } = process;
   const secrets = new Secrets();
-  const channel = joinChannel(({ values }) => {
-    for (const value of values) secrets.add(value);
-  });
+  const channel = joinChannel(secrets);
+  const theme = (await loadSettings(env)).settings["ui.theme"];
 
   let end: (outcome: number | IcodeError) => void = () => {};
   const ended = new Promise<number | IcodeError>((resolve) => {
@@ -58,8 +58,15 @@ export async function runTui(options: TuiOptions): Promise<number> {
   let core: Core | undefined;
   const early: Command[] = [];
   const send = (command: Command): void => void (core ? core.send(command) : early.push(command));
-  const app = new App({ env, secrets, outlet: new Outlet(tty, channel), send, exit: (): void => end(0) });
-  const starting = startCore(app, { ...options, frontEnd: "tui", approval: "manual", env, secrets })
+  const outlet = new Outlet(tty, channel);
+  const app = new App({ env, secrets, outlet, theme, send, exit: (): void => end(0) });
+  const starting = loadRest(app, { ...options, frontEnd: "tui", env, secrets })
+    .then(async (open) => {
+      const greeting = await channel?.greeting;
+      if (!channel || !greeting) return open();
+      outlet.markScopes(greeting.scopeKey);
+      return (await import("./served/link.ts")).openServed(app, channel, greeting, open);
+    })
     .then((opened) => {
       core = opened;
       for (const command of early.splice(0)) opened.send(command);
@@ -67,10 +74,11 @@ export async function runTui(options: TuiOptions): Promise<number> {
     .catch(crash);
 
   const outcome = await ended;
-  app.stop();
+  app.stop(outcome === 0);
   tty.restore();
   await starting;
-  await core?.close();
+  // A served terminal is started again, and its turn carries on.
+  await (channel && outcome !== 0 ? core?.suspend() : core?.close());
   channel?.close();
   const { session } = app.progress;
   if (session?.saved) process.stdout.write(`${words.exit.resume(session.shortId)}\n`);

@@ -1,4 +1,5 @@
 import type { Channel } from "../channel/client.ts";
+import { SCOPE_OSC } from "../channel/messages.ts";
 import type { Progress } from "./progress.ts";
 import type { Frame } from "./screen/frame.ts";
 import { Screen } from "./screen/screen.ts";
@@ -16,6 +17,8 @@ export class Outlet {
   readonly #channel: Channel | undefined;
   readonly #screen = new Screen();
   #reported = "";
+  #scopeKey: string | undefined;
+  #scope: string | undefined;
 
   constructor(tty: Tty, channel: Channel | undefined) {
     this.#tty = tty;
@@ -35,8 +38,18 @@ export class Outlet {
     this.#screen.forget();
   }
 
-  draw(frame: Frame): void {
-    this.#tty.write(this.#screen.draw(frame));
+  /** From now on the server is told what each frame shows. */
+  markScopes(key: string): void {
+    this.#scopeKey = key;
+  }
+
+  /** `scope` is the session that the frame shows. Unset: it is private. */
+  draw(frame: Frame, scope: string | undefined): void {
+    const mark = (id: string): string => `\x1b]${SCOPE_OSC};${this.#scopeKey};${id}\x07`;
+    const bytes = this.#screen.draw(frame);
+    const changes = this.#scopeKey !== undefined && scope !== this.#scope;
+    if (changes) this.#scope = scope;
+    this.#tty.write(changes ? mark("") + bytes + (scope ? mark(scope) : "") : bytes);
   }
 
   copy(text: string): void {
@@ -45,19 +58,20 @@ export class Outlet {
   }
 
   /** Tells those who are not looking at the screen what is going on. */
-  report({ session, activity, busy, unfinished }: Progress, asking: boolean, nowMs: number): void {
+  report({ session, activity, busy, unfinished }: Progress, question: string | undefined, nowMs: number): void {
     if (!session) return;
     const resting = unfinished === "failed" ? "failed" : "idle";
-    const state = busy ? (asking ? "needs_you" : "working") : resting;
+    const state = busy ? (question ? "needs_you" : "working") : resting;
+    const last = activity.kind === "idle" ? activity.last : undefined;
     const marks = {
-      needs_you: "? ",
+      needs_you: `${question} `,
       working: `${TITLE_SPINNER[Math.floor(nowMs / TITLE_TICK_MS) % TITLE_SPINNER.length]} `,
       failed: "✗ ",
-      idle: activity.kind === "idle" && activity.last === "done" ? "✓ " : "",
+      idle: last === "done" ? "✓ " : "",
     };
     const { id, saved, title, cwd } = session;
     this.#tty.setTitle(`${marks[state]}${title ? `${title} · ` : ""}${words.name}`);
-    const status = { type: "status", sessionId: saved ? id : undefined, title, cwd, state } as const;
+    const status = { type: "status", sessionId: id, resumable: saved, last, title, cwd, state } as const;
     const summary = JSON.stringify(status);
     if (summary !== this.#reported) this.#channel?.send(status);
     this.#reported = summary;

@@ -1,4 +1,4 @@
-import type { Activity, AgentEvent, SessionInfo } from "../agent/protocol.ts";
+import type { Activity, AgentEvent, Prompt, SessionInfo } from "../agent/protocol.ts";
 
 // For a reply that is still arriving, whose tokens nobody has counted yet.
 const CHARS_PER_TOKEN = 4;
@@ -9,7 +9,7 @@ const MIN_SPEED_SAMPLE_MS = 500;
 export class Progress {
   session: SessionInfo | undefined;
   activity: Activity = { kind: "idle" };
-  queue: string[] = [];
+  queue: Prompt[] = [];
   /** The rest describes the running turn, or else the latest one that ran here. */
   startedMs: number | undefined;
   endedMs: number | undefined;

@@ -1,14 +1,13 @@
-export function count(amount: number, noun: string): string {
-  // Intl's formatter would take longer to load than a frame takes to draw.
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
-}
+import { approval } from "./words/approval.ts";
+import { count } from "./words/count.ts";
+import { setup } from "./words/setup.ts";
+
+export { count };
 
 /** All that the interface says outside the conversation. */
 export const words = {
   name: "icode",
   newSession: "New session",
-  approvalMode: { manual: "Manual approval", unattended: "Unattended", bypass: "Bypass approval" },
-  approvalModeShort: { manual: "Manual", unattended: "Unattended", bypass: "Bypass" },
   scrolledUp: "↓ Latest",
   welcome: {
     tagline: "What shall we work on?",
@@ -18,6 +17,8 @@ export const words = {
     noModel: "No model",
     model: "Working",
     tools: "Running tools",
+    compacting: "Compacting conversation",
+    restoring: "Restoring",
     needsYou: "Waiting for you",
     outcome: { done: "Done", interrupted: "Interrupted", failed: "Failed" },
     retry: (seconds: number, attempt: number, most: number): string => `Retry ${attempt}/${most} in ${seconds}s`,
@@ -34,6 +35,8 @@ export const words = {
     placeholderBusy: "Add to the task",
     folded: (lines: number, chars: number): string =>
       `[Pasted ${lines > 1 ? count(lines, "line") : count(chars, "character")}]`,
+    image: (number: number): string => `[Image #${number}]`,
+    file: (number: number, name: string): string => `[File #${number}: ${name}]`,
     pasteTooLarge: (mebibytes: number): string =>
       `That paste would take the message past ${mebibytes} MiB. Save it to a file and name the file instead.`,
   },
@@ -49,12 +52,19 @@ export const words = {
     scroll: "Scroll",
     next: "Next",
     choose: "Choose",
+    complete: "Complete",
     back: "Back",
     later: "Later",
     answer: "Answer",
     reason: "Give a reason",
   },
-  commands: { new: "Start a new session", exit: "Leave icode" },
+  commands: {
+    exit: "Leave icode",
+    agent: "Switch agent; # lists them",
+    model: "Switch model; $ lists them",
+    reload: "Read settings, agents and models again",
+    current: "in use",
+  },
   notices: {
     unknownCommand: (name: string): string =>
       `Unknown command /${name}. Type / to list the commands, or put a space first to send it as a message.`,
@@ -62,36 +72,25 @@ export const words = {
     exitArmed: "Press Ctrl+C again to exit.",
     cleared: "Draft cleared. Ctrl+Z brings it back.",
     copied: "Selection sent to the clipboard.",
-    unknownTheme: (name: string): string => `ICODE_THEME=${name} is ignored. Set it to icode or light.`,
+    unknownTheme: (name: string): string => `There is no theme ${name}. Set ui.theme or ICODE_THEME to icode or light.`,
+    reloaded: "Reloaded.",
+    needsChoice: (name: string, usage: string): string => `Use it as /${name} ${usage}.`,
   },
-  approval: {
-    command: "Run this command?",
-    change: (path: string, created: boolean): string => `${created ? "Create" : "Change"} ${path}?`,
-    read: "Read this file?",
-    workdir: (path: string): string => `in ${path}`,
-    purpose: (reason: string): string => `The agent says: ${reason}`,
-    approve: "Approve",
-    decline: "Decline",
-    reason: "Reason",
-    reasonPlaceholder: "optional, if you decline",
-    tabToAnswer: "Tab to answer",
-    below: (lines: number): string => `↓ ${count(lines, "more line")}`,
-    above: (lines: number): string => `↑ ${count(lines, "line")}`,
+  approval,
+  setup,
+  trust: {
+    title: "Trust this project's settings?",
+    later: "Not now",
+    laterDetail: "They stay off",
+    accept: "Trust",
+    acceptDetail: "Until they change",
   },
-  setup: {
-    title: "Set up a model",
-    intro: "Nothing is contacted until you send a message.",
-    other: "Other",
-    otherSummary: "OpenAI-compatible",
-    fields: { baseUrl: "Address", apiKey: "API key", modelId: "Model" },
-    optional: "optional",
-    addressExample: "http://localhost:11434/v1",
-    save: "Save",
-    missing: {
-      baseUrl: "Enter an address that starts with http:// or https://.",
-      apiKey: "Paste your API key.",
-      modelId: "Enter the model's id.",
-    },
+  subAgent: {
+    failed: (agent: string): string => `${agent} failed`,
+    retry: "Retry",
+    retryDetail: "Carry on from where it stopped",
+    abort: "Abort",
+    abortDetail: "Tell the agent that it failed",
   },
   exit: {
     noTerminal: 'icode needs a terminal. In a script or a pipe, use: icode run "your prompt"',

@@ -7,6 +7,7 @@ import { peerPath } from "./install.ts";
 import { resumeAndResize, withSession } from "./long-session.ts";
 import type { Options, PartName } from "./options.ts";
 import { openLink } from "./page.ts";
+import { runOwnParts } from "./parts/index.ts";
 import { stopStarted } from "./processes.ts";
 import { detailTable, type Metric, type Results, ranking, type Sample, spread } from "./results.ts";
 import { servers as serverAdapters } from "./servers.ts";
@@ -96,11 +97,14 @@ await part("wire", [3, 1], ["serving", servers], (server) =>
 );
 await part("echo", [3, 1], ["serving", servers], (server) => addedDelay(server, icode));
 
+const own = await runOwnParts(options.only, { quick: options.quick ?? false });
+
 const nodeOf = ({ box }: Agent): string => execFileSync("node", ["-v"], { env: box.env, encoding: "utf8" }).trim();
 const groups = Object.keys(results) as Group[];
 const report = [
   ...groups.map((group) => detailTable(results[group])),
   ...groups.map((group) => targetTable(group, results[group])),
+  own,
   `icode ran on Node ${nodeOf(icode)}${peers[0] ? `, the peers on ${nodeOf(peers[0])}` : ""}.
 ${availableParallelism()} cores of ${cpus()[0]?.model}, load average ${spread(load)}, ${process.uptime().toFixed(0)} s.`,
 ];

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { agents } from "./agents.ts";
+import { ownParts } from "./parts/index.ts";
 import { servers } from "./servers.ts";
 
 const partNames = [
@@ -48,7 +49,7 @@ export function readOptions(): Options {
     .option("--peers <folder>", "where the peers are installed; without it, icode runs alone", (path) => resolve(path))
     .option("--install-peers", "install them there first")
     .addOption(someOf("--with <a,b>", "peers to run", peerNames))
-    .addOption(someOf("--only <a,b>", "parts to run", partNames))
+    .addOption(someOf("--only <a,b>", "parts to run", [...partNames, ...ownParts]))
     .option("--quick", "fewer rounds and shorter idle waits")
     .option("--runs <n>", "at most this many rounds of each part", count)
     .option("--out <file>", "also write every sample there, as JSON")

@@ -16,7 +16,10 @@ const layers = {
     code: [...everywhere, "server/config", "server/models/conversation.ts", "server/models/transport.ts"],
     types: ["server/models"],
   },
-  "server/sessions": { code: [...everywhere, "server/models/conversation.ts", "server/tools/result.ts"] },
+  "server/sessions": {
+    code: [...everywhere, "server/models/conversation.ts", "server/tools/result.ts"],
+    types: ["server/config"],
+  },
   "server/agent": { code: [...everywhere, ...core] },
   "server/channel": { code: everywhere },
   "server/run": { code: [...everywhere, "server/agent"], types: core },

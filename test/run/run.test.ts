@@ -165,7 +165,7 @@ test("the lists, the version and the help", async () => {
   );
   expect(models.stderr).toContain("bad.yaml");
   expect((await box.run(["agent", "list"])).stdout).toMatch(
-    /^Default +Name +Display Name +Model\n\* +Code +Code Agent +active\n$/,
+    /^Default +Name +Display Name +Model\n\* +Code +Code Agent +active\n +QA +Q&A Agent +active\n$/,
   );
   expect((await box.run(["--version"])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(await box.run(["--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("icode serve") });

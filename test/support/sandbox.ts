@@ -75,6 +75,8 @@ export class Sandbox implements AsyncDisposable {
       SHELL: "/bin/bash",
       LANG: "C.UTF-8",
       GIT_CONFIG_NOSYSTEM: "1",
+      // The extra request would take a step of the script.
+      ICODE_SESSION_TITLE_AUTO: "0",
       ...env,
     };
     mkdirSync(this.home);

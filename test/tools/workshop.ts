@@ -1,6 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { Secrets } from "../../server/base/secrets.ts";
-import { createToolbox } from "../../server/tools/runner.ts";
+import { builtinAgents } from "../../server/config/builtin-agents.ts";
+import { loadSettings } from "../../server/config/settings.ts";
+import { createToolbox } from "../../server/tools/builtins.ts";
 import type { ApprovalNeed, CallHooks } from "../../server/tools/toolbox.ts";
 import { apiKey, type SandboxOptions, sandbox } from "../support/sandbox.ts";
 
@@ -16,6 +18,11 @@ export async function workshop(options: SandboxOptions & { cwd?: string } = {}) 
     outputDir,
     env: box.env,
     secrets,
+    imageFolder: box.path("~/.icode/sessions/ours/attachments"),
+    settings: (await loadSettings(box.env)).settings,
+    agent: builtinAgents[0],
+    vision: true,
+    extraTools: [],
   });
   box.defer(() => tools.close());
 
@@ -25,6 +32,9 @@ export async function workshop(options: SandboxOptions & { cwd?: string } = {}) 
       { id: "call", name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
       {
         signal: new AbortController().signal,
+        callId: "call",
+        siblings: [],
+        track: (_, act) => act(),
         onStart() {},
         onOutput() {},
         ...hooks,

@@ -65,6 +65,7 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
     findings: policy.write(target),
     subject: () => ({ kind: "change", diff: diff() }),
     basis,
+    writes: [real],
     async run(): Promise<Outcome> {
       try {
         save(real, Buffer.from(raw?.startsWith(BOM) ? BOM + withoutBom(changed) : changed, "latin1"), stats);

@@ -1,4 +1,4 @@
-import type { ApprovalRequest } from "../../agent/protocol.ts";
+import type { ApprovalRequest } from "../../agent/approval/protocol.ts";
 import { Draft } from "../input/draft.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";

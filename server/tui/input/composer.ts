@@ -1,17 +1,29 @@
+import { existsSync } from "node:fs";
 import { limits, MiB } from "../../../shared/limits.ts";
+import type { Prompt } from "../../agent/protocol.ts";
 import type { Secrets } from "../../base/secrets.ts";
-import { suggestCommands } from "../commands.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import { words } from "../words.ts";
-import { countLines, Draft } from "./draft.ts";
+import { countLines, Draft, IMAGE_NAME } from "./draft.ts";
 import type { PromptHistory } from "./history.ts";
 
 // A longer paste would fill the input and hide what is typed around it.
 const MAX_SHOWN_PASTE = { chars: 1000, lines: 10 };
 
 export interface Suggestion {
+  /** What the input becomes. */
   text: string;
+  label: string;
   summary: string;
+}
+
+/** A terminal passes on a file that is dropped on it as a paste of its path, quoted or escaped. */
+function droppedImage(text: string): string | undefined {
+  const path = text
+    .trim()
+    .replace(/^(["'])(.*)\1$/, "$2")
+    .replaceAll("\\ ", " ");
+  return path.startsWith("/") && IMAGE_NAME.test(path) && existsSync(path) ? path : undefined;
 }
 
 /** The message being written: its draft, the walk through earlier prompts, and suggestions. */
@@ -22,19 +34,51 @@ export class Composer {
   readonly #history: PromptHistory;
   readonly #secrets: Secrets;
   readonly #warn: (message: string) => void;
+  readonly #suggest: (text: string) => Suggestion[];
   /** While Up and Down walk the history: the user's own draft, then the prompts. Edits to each are kept. */
   #walk: { steps: (Draft | string)[]; index: number } | undefined;
   #suggesting = false;
 
-  constructor(history: PromptHistory, secrets: Secrets, warn: (message: string) => void) {
+  constructor(
+    history: PromptHistory,
+    secrets: Secrets,
+    warn: (message: string) => void,
+    suggest: (text: string) => Suggestion[],
+  ) {
+    this.#suggest = suggest;
     this.#history = history;
     this.#secrets = secrets;
     this.#warn = warn;
   }
 
   get suggestions(): Suggestion[] {
-    const found = this.#suggesting ? suggestCommands(this.draft.outline) : [];
-    return found.map(({ name, command }) => ({ text: `/${name}`, summary: command.summary }));
+    return this.#suggesting ? this.#suggest(this.draft.outline) : [];
+  }
+
+  /** Whether the input holds an earlier prompt, which may be of any session. */
+  get showsHistory(): boolean {
+    return Boolean(this.#walk?.index);
+  }
+
+  /** What the user was writing, even while an earlier prompt shows in its place. */
+  get ownDraft(): Draft {
+    const own = this.#walk?.steps[0];
+    return own instanceof Draft && this.showsHistory ? own : this.draft;
+  }
+
+  /** Puts this in place of the draft, with its suggestions open. */
+  offer(text: string): void {
+    this.draft.clear();
+    this.draft.insert(text);
+    [this.#suggesting, this.selected] = [true, 0];
+  }
+
+  /** For a message written elsewhere: files that were attached here, with no words yet, go with it. */
+  withLoneAttachments(text: string): Prompt {
+    if (!this.draft.onlyAttaches || text.startsWith("/")) return { text };
+    const { prompt } = this.draft;
+    this.finish();
+    return { ...prompt, text: `${prompt.text}${text}` };
   }
 
   /** False if the keystroke means nothing here. Enter is the caller's to act on, once a suggestion is filled in. */
@@ -64,9 +108,10 @@ export class Composer {
   }
 
   /** Puts back a message that was not sent, above whatever has been typed since. */
-  takeBack(text: string): void {
-    if (!this.draft.isEmpty) this.draft.prepend("\n");
-    this.draft.prepend(text);
+  takeBack(prompt: Prompt): void {
+    if (!prompt.text) return;
+    if (!this.draft.isEmpty) this.draft.prepend({ text: "\n" });
+    this.draft.prepend(prompt);
   }
 
   #paste(text: string): void {
@@ -75,7 +120,9 @@ export class Composer {
       return;
     }
     const long = text.length > MAX_SHOWN_PASTE.chars || countLines(text) > MAX_SHOWN_PASTE.lines;
-    this.draft.insert(text, long || this.#secrets.mask(text) !== text);
+    const image = long ? undefined : droppedImage(text);
+    if (image) this.draft.attach(image);
+    else this.draft.insert(text, long || this.#secrets.mask(text) !== text);
   }
 
   #steerSuggestions(key: string): boolean {

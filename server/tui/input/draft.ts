@@ -1,3 +1,6 @@
+import { basename } from "node:path";
+import type { Prompt } from "../../agent/protocol.ts";
+import { printableLine } from "../../base/printable.ts";
 import type { Point } from "../screen/frame.ts";
 import { clusters } from "../screen/width.ts";
 import { glyphsWidth, showCluster, type WrappedRow, wrapRows } from "../screen/wrap.ts";
@@ -10,6 +13,16 @@ const FOLDS = /[\u{100000}-\u{10fffd}]/gu;
 const MAX_UNFOLDED_CHARS = 20_000;
 const MAX_UNDO_STEPS = 200;
 
+interface Fold {
+  text: string;
+  label: string;
+  /** The path of the attachment that it stands for. */
+  file?: string;
+}
+
+export const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
+const ATTACHMENT_LABEL = /(\[(?:Image #\d+|File #\d+: [^\]\n]*)\])/;
+
 export function countLines(text: string): number {
   let lines = 1;
   for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) lines++;
@@ -18,9 +31,11 @@ export function countLines(text: string): number {
 
 /** Text being edited, with its caret. It keeps exactly what it is given, tabs and control characters included. */
 export class Draft {
+  /** The guest whose suggestion this began as. */
+  from: string | undefined;
   #text = "";
   #caret = 0;
-  #folds: { text: string; label: string }[] = [];
+  #folds: Fold[] = [];
   #undo: { text: string; caret: number }[] = [];
   #removed = "";
   #width = 80;
@@ -39,22 +54,49 @@ export class Draft {
     return this.#text.replace(FOLDS, (mark) => this.#foldAt(mark)?.text ?? mark);
   }
 
+  get prompt(): Prompt {
+    const files = [...this.#text.matchAll(FOLDS)].flatMap(([mark]) => this.#foldAt(mark)?.file ?? []);
+    return { text: this.value, ...(files.length && { files }), ...(this.from && { from: this.from }) };
+  }
+
+  /** Whether it holds attachments and no words. */
+  get onlyAttaches(): boolean {
+    return !this.isEmpty && !this.#text.replace(FOLDS, (mark) => (this.#foldAt(mark)?.file ? "" : mark)).trim();
+  }
+
+  /** Inserts a label that stands for a file. Deleting it drops the file. */
+  attach(file: string, after = " "): void {
+    const number = this.#folds.filter((fold) => fold.file).length + 1;
+    const label = IMAGE_NAME.test(file)
+      ? words.input.image(number)
+      : words.input.file(number, printableLine(basename(file)).replaceAll("]", ")"));
+    this.#replace(this.#caret, this.#caret, this.#mark({ text: label, label, file }) + after);
+  }
+
   /** Inserts at the caret. Folded text is drawn as a short label. */
   insert(text: string, folded = false): void {
     const fold = folded || text.length > MAX_UNFOLDED_CHARS || text.search(FOLDS) >= 0;
     this.#replace(this.#caret, this.#caret, fold ? this.#fold(text) : text);
   }
 
-  /** Puts text before all that is there. The caret stays with the character that it was at. */
-  prepend(text: string): void {
+  /** Puts a message before all that is there. The caret stays with the character that it was at. */
+  prepend({ text, files = [], from }: Prompt): void {
     const fromEnd = this.#text.length - this.#caret;
     this.#caret = 0;
-    this.insert(text);
+    this.from ??= from;
+    const unplaced = [...files];
+    for (const [index, part] of (files.length ? text.split(ATTACHMENT_LABEL) : [text]).entries()) {
+      const file = index % 2 ? unplaced.shift() : undefined;
+      if (file) this.attach(file, "");
+      else this.insert(part);
+    }
+    for (const file of unplaced) this.attach(file);
     this.#caret = this.#text.length - fromEnd;
   }
 
   clear(): void {
     this.#replace(0, this.#text.length, "");
+    this.from = undefined;
   }
 
   /** Carries out an editing key. False if it is not one, or if Up or Down has nowhere to go. */
@@ -147,11 +189,14 @@ export class Draft {
   }
 
   #fold(text: string): string {
-    this.#folds.push({ text, label: words.input.folded(countLines(text), text.length) });
-    return String.fromCodePoint(FIRST_FOLD + this.#folds.length - 1);
+    return this.#mark({ text, label: words.input.folded(countLines(text), text.length) });
   }
 
-  #foldAt(mark: string): { text: string; label: string } | undefined {
+  #mark(fold: Fold): string {
+    return String.fromCodePoint(FIRST_FOLD + this.#folds.push(fold) - 1);
+  }
+
+  #foldAt(mark: string): Fold | undefined {
     return this.#folds[(mark.codePointAt(0) ?? 0) - FIRST_FOLD];
   }
 }

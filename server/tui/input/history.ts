@@ -35,14 +35,20 @@ function parseLine(line: string): string[] {
 
 /** Earlier prompts. The file is only ever appended to, a line in one write, so instances can share it. */
 export class PromptHistory {
-  readonly #path: string | undefined;
+  #path: string | undefined;
   readonly #warn: (message: string) => void;
   #added: string[] = [];
+  #knowsSettings = false;
 
-  /** With no path, prompts are remembered only until exit. */
-  constructor(path: string | undefined, warn: (message: string) => void) {
-    this.#path = path;
+  constructor(warn: (message: string) => void) {
     this.#warn = warn;
+  }
+
+  /** With no path, prompts are remembered only until exit. Those typed before the settings were read are saved now. */
+  saveIn(path: string | undefined): void {
+    const early = this.#knowsSettings ? [] : this.#added.splice(0);
+    [this.#path, this.#knowsSettings] = [path, true];
+    for (const text of early) this.add(text);
   }
 
   /** Newest first and without repeats. This instance's own prompts come before those of others. */

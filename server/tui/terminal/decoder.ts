@@ -17,10 +17,10 @@ const NEWLINE_KEYS = /^(ctrl\+j|(shift|ctrl|alt)\+enter)$/;
 
 function decodeMouse([code = 0, column = 1, row = 1]: number[], released: boolean): Mouse | undefined {
   const point = { x: column - 1, y: row - 1 };
-  // Shift, Alt and Ctrl make no difference.
+  // Of the modifiers only Alt counts: with it the wheel moves one line, which is how the page follows a finger.
+  const lines = code & 0b1000 ? 1 : WHEEL_LINES;
   const button = code & ~0b11100;
-  if (button === 64 || button === 65)
-    return { type: "wheel", lines: button === 64 ? -WHEEL_LINES : WHEEL_LINES, ...point };
+  if (button === 64 || button === 65) return { type: "wheel", lines: button === 64 ? -lines : lines, ...point };
   if (button === 32) return { type: "pointer", action: "drag", ...point };
   return button === 0 ? { type: "pointer", action: released ? "release" : "press", ...point } : undefined;
 }

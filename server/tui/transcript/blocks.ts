@@ -82,16 +82,13 @@ export class Conversation {
       case "returned":
         if (event.problem) this.#add({ kind: "notice", level: "warning", problem: event.problem });
         return;
-      case "session":
-      case "queue":
-        return;
     }
   }
 
   #record(entry: Entry): void {
     switch (entry.type) {
       case "prompt":
-        this.#add({ kind: "prompt", text: entry.text });
+        this.#add({ kind: "prompt", text: entry.from ? `${entry.from}: ${entry.text}` : entry.text });
         return;
       case "reply":
         this.#reply(entry);
@@ -113,9 +110,6 @@ export class Conversation {
         );
         return;
       }
-      case "reminder":
-      case "setup":
-        return;
     }
   }
 

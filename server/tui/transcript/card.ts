@@ -25,12 +25,11 @@ const marks: Record<ToolCard["state"], [mark: string, role: Role, word?: string]
   interrupted: ["■", "warning", "interrupted"],
 };
 
-const verbs: Record<ToolKind, string | undefined> = {
+const verbs: Partial<Record<ToolKind, string>> = {
   "filesystem.read": "Read",
   "filesystem.write": "Edit",
   search: "Search",
   shell: "Run",
-  unknown: undefined,
 };
 const verbsByTool = new Map([
   ["write_file", "Write"],

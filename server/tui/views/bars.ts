@@ -11,24 +11,25 @@ export function keyName(key: string): string {
   return KEY_NAMES[key] ?? key.replace(/\b\w/g, (letter) => letter.toUpperCase());
 }
 
-export function header({ width, theme, progress }: Scene): Row {
-  const mode = progress.session?.approval;
-  const labels = width >= 60 ? words.approvalMode : words.approvalModeShort;
-  const colour = mode === "manual" ? theme.fg.success : theme.fg.warning;
-  const badge = mode ? [span("● ", colour), span(labels[mode], theme.fg.muted), gap(2)] : [];
+export function header(scene: Scene): Row {
+  const { width, theme, features } = scene;
+  const badge = features.flatMap((feature) => {
+    const own = feature.badge?.(scene) ?? [];
+    return own.length ? [...own, gap(2)] : [];
+  });
   const name = [span(words.name, theme.fg.primary, theme.bold), span(` ${version}`, theme.fg.faint)];
   const centred = centre(name, width);
   const fits = rowWidth(centred) + rowWidth(badge) < width;
   return spread(fits ? centred : [gap(2), ...name], width >= 30 ? badge : [], width);
 }
 
-function activityLabel({ theme: { fg }, progress: { activity, startedMs }, dialog, spinner, nowMs }: Scene): Row {
+function activityLabel({ theme: { fg }, progress: { activity, startedMs }, waiting, spinner, nowMs }: Scene): Row {
   if (activity.kind === "idle") {
     if (!activity.last || (activity.last === "done" && startedMs === undefined)) return [];
     const marks = { done: span("✓ ", fg.success), interrupted: span("■ ", fg.warning), failed: span("✗ ", fg.error) };
     return [marks[activity.last], span(words.status.outcome[activity.last], fg.muted)];
   }
-  if (dialog) return [span(`? ${words.status.needsYou}`, fg.warning)];
+  if (waiting) return [span(`? ${words.status.needsYou}`, fg.warning)];
   if (activity.kind !== "retry") return [span(`${spinner} ${words.status[activity.kind]}`, fg.primary)];
   const seconds = Math.max(0, Math.ceil((activity.untilMs - nowMs) / 1000));
   return [span(`${spinner} ${words.status.retry(seconds, activity.attempt, activity.maxAttempts)}`, fg.warning)];
@@ -51,7 +52,7 @@ export function statusBar(scene: Scene): Row {
   const who = nameRoom >= 5 ? [agent, dot, model, gap(3)] : [];
   const figures = quiet([
     // Nothing ticks while the user is being asked, so a clock would stand still.
-    startedMs !== undefined && !scene.dialog && status.elapsed(Math.floor(((endedMs ?? nowMs) - startedMs) / 1000)),
+    startedMs !== undefined && !scene.waiting && status.elapsed(Math.floor(((endedMs ?? nowMs) - startedMs) / 1000)),
     calls > 0 && status.calls(calls),
     tokensPerSecond !== undefined && status.speed(tokensPerSecond),
   ]);

@@ -17,20 +17,37 @@ export function layOut(scene: Scene): Layout {
   const roomy = height >= (dialog ? 20 : 14);
   const top = roomy ? [header(scene)] : [];
   const foot = height >= (dialog ? 12 : 10) ? [footer(scene)] : [];
+  const present = scene.features.flatMap((feature) => feature.presence?.(scene) ?? []);
+  if (dialog?.fullScreen) {
+    const body = dialog.render(width, height - top.length - present.length - foot.length, theme);
+    const { rows, caret } = stack({ rows: top }, body, { rows: [...present, ...foot] });
+    return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: 0, y: 0 }, scrolling: { top: 0, height: 0 } };
+  }
   const inputRows = Math.max(1, Math.min(MAX_INPUT_ROWS, Math.floor(height / (dialog ? 8 : 3))));
   const prompt = dialog?.hasKeyboard && height < 8 ? { rows: [] } : input(scene, inputRows, roomy);
-  let room = height - top.length - foot.length - prompt.rows.length;
+  let room = height - top.length - foot.length - prompt.rows.length - present.length;
 
   const extras = aboveInput(scene).slice(0, Math.max(0, dialog ? room - 8 : room - 2));
   room -= extras.length;
   const status = dialog && !roomy ? [] : [statusBar(scene)];
   room -= status.length;
+  const panels = scene.features
+    .flatMap((feature) => feature.panel?.(scene) ?? [])
+    .slice(0, Math.max(0, room - (dialog ? 24 : 8)));
+  room -= panels.length;
   // On a tall screen some of the conversation stays in view, since it explains the question.
   const asking = dialog?.render(width, room >= 24 ? room - 6 : room, theme) ?? { rows: [] };
   room -= asking.rows.length;
 
   const { pane, ...talk } = conversation(scene, Math.max(0, room));
-  const { rows, caret } = stack({ rows: top }, talk, asking, { rows: [...status, ...extras] }, prompt, { rows: foot });
+  const { rows, caret } = stack(
+    { rows: top },
+    talk,
+    asking,
+    { rows: [...panels, ...present, ...status, ...extras] },
+    prompt,
+    { rows: foot },
+  );
   const scrolling = { top: top.length + pane.y, height: pane.height };
   return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: pane.x, y: scrolling.top }, scrolling };
 }

@@ -7,6 +7,7 @@ import { BOX_MARGINS, box, button, gap, onClick, paragraph, rowWidth, span, spre
 import type { Scene } from "./scene.ts";
 
 const MAX_QUEUE_ROWS = 3;
+const MAX_SUGGESTION_ROWS = 8;
 
 function actionButton({ theme, progress, composer, act }: Scene): Row {
   const { buttons } = words;
@@ -49,7 +50,7 @@ export function input(scene: Scene, maxRows: number, boxed: boolean): Block {
 function queue({ width, theme, progress, act }: Scene): Row[] {
   const shown = progress.queue.slice(-MAX_QUEUE_ROWS);
   const hidden = progress.queue.length - shown.length;
-  return shown.map((message, index) => {
+  return shown.map(({ text: message }, index) => {
     const label = index === 0 && hidden > 0 ? `${words.queue.label} ${words.queue.earlier(hidden)}` : words.queue.label;
     const head = span(width >= 60 ? `↳ ${label}  ` : "↳ ", theme.fg.accent);
     const sendNow = onClick([button(words.queue.sendNow, theme.fg.accent, false, theme)], () => act("send_now"));
@@ -59,11 +60,14 @@ function queue({ width, theme, progress, act }: Scene): Row[] {
   });
 }
 
-function suggestions({ width, theme, composer, act }: Scene): Row[] {
-  const column = Math.max(...composer.suggestions.map(({ text }) => text.length)) + 3;
-  return composer.suggestions.map((suggestion, index) => {
-    const chosen = index === composer.selected;
-    const name = span(`${chosen ? "›" : " "} ${suggestion.text.padEnd(column)}`, theme.fg.primary, theme.bold);
+function suggestions({ width, height, theme, composer, act }: Scene): Row[] {
+  const all = composer.suggestions;
+  const most = Math.max(1, Math.min(MAX_SUGGESTION_ROWS, height - 12));
+  const first = Math.max(0, Math.min(composer.selected - (most >> 1), all.length - most));
+  const column = Math.min(Math.floor(width / 2), Math.max(...all.map(({ label }) => label.length)) + 3);
+  return all.slice(first, first + most).map((suggestion, index) => {
+    const chosen = first + index === composer.selected;
+    const name = span(`${chosen ? "›" : " "} ${`${suggestion.label} `.padEnd(column)}`, theme.fg.primary, theme.bold);
     const row = spread(
       [gap(1), name, span(suggestion.summary, chosen ? theme.fg.foreground : theme.fg.muted)],
       [],

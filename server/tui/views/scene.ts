@@ -4,6 +4,7 @@ import type { Place } from "../place.ts";
 import type { Progress } from "../progress.ts";
 import type { Theme } from "../theme.ts";
 import type { TranscriptPane } from "../transcript/pane.ts";
+import type { Feature } from "../ui.ts";
 
 /** A key that does something now. Clicking its hint presses it. */
 export interface Hint {
@@ -28,6 +29,9 @@ export interface Scene {
   progress: Progress;
   composer: Composer;
   hints: Hint[];
+  features: Feature[];
+  /** The agent waits for an answer. */
+  waiting: boolean;
   place?: Place;
   pane?: TranscriptPane;
   dialog?: Dialog;

@@ -1,6 +1,15 @@
-import type { ToolCall } from "../models/conversation.ts";
-import type { ApprovalNeed, Verdict } from "../tools/toolbox.ts";
-import type { AgentEvent, ApprovalMode, ApprovalRequest } from "./protocol.ts";
+import type { ToolCall } from "../../models/conversation.ts";
+import type { ApprovalNeed, Verdict } from "../../tools/toolbox.ts";
+import type { Choices, Emit } from "../protocol.ts";
+import type { Scope } from "../scope.ts";
+import type { ApprovalMode, ApprovalRequest } from "./protocol.ts";
+
+/** A call that the policy has concerns about. `scope` is that of the agent which made it. */
+export interface Concerning {
+  call: ToolCall;
+  need: ApprovalNeed;
+  scope: Scope;
+}
 
 interface Waiting {
   request: ApprovalRequest;
@@ -9,20 +18,24 @@ interface Waiting {
 
 /** Decides, by the session's mode, on the calls that the policy has concerns about. */
 export class Approvals {
-  readonly #mode: ApprovalMode;
-  readonly #emit: (event: AgentEvent) => void;
+  readonly #choices: Choices;
+  readonly #emit: Emit;
   /** The first is the one on show. */
   #waiting: Waiting[] = [];
   #lastId = 0;
 
-  constructor(mode: ApprovalMode, emit: (event: AgentEvent) => void) {
-    this.#mode = mode;
-    this.#emit = emit;
+  constructor(session: Scope, choices: Choices) {
+    this.#choices = choices;
+    this.#emit = session.emit;
   }
 
-  async decide(call: ToolCall, need: ApprovalNeed, signal: AbortSignal): Promise<Verdict> {
+  get mode(): ApprovalMode {
+    return this.#choices.approval ?? "manual";
+  }
+
+  async decide({ call, need }: Concerning, signal: AbortSignal): Promise<Verdict> {
     signal.throwIfAborted();
-    switch (this.#mode) {
+    switch (this.mode) {
       case "bypass":
         return { approved: true };
       case "unattended":

@@ -1,0 +1,2 @@
+export type ContextCommand = never;
+export type ContextEvent = never;

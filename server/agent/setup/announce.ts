@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import type { Problem } from "../../base/problem.ts";
+import type { Emit } from "../protocol.ts";
+import type { Kit } from "./kit.ts";
+
+/** Tells the front end what a kit offers and what is wrong with it. What was so with `before` is not said again. */
+export function announceKit(kit: Kit, before: Kit | undefined, emit: Emit): void {
+  const { settings, agents, models, project } = kit.config;
+  emit({
+    type: "configured",
+    agents: agents.agents
+      .filter((agent) => !agent.sub_agent_only)
+      .map((agent) => ({ id: agent.name, name: agent.display_name, summary: agent.description })),
+    models: models.profiles.map(({ id, name, modelId }) => ({ id, name, summary: modelId })),
+    theme: settings["ui.theme"],
+    promptHistory: settings["history.prompt.enabled"],
+  });
+  const isReload =
+    before?.cwd === kit.cwd && before.agent.name === kit.agent.name && before.chosenModel?.id === kit.chosenModel?.id;
+  const known = new Set(isReload || !before ? [] : problemsOf(before).map(({ message }) => message));
+  for (const problem of problemsOf(kit)) if (!known.has(problem.message)) emit({ type: "warning", problem });
+  if (project && !project.trusted && (isReload || project.hash !== before?.config.project?.hash)) {
+    emit({ type: "untrusted", ...project.settings, hash: project.hash });
+  }
+  if (!existsSync(kit.cwd)) emit({ type: "workdir_gone", cwd: kit.cwd });
+}
+
+function problemsOf({ config, warnings }: Kit): Problem[] {
+  return [...config.warnings, ...warnings];
+}

@@ -1,0 +1,41 @@
+import { type Problem, toProblem } from "../../base/problem.ts";
+import { type LoadedAgents, loadAgents } from "../../config/agents.ts";
+import { type LoadedProfiles, loadModelProfiles, registerSecrets } from "../../config/model-profiles.ts";
+import { hasPlaceholder, variablesIn } from "../../config/placeholders.ts";
+import { type LoadedSettings, loadSettings } from "../../config/settings.ts";
+import { type ProjectContent, readProject } from "../../config/trust.ts";
+import type { CoreOptions } from "../protocol.ts";
+
+/** All that the user's files, and a project's, say. */
+export interface Config extends LoadedSettings {
+  models: LoadedProfiles;
+  agents: LoadedAgents;
+  project: ProjectContent | undefined;
+}
+
+/** A file that has broken since `previous` keeps its last good version. */
+export async function loadConfig(
+  { env, secrets }: Pick<CoreOptions, "env" | "secrets">,
+  cwd: string,
+  previous?: Config,
+): Promise<Config> {
+  const problems: Problem[] = [];
+  let project: ProjectContent | undefined;
+  try {
+    project = readProject(env, cwd);
+  } catch (error) {
+    problems.push(toProblem(error));
+  }
+  const loaded = await loadSettings(env, { project: project?.trusted ? project.settings : undefined, previous });
+  const models = loadModelProfiles(env);
+  const agents = await loadAgents(env, previous?.agents);
+
+  registerSecrets(models.profiles, env, secrets);
+  const searchKeys = agents.agents.map(({ tools }) => tools.web_search?.provider?.api_key);
+  for (const key of [loaded.settings["tools.web_search.provider.api_key"], ...searchKeys]) {
+    if (key && !hasPlaceholder(key)) secrets.add(key);
+    for (const name of variablesIn(key ?? "")) secrets.add(env[name]?.trim());
+  }
+  const warnings = [...problems, ...loaded.warnings, ...models.warnings, ...agents.warnings];
+  return { ...loaded, models, agents, project, warnings };
+}

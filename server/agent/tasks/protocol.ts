@@ -1,0 +1,2 @@
+export type TaskCommand = never;
+export type TaskEvent = never;

@@ -1,0 +1,2 @@
+export type UndoCommand = never;
+export type UndoEvent = never;

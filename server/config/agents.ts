@@ -1,0 +1,77 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { configHome, type Env } from "../base/home.ts";
+import { errorCode, fileError, IcodeError, type Problem, toProblem } from "../base/problem.ts";
+import type { AgentProfile } from "./agent-schema.ts";
+import { builtinAgents } from "./builtin-agents.ts";
+import { ConfigFault, locate, sameName } from "./config-file.ts";
+
+export type { AgentProfile };
+
+export interface LoadedAgents {
+  agents: AgentProfile[];
+  /** The fault of each file that did not load, by the file's stem. */
+  broken: Map<string, string>;
+  warnings: Problem[];
+}
+
+/** The built-in agents and the user's. A file takes the place of the built-in agent of its name. */
+export async function loadAgents(env: Env, previous?: LoadedAgents): Promise<LoadedAgents> {
+  const folder = join(configHome(env), "agents");
+  const own: AgentProfile[] = [];
+  const broken = new Map<string, string>();
+  const warnings: Problem[] = [];
+  let files: string[] = [];
+  try {
+    files = readdirSync(folder).sort();
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") warnings.push(toProblem(fileError(`read ${folder}`, error)));
+  }
+  for (const file of files) {
+    const stem = /^([^.].*)\.ya?ml$/i.exec(file)?.[1];
+    if (!stem) continue;
+    const path = join(folder, file);
+    const { readAgentFile } = await import("./agent-file.ts");
+    try {
+      const agent = readAgentFile(path);
+      const twin = own.find(({ name }) => sameName(name, agent.name));
+      if (twin) throw new ConfigFault(`its name is taken by ${twin.path}. Give it another`);
+      own.push(agent);
+    } catch (error) {
+      if (!(error instanceof ConfigFault)) throw error;
+      const kept = previous?.agents.find((agent) => agent.path === path);
+      if (kept) own.push(kept);
+      else broken.set(stem, locate(path, error));
+      warnings.push({
+        code: "bad_agent",
+        message: `${kept ? "Kept the last good version of" : "Skipped"} ${locate(path, error)}`,
+      });
+    }
+  }
+  // A broken file may have been meant to restrict the built-in agent, which therefore does not stand in for it.
+  const isTaken = (name: string): boolean => [...broken.keys()].some((stem) => sameName(stem, name));
+  const builtins = builtinAgents.flatMap(
+    (agent) => own.find(({ name }) => sameName(name, agent.name)) ?? (isTaken(agent.name) ? [] : agent),
+  );
+  return { agents: [...new Set([...builtins, ...own])], broken, warnings };
+}
+
+/** By name or display name, in any letter case. */
+export function findAgent({ agents, broken }: LoadedAgents, wanted: string): AgentProfile {
+  const found =
+    agents.find(({ name }) => sameName(name, wanted)) ?? agents.find((agent) => sameName(agent.display_name, wanted));
+  if (found) return found;
+  const [, fault] = [...broken].find(([stem]) => sameName(stem, wanted)) ?? [];
+  if (fault)
+    throw new IcodeError("bad_agent", `The agent "${wanted}" is broken. Fix it, or pick another with -a. ${fault}`);
+  throw new IcodeError("agent_not_found", `There is no agent "${wanted}". Run \`icode agent list\` to see the agents.`);
+}
+
+export function findMainAgent(loaded: LoadedAgents, wanted: string): AgentProfile {
+  const agent = findAgent(loaded, wanted);
+  if (!agent.sub_agent_only) return agent;
+  throw new IcodeError(
+    "agent_not_found",
+    `${agent.name} works only as a sub-agent. Run \`icode agent list\` to see the others.`,
+  );
+}

@@ -1,0 +1,40 @@
+/** How a setting's value is read. `parse` gets text as typed, or a list, and gives undefined for a bad value. */
+export interface Kind<Value> {
+  /** Completes "Set it to …". */
+  expected: string;
+  parse(value: unknown): Value | undefined;
+}
+
+function scalar<Value>(expected: string, parse: (text: string) => Value | undefined): Kind<Value> {
+  return { expected, parse: (value) => (typeof value === "string" ? parse(value) : undefined) };
+}
+
+export const text: Kind<string> = scalar("one line of text", (typed) => typed);
+
+export const flag: Kind<boolean> = scalar("true or false", (typed) =>
+  /^(1|true|yes|on)$/i.test(typed) ? true : /^(0|false|no|off)$/i.test(typed) ? false : undefined,
+);
+
+export function whole(least = 0, most = Number.MAX_SAFE_INTEGER): Kind<number> {
+  const range = most < Number.MAX_SAFE_INTEGER ? ` from ${least} to ${most}` : least ? `, ${least} or more` : "";
+  return scalar(`a whole number${range}`, (typed) => {
+    const number = /^(\d+|\d{1,3}([,_]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) : Number.NaN;
+    return number >= least && number <= most ? number : undefined;
+  });
+}
+
+export function oneOf<const Choice extends string>(...choices: Choice[]): Kind<Choice> {
+  return scalar(`one of ${choices.join(", ")}`, (typed) => choices.find((choice) => choice === typed.toLowerCase()));
+}
+
+/** Each is given back in its one spelling, so that origins can be compared exactly. */
+export const origins: Kind<string[]> = {
+  expected: "a list of origins, such as [https://example.com]",
+  parse(value: unknown): string[] | undefined {
+    const all = [value].flat().map((item) => URL.parse(String(item).trim()));
+    const sound = all.flatMap((url) =>
+      url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` ? url.origin : [],
+    );
+    return sound.length === all.length ? sound : undefined;
+  },
+};

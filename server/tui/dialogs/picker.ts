@@ -1,0 +1,179 @@
+import { Draft } from "../input/draft.ts";
+import { type Block, type Row, stack } from "../screen/frame.ts";
+import { clip, widthOf } from "../screen/width.ts";
+import type { Keystroke } from "../terminal/decoder.ts";
+import type { Theme } from "../theme.ts";
+import { field } from "../views/field.ts";
+import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import type { Hint } from "../views/scene.ts";
+import { words } from "../words.ts";
+import type { Dialog, DialogHost, Manner } from "./dialog.ts";
+
+export interface PickerItem {
+  label: string;
+  detail?: string;
+  /** It destroys something. */
+  danger?: boolean;
+  /** Tab puts this into the field. */
+  completion?: string;
+  /** Called after the picker has closed. */
+  run?(): void;
+}
+
+export interface PickerSpec {
+  title: string;
+  /** Text above the list. It scrolls. */
+  body?: string;
+  /** A line to type in. */
+  field?: { placeholder: string; initial?: string };
+  /** The first is highlighted, so make it the harmless one. A function is given what is in the field. */
+  items: PickerItem[] | ((typed: string) => PickerItem[]);
+}
+
+const MAX_LIST_ROWS = 10;
+
+/** A list to choose from. One that opened by itself leaves the keys to the input until Tab, so that none in flight picks. */
+export class Picker implements Dialog {
+  hasKeyboard: boolean;
+  readonly #spec: PickerSpec;
+  readonly #host: DialogHost;
+  readonly #as: Manner["as"];
+  readonly #typed = new Draft();
+  #items: PickerItem[] = [];
+  #index = 0;
+  #body: { rows: Row[]; width: number; theme: Theme } | undefined;
+  #top = 0;
+  #pageRows = 1;
+
+  constructor(spec: PickerSpec, host: DialogHost, as: Manner["as"]) {
+    [this.#spec, this.#host, this.#as, this.hasKeyboard] = [spec, host, as, !as];
+    this.#typed.insert(spec.field?.initial ?? "");
+    this.#list();
+  }
+
+  get hints(): Hint[] {
+    const { hints } = words;
+    if (!this.hasKeyboard) return [{ key: "tab", label: hints.answer }];
+    return [
+      { key: "enter", label: hints.choose },
+      ...(this.#items[this.#index]?.completion ? [{ key: "tab", label: hints.complete }] : []),
+      { key: "escape", label: hints.back },
+    ];
+  }
+
+  handle(stroke: Keystroke): boolean {
+    const key = stroke.type === "key" ? stroke.name : undefined;
+    if (!this.hasKeyboard) {
+      this.hasKeyboard = key === "tab";
+      return this.hasKeyboard;
+    }
+    const { length } = this.#items;
+    const item = this.#items[this.#index];
+    if (key === "escape" || key === "ctrl+c") this.blur();
+    else if (key === "enter") this.#choose(item);
+    else if (key === "pageUp" || key === "pageDown") this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
+    else if (key === "tab" && item?.completion) {
+      this.#typed.clear();
+      this.#typed.insert(item.completion);
+      this.#list();
+    } else if (key === "up" || key === "shift+tab") this.#index = (this.#index + length - 1) % length || 0;
+    else if (key === "down" || key === "tab") this.#index = (this.#index + 1) % length || 0;
+    else if (this.#spec.field) {
+      const before = this.#typed.outline;
+      if (stroke.type === "key") this.#typed.press(stroke.name);
+      else this.#typed.insert(stroke.text.replace(/[\r\n]+/g, " "));
+      if (this.#typed.outline !== before) this.#list();
+    }
+    return true;
+  }
+
+  scrollBy(lines: number): void {
+    this.#top += lines;
+  }
+
+  blur(): void {
+    if (this.#as) this.hasKeyboard = false;
+    else this.#host.close();
+  }
+
+  render(width: number, maxHeight: number, theme: Theme): Block {
+    const inner = Math.max(1, width - BOX_MARGINS);
+    if (this.#body?.width !== inner || this.#body.theme !== theme) {
+      const text = this.#spec.body?.trimEnd();
+      this.#body = { rows: text ? paragraph(text, inner, theme.fg.foreground) : [], width: inner, theme };
+    }
+    const { rows } = this.#body;
+    const air = airIf(maxHeight >= 12);
+    const line = this.#fieldRow(inner, theme);
+    const room = maxHeight - 2 - line.rows.length - (rows.length ? air.length : 0);
+    const list = this.#listRows(inner, Math.max(1, Math.min(MAX_LIST_ROWS, room - Math.min(1, rows.length))), theme);
+    this.#pageRows = Math.max(0, Math.min(rows.length, room - list.length));
+    this.#top = Math.max(0, Math.min(this.#top, rows.length - this.#pageRows));
+    const below = rows.length - this.#top - this.#pageRows;
+    const body = [...rows.slice(this.#top, this.#top + this.#pageRows), ...(rows.length ? air : [])];
+    const more = [button(words.approval.below(below), theme.fg.warning, true, theme)];
+    const place = list.length < this.#items.length ? `${this.#index + 1}/${this.#items.length}` : "";
+    const note = this.hasKeyboard ? place : words.approval.tabToAnswer;
+    return box(
+      stack({ rows: body }, line, { rows: list }),
+      width,
+      theme.fg[this.#as === "question" ? "warning" : "accent"],
+      {
+        title: [span(clip(this.#spec.title, inner - 2), theme.bold)],
+        bottomLeft: below > 0 ? onClick(more, () => this.scrollBy(this.#pageRows)) : [],
+        bottomRight: note ? [span(note, theme.fg.muted)] : [],
+      },
+    );
+  }
+
+  #list(): void {
+    const { items } = this.#spec;
+    this.#items = Array.isArray(items) ? items : items(this.#typed.value);
+    this.#index = 0;
+  }
+
+  #choose(item: PickerItem | undefined): void {
+    if (!item) return;
+    this.#host.close();
+    item.run?.();
+  }
+
+  #fieldRow(width: number, theme: Theme): Block {
+    if (!this.#spec.field) return { rows: [] };
+    const mark = span("❯ ", theme.fg.primary, theme.bold);
+    const focus = (): void => {
+      this.hasKeyboard = true;
+    };
+    const { rows, caret } = field(this.#typed, theme, {
+      ...this.#spec.field,
+      width: width - mark.width,
+      maxRows: 1,
+      focus,
+    });
+    return {
+      rows: rows.map((row) => [mark, ...row]),
+      caret: this.hasKeyboard ? { x: caret.x + mark.width, y: 0 } : undefined,
+    };
+  }
+
+  #listRows(width: number, maxRows: number, theme: Theme): Row[] {
+    const first = Math.max(0, Math.min(this.#index - (maxRows >> 1), this.#items.length - maxRows));
+    const shown = this.#items.slice(first, first + maxRows);
+    const column = Math.max(0, ...shown.map(({ label, detail }) => (detail ? widthOf(label) : 0))) + 2;
+    return shown.map((item, offset) => {
+      const chosen = this.hasKeyboard && first + offset === this.#index;
+      const label = span(
+        clip(item.label, width - 2),
+        theme.fg[item.danger ? "error" : chosen ? "primary" : "foreground"],
+        theme.bold,
+      );
+      const pad = Math.max(2, column - label.width);
+      const room = width - 2 - label.width - pad;
+      const detail = span(room >= 8 ? clip(item.detail ?? "", room) : "", theme.fg.muted);
+      const row = [span(chosen ? "› " : "  ", theme.fg.primary), label, gap(pad), detail, gap(room - detail.width)];
+      return onClick(chosen ? row.map((piece) => ({ ...piece, style: theme.bg.userMessage })) : row, () =>
+        this.#choose(item),
+      );
+    });
+  }
+}

@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AgentEvent, Core, CoreOptions } from "../../agent/protocol.ts";
+import { errorCode, toProblem } from "../../base/problem.ts";
+import type { App } from "../app.ts";
+import type { Feature } from "../ui.ts";
+import { served } from "../words/served.ts";
+import { readDesk, removeDesk, writeDesk } from "./desk.ts";
+import type { Suggestions } from "./suggestions.ts";
+
+// A kill loses at most this much typing.
+const SAVE_DELAY_MS = 250;
+// How stale the desk's time may get while the agent works. It dates a stop that nobody saw, such as a power cut.
+const ALIVE_MS = 60_000;
+// The TUI of a server that has just died may still be ending its commands.
+const RELEASE_WAIT = { tries: 50, gapMs: 100 };
+
+/** Keeps a served terminal's desk up to date, and takes up what the last TUI left on it. */
+export class DeskKeeper implements Feature {
+  readonly #path: string;
+  readonly #app: App;
+  readonly #suggestions: Suggestions;
+  /** Nothing is saved until what was on the desk is back in the interface. */
+  #restored = false;
+  #saved: { parts: unknown[]; atMs: number } = { parts: [], atMs: 0 };
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(path: string, app: App, suggestions: Suggestions) {
+    [this.#path, this.#app, this.#suggestions] = [path, app, suggestions];
+  }
+
+  /** If the desk's session cannot be opened, a new one gets its unsent messages and says why. */
+  async openCore(open: (options: Partial<CoreOptions>) => Promise<Core>): Promise<Core> {
+    const app = this.#app;
+    let desk: ReturnType<typeof readDesk>;
+    let failure: string | undefined;
+    let core: Core | undefined;
+    try {
+      desk = readDesk(this.#path);
+      if (desk) app.composer.takeBack(desk.draft);
+      for (let tries = 1; desk && !core; tries++) {
+        const { sessionId, queue, isRecent: carryOn, cwd: workdir, agent, model, approval } = desk;
+        core = await open({ workdir, agent, model, approval, recovery: { sessionId, queue, carryOn } }).catch(
+          (error) => {
+            if (errorCode(error) !== "session_in_use" || tries === RELEASE_WAIT.tries) throw error;
+            return sleep(RELEASE_WAIT.gapMs, undefined);
+          },
+        );
+      }
+    } catch (error) {
+      const { message } = toProblem(error);
+      failure = desk ? served.notResumed(message, desk.sessionId) : message;
+      for (const prompt of desk?.queue.toReversed() ?? []) app.composer.takeBack(prompt);
+    }
+    core ??= await open({});
+    if (failure) app.apply({ type: "warning", problem: { code: "not_resumed", message: failure } });
+    for (const suggested of desk?.suggestions ?? []) this.#suggestions.add(suggested);
+    this.#restored = true;
+    this.save();
+    return core;
+  }
+
+  /** What the log does not have is saved at once, so that no message is lost or sent twice. */
+  react(event: AgentEvent): void {
+    if (["opened", "session", "queue", "returned"].includes(event.type)) this.save();
+  }
+
+  /** Called for each frame, so it only compares. */
+  drawn(): void {
+    const { parts, atMs } = this.#saved;
+    const isStale = this.#app.progress.busy && Date.now() - atMs > ALIVE_MS;
+    if (isStale || this.#parts().some((part, index) => part !== parts[index]))
+      this.#timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+  }
+
+  save(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const { progress, composer } = this.#app;
+    const { session, queue } = progress;
+    if (!this.#restored || !session) return;
+    this.#saved = { parts: this.#parts(), atMs: Date.now() };
+    const { id: sessionId, cwd, agent, model, approval } = session;
+    const picks = { agent, model: model?.bound ? undefined : model?.id, approval };
+    try {
+      writeDesk(this.#path, {
+        sessionId,
+        cwd,
+        ...picks,
+        queue,
+        draft: composer.ownDraft.prompt,
+        suggestions: this.#suggestions.waiting,
+      });
+    } catch (error) {
+      this.#app.notify(toProblem(error).message, "warning");
+    }
+  }
+
+  /** A user who exits is done with it. Otherwise it is left as it is now, whatever happens after. */
+  close(userLeft: boolean): void {
+    if (userLeft) removeDesk(this.#path);
+    else this.save();
+    clearTimeout(this.#timer);
+    this.#restored = false;
+  }
+
+  #parts(): unknown[] {
+    const { ownDraft } = this.#app.composer;
+    return [ownDraft, ownDraft.outline, this.#suggestions.waiting];
+  }
+}

@@ -1,0 +1,59 @@
+import type { AgentEvent, Command } from "../agent/protocol.ts";
+import type { Env } from "../base/home.ts";
+import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
+import type { Composer } from "./input/composer.ts";
+import type { Progress } from "./progress.ts";
+import type { Row } from "./screen/frame.ts";
+import type { TranscriptPane } from "./transcript/pane.ts";
+import type { Hint, Notice, Scene } from "./views/scene.ts";
+
+/** What a feature can do with the interface. */
+export interface Ui {
+  readonly env: Env;
+  readonly progress: Progress;
+  readonly composer: Composer;
+  readonly pane: TranscriptPane | undefined;
+  /** The name of the guest whose keys these are. Unset: the user's own. */
+  readonly guest: string | undefined;
+  send(command: Command): void;
+  /** `make` is called once the dialog's turn comes, and may load its code. The function returned closes it. */
+  open(make: (host: DialogHost) => Dialog | Promise<Dialog>, manner?: Manner): () => void;
+  /** A remark above the input, until the next key. */
+  notify(text: string, tone?: Notice["tone"]): void;
+  copy(text: string): void;
+  redraw(): void;
+  exit(): void;
+}
+
+export interface SlashCommand {
+  /** The first is the one that is shown. */
+  names: [string, ...string[]];
+  summary: string;
+  /** Set if it takes anything after its name, as in `[title]`. */
+  usage?: string;
+  /** The values to choose from. With these, the name alone opens their list. */
+  choices?(): { value: string; summary: string }[];
+  run(rest: string): void;
+}
+
+/** One area's share of the interface. It loads before the first frame, so its dialogs must load on use. */
+export interface Feature {
+  commands?: SlashCommand[];
+  /** By key name, for keys that neither a dialog nor the input wanted. */
+  keys?: Record<string, () => void>;
+  hints?(): Hint[];
+  /** Sees each event, after `progress` has. */
+  react?(event: AgentEvent): void;
+  /** Sees each command that goes to the core. */
+  sent?(command: Command): void;
+  /** For the right of the header. */
+  badge?(scene: Scene): Row;
+  /** Rows for just above the status bar. They give way on a short screen. */
+  panel?(scene: Scene): Row[];
+  /** The same, but these never give way. */
+  presence?(scene: Scene): Row[];
+  /** A frame has been drawn. */
+  drawn?(): void;
+  /** The interface is ending, at the user's wish or not. */
+  close?(userLeft: boolean): void;
+}

@@ -1,0 +1,1 @@
+export const sessions = { commands: { new: "Start a new session" } };
