@@ -1,5 +1,5 @@
 import { isRecord, parseJson } from "../base/json.ts";
-import { ConfigFault } from "./yaml-file.ts";
+import { ConfigFault } from "./config-file.ts";
 
 /** A profile's `chat_options`, sorted by where each goes. All may hold placeholders. */
 export interface ChatOptions {

@@ -1,16 +1,23 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { stringify } from "yaml";
-import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
 import { errorCode, fileError, IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
-import type { ModelDraft } from "./model-draft.ts";
+import { ConfigFault, locate, sameName } from "./config-file.ts";
+import { builtInProvider, type JsonProvider, type ModelsJson, readModelsJson } from "./models-json.ts";
 import { hasPlaceholder, variablesIn } from "./placeholders.ts";
-import { buildProfile, findUnknownKeys, type ModelProfile } from "./profile.ts";
+import { presets } from "./presets.ts";
+import {
+  buildProfile,
+  findUnknownKeys,
+  type ModelProfile,
+  type ProfileEntries,
+  type ProfileSource,
+  toEntries,
+} from "./profile.ts";
 import { normalUrl } from "./profile-schema.ts";
-import { providers } from "./providers.ts";
-import { ConfigFault, readYamlMap, type YamlEntry } from "./yaml-file.ts";
+import { type ProviderId, providerIds, providers } from "./providers.ts";
+import { readYamlMap } from "./yaml-file.ts";
 
 export type { ModelProfile };
 
@@ -25,80 +32,169 @@ export interface SkippedProfile {
 }
 
 export interface LoadedProfiles {
-  /** The files by name, then what the environment gives. The first is the default. */
+  /** The YAML files by name, then models.json, then what the environment gives. The first is the default. */
   profiles: ModelProfile[];
   skipped: SkippedProfile[];
   warnings: Problem[];
+  /** What each file said when it was last sound. */
+  lastGood: { yaml: Map<string, ProfileEntries>; json?: JsonProvider[] };
 }
 
+/** The providers whose variable alone gives a profile, the default first. */
+const STARTERS: ProviderId[] = ["anthropic", "openai"];
 const PROFILE_FILE = /^([^.].*)\.ya?ml$/i;
-const modelsFolder = (env: Env): string => join(configHome(env), "models");
-const same = (a: string, b: string): boolean => a.normalize().toLowerCase() === b.normalize().toLowerCase();
-const toEntries = (keys: Record<string, string | undefined>): Map<string, Partial<YamlEntry>> =>
-  new Map(Object.entries(keys).map(([key, value]) => [key, { value }]));
+export const modelsFolder = (env: Env): string => join(configHome(env), "models");
 
-export function loadModelProfiles(env: Env): LoadedProfiles {
-  const profiles: ModelProfile[] = [];
-  const skipped: SkippedProfile[] = [];
-  const warnings: Problem[] = [];
-  const skip = (names: string[], reason: string): void => {
-    skipped.push({ names, isDefault: !profiles.length, reason });
-    warnings.push({ code: "bad_profile", message: `Skipped ${reason}` });
+/** A file that has broken since `previous` keeps its last good version. `fallbackWindow` is for unknown models. */
+export function loadModelProfiles(env: Env, previous?: LoadedProfiles, fallbackWindow?: number): LoadedProfiles {
+  const loaded: LoadedProfiles = { profiles: [], skipped: [], warnings: [], lastGood: { yaml: new Map() } };
+  const jsonPath = join(configHome(env), "models.json");
+  const json = readJson(jsonPath, env, loaded, previous);
+  const overrideOf = (provider: ProviderId): JsonProvider | undefined => {
+    // It may name a gateway, and going past that would be a leak.
+    const broken = json.faults.find(({ id }) => id === undefined || builtInProvider(id) === provider);
+    if (broken) throw new ConfigFault(`its address may be set in ${locate(jsonPath, broken.fault).slice(0, -1)}`);
+    return json.providers.find(({ builtIn }) => builtIn === provider);
   };
+  const source = { env, fallbackWindow, overrideOf };
+  addYamlFiles(loaded, source, previous);
+  addJsonModels(loaded, source, json, jsonPath);
+  addBuiltIns(loaded, source, json);
+  return loaded;
+}
 
-  const folder = modelsFolder(env);
+type Source = Omit<ProfileSource, "id">;
+
+function skip({ profiles, skipped, warnings }: LoadedProfiles, names: string[], reason: string): void {
+  skipped.push({ names, isDefault: !profiles.length, reason });
+  warnings.push({ code: "bad_profile", message: `Skipped ${reason}` });
+}
+
+function warnOfKept({ warnings }: LoadedProfiles, path: string, fault: ConfigFault): void {
+  warnings.push({ code: "bad_profile", message: `${locate(path, fault)} Its last good version is still in use.` });
+}
+
+function faultOf(step: () => void): ConfigFault | undefined {
+  try {
+    step();
+    return undefined;
+  } catch (error) {
+    if (error instanceof ConfigFault) return error;
+    throw error;
+  }
+}
+
+/** The faults that are left are those with no good version to fall back on. */
+function readJson(path: string, env: Env, loaded: LoadedProfiles, previous?: LoadedProfiles): ModelsJson {
+  const json = readModelsJson(path, env);
+  const before = previous?.lastGood.json;
+  json.faults = json.faults.filter(({ id, fault }) => {
+    const kept = id === undefined ? before : before?.filter((each) => each.id === id);
+    if (!kept || (id !== undefined && !kept.length)) return true;
+    json.providers.push(...kept);
+    warnOfKept(loaded, path, fault);
+    return false;
+  });
+  if (json.faults.every(({ id }) => id !== undefined && !builtInProvider(id))) loaded.lastGood.json = json.providers;
+  loaded.warnings.push(...json.ignored.map((fault) => ({ code: "unknown_key", message: locate(path, fault) })));
+  return json;
+}
+
+function addYamlFiles(loaded: LoadedProfiles, source: Source, previous?: LoadedProfiles): void {
+  const folder = modelsFolder(source.env);
   let files: string[] = [];
   try {
     files = readdirSync(folder).sort();
   } catch (error) {
-    if (errorCode(error) !== "ENOENT") skip([], `${folder}: ${toProblem(fileError("read it", error)).message}`);
+    if (errorCode(error) !== "ENOENT") skip(loaded, [], `${folder}: ${toProblem(fileError("read it", error)).message}`);
   }
   for (const file of files) {
     const id = PROFILE_FILE.exec(file)?.[1];
     if (!id) continue;
     const path = join(folder, file);
-    const locate = ({ line, message }: ConfigFault): string => `${path}${line ? `, line ${line}` : ""}: ${message}.`;
     const names = [id];
-    try {
+    const add = (entries: ProfileEntries): void => {
+      const profile = buildProfile(entries, { ...source, id, path });
+      const twin = loaded.profiles.find((other) => sameName(other.id, profile.id));
+      if (twin) throw new ConfigFault(`its id is taken by ${twin.path}. Give it another`, entries.get("id")?.line);
+      loaded.profiles.push(profile);
+      loaded.lastGood.yaml.set(path, entries);
+    };
+    const fault = faultOf(() => {
       const entries = readYamlMap(path);
       names.push(...["id", "name"].map((key) => entries.get(key)?.value).filter((name) => typeof name === "string"));
       // A newer format's keys are no misspellings: its version is the thing to report.
       const unknownKeys = (entries.get("version")?.value ?? "1") === "1" ? findUnknownKeys(entries) : [];
-      const profile = buildProfile(entries, { id, path, env });
-      const twin = profiles.find((other) => same(other.id, profile.id));
-      if (twin) throw new ConfigFault(`its id is taken by ${twin.path}. Give it another`, entries.get("id")?.line);
-      profiles.push(profile);
-      warnings.push(...unknownKeys.map((fault) => ({ code: "unknown_key", message: locate(fault) })));
-    } catch (error) {
-      if (!(error instanceof ConfigFault)) throw error;
-      skip(names, locate(error));
-    }
+      add(entries);
+      loaded.warnings.push(...unknownKeys.map((each) => ({ code: "unknown_key", message: locate(path, each) })));
+    });
+    if (!fault) continue;
+    const kept = previous?.lastGood.yaml.get(path);
+    if (kept && !faultOf(() => add(kept))) warnOfKept(loaded, path, fault);
+    else skip(loaded, names, locate(path, fault));
   }
-
-  for (const id of ["anthropic", "openai"] as const) {
-    const { keyVariable, baseUrlVariable, baseUrl, defaultModel } = providers[id];
-    const taken = [...profiles.map((profile) => profile.id), ...skipped.flatMap(({ names }) => names)];
-    if (!env[keyVariable]?.trim() || taken.some((name) => same(name, id))) continue;
-    const base_url = normalUrl(env[baseUrlVariable]?.trim() || baseUrl);
-    // OpenAI's newer models call tools only through Responses, which most other services lack.
-    const api_style = id === "openai" && base_url === baseUrl ? "responses" : undefined;
-    const keys = toEntries({ name: defaultModel, provider: id, base_url, api_style });
-    if (base_url) profiles.push(buildProfile(keys, { id, env }));
-    else skip([id, defaultModel], `${baseUrlVariable}: it must be a plain http:// or https:// address.`);
-  }
-  return { profiles, skipped, warnings };
 }
 
-/** The profile with that id or name, else the default. If that one is broken, no other takes its place. */
+function addJsonModels(loaded: LoadedProfiles, source: Source, json: ModelsJson, path: string): void {
+  for (const { id, fault } of json.faults) skip(loaded, id === undefined ? [] : [id], locate(path, fault));
+  const taken = new Set(loaded.profiles.map(({ id }) => id.toLowerCase()));
+  for (const { id: providerId, builtIn, models, keyCommand, ...provider } of json.providers) {
+    for (const { id: modelId, name, vision, contextTokens = provider.contextTokens } of models) {
+      const id = `${providerId}/${modelId}`;
+      const keys = { name, vision, model_id: modelId, max_context_tokens: contextTokens, provider: builtIn };
+      const own = builtIn
+        ? { api_style: defaultStyle(builtIn, provider.baseUrl) }
+        : { base_url: provider.baseUrl, api_key: provider.apiKey };
+      const fault = faultOf(() => {
+        if (taken.has(id.toLowerCase())) throw new ConfigFault(`${id} is there twice. Remove one`);
+        loaded.profiles.push({ ...buildProfile(toEntries({ ...keys, ...own }), { ...source, id, path }), keyCommand });
+        taken.add(id.toLowerCase());
+      });
+      if (fault) skip(loaded, [id], locate(path, fault));
+    }
+  }
+}
+
+/** A key in the environment, or an override in models.json, is enough for a provider's default model. */
+function addBuiltIns(loaded: LoadedProfiles, source: Source, json: ModelsJson): void {
+  const { env } = source;
+  const overrideOf = (id: ProviderId): JsonProvider | undefined => json.providers.find(({ builtIn }) => builtIn === id);
+  const hasKey = (id: ProviderId): unknown =>
+    overrideOf(id)?.apiKey ||
+    overrideOf(id)?.keyCommand ||
+    ((overrideOf(id) || STARTERS.includes(id)) && env[providers[id].keyVariable]?.trim());
+  const order = [...new Set([...STARTERS, ...providerIds])];
+  // A gateway may hold the key itself.
+  for (const id of new Set([...order.filter(hasKey), ...order.filter((each) => overrideOf(each)?.baseUrl)])) {
+    const { baseUrlVariable, defaultModel } = providers[id];
+    const taken = [...loaded.profiles.map((profile) => profile.id), ...loaded.skipped.flatMap(({ names }) => names)];
+    if (overrideOf(id)?.models.length || taken.some((name) => sameName(name, id))) continue;
+    const address = overrideOf(id)?.baseUrl ?? (env[baseUrlVariable]?.trim() || undefined);
+    if (address && !normalUrl(address)) {
+      skip(loaded, [id, defaultModel], `${baseUrlVariable}: it must be a plain http:// or https:// address.`);
+      continue;
+    }
+    const keys = toEntries({ name: defaultModel, provider: id, api_style: defaultStyle(id, address) });
+    const fault = faultOf(() => loaded.profiles.push(buildProfile(keys, { ...source, id })));
+    if (fault) skip(loaded, [id, defaultModel], locate(id, fault));
+  }
+}
+
+/** OpenAI's newer models call tools only through Responses, which most other services lack. */
+function defaultStyle(provider: ProviderId, address = providers[provider].baseUrl): string | undefined {
+  return provider === "openai" && normalUrl(address) === providers.openai.baseUrl ? "responses" : undefined;
+}
+
+/** The profile with that id, name or model, else the default. If that one is broken, no other takes its place. */
 export function pickModel(
   profiles: readonly ModelProfile[],
   wanted?: string,
   skipped: readonly SkippedProfile[] = [],
 ): ModelProfile | undefined {
-  const byId = wanted === undefined ? undefined : profiles.find(({ id }) => same(id, wanted));
+  const byId = wanted === undefined ? undefined : profiles.find(({ id }) => sameName(id, wanted));
   if (byId) return byId;
   const broken = skipped.find(({ names, isDefault }) =>
-    wanted === undefined ? isDefault : names.some((name) => same(name, wanted)),
+    wanted === undefined ? isDefault : names.some((name) => sameName(name, wanted)),
   );
   if (broken) {
     const which = wanted === undefined ? "The default model profile" : `The model profile "${wanted}"`;
@@ -107,7 +203,8 @@ export function pickModel(
   }
   if (wanted === undefined) return profiles[0];
 
-  const named = profiles.filter(({ name }) => same(name, wanted));
+  const byName = profiles.filter(({ name }) => sameName(name, wanted));
+  const named = byName.length ? byName : profiles.filter(({ modelId }) => sameName(modelId, wanted));
   if (named.length === 1) return named[0];
   const ids = (list: readonly ModelProfile[]): string => list.map(({ id }) => id).join(", ");
   if (named.length) {
@@ -118,48 +215,11 @@ export function pickModel(
   throw new IcodeError("model_not_found", `There is no model profile "${wanted}". ${next}`, faults || undefined);
 }
 
-/** Saves a new profile, under an id that no other has. */
-export function saveModelDraft(env: Env, draft: ModelDraft): ModelProfile {
-  const provider = providers[draft.provider];
-  const modelId = draft.modelId.trim();
-  const label = modelId || provider.defaultModel;
-  const stem =
-    label
-      .toLowerCase()
-      .match(/[a-z\d]+(\.\d+)*/g)
-      ?.join("-")
-      .slice(0, 64) ?? "model";
-  const { profiles, skipped } = loadModelProfiles(env);
-  const taken = [...profiles.flatMap(({ id, name }) => [id, name]), ...skipped.flatMap(({ names }) => names)];
-  const pathOf = (id: string): string => join(modelsFolder(env), `${id}.yaml`);
-  let [id, name] = [stem, label];
-  for (let n = 2; existsSync(pathOf(id)) || taken.some((other) => same(other, id) || same(other, name)); n++) {
-    [id, name] = [`${stem}-${n}`, `${label} (${n})`];
-  }
-
-  const keys = {
-    name,
-    provider: draft.provider === "openai" ? undefined : draft.provider,
-    api_style: draft.apiStyle === "responses" && provider.formats.includes("responses") ? draft.apiStyle : undefined,
-    model_id: modelId || undefined,
-    base_url: normalUrl(draft.baseUrl) === provider.baseUrl ? undefined : draft.baseUrl.trim() || undefined,
-    api_key: draft.apiKey.trim() || undefined,
-  };
-  const path = pathOf(id);
-  try {
-    const profile = buildProfile(toEntries(keys), { id, path, env });
-    writeAtomically(path, stringify({ version: 1, ...keys }, { lineWidth: 0 }), { mode: 0o600 });
-    return profile;
-  } catch (error) {
-    if (error instanceof ConfigFault)
-      throw new IcodeError("bad_profile", `Could not save the model: ${error.message}.`);
-    throw fileError(`save ${path}`, error);
-  }
-}
-
 /** Registers every key that is known without running a command, whether or not its profile is in use. */
 export function registerSecrets(profiles: readonly ModelProfile[], env: Env, secrets: Secrets): void {
-  for (const { keyVariable } of Object.values(providers)) secrets.add(env[keyVariable]?.trim());
+  for (const { keyVariable } of [...Object.values(providers), ...Object.values(presets)]) {
+    if (keyVariable) secrets.add(env[keyVariable]?.trim());
+  }
   for (const { apiKey, headers, chatOptions } of profiles) {
     const credentials = Object.entries({ ...headers, ...chatOptions.headers })
       .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
@@ -170,3 +230,4 @@ export function registerSecrets(profiles: readonly ModelProfile[], env: Env, sec
     }
   }
 }
+export { saveModelDraft } from "./model-saving.ts";

@@ -50,7 +50,7 @@ export class Placeholders {
   async fill(text: string, owner: string, signal: AbortSignal): Promise<string> {
     const values: string[] = [];
     for (const [, name, command = ""] of text.matchAll(PLACEHOLDER)) {
-      const value = name ? this.#variable(name, owner) : await this.#output(command, owner, signal);
+      const value = name ? this.#variable(name, owner) : await this.outputOf(command, owner, signal);
       this.#secrets.add(value);
       values.push(value);
     }
@@ -69,7 +69,7 @@ export class Placeholders {
     throw new IcodeError("variable_unset", `${name} is not set, and ${owner} needs it. Set it and restart icode.`);
   }
 
-  async #output(command: string, owner: string, signal: AbortSignal): Promise<string> {
+  async outputOf(command: string, owner: string, signal: AbortSignal): Promise<string> {
     const cached = this.#outputs.get(command);
     this.#used.add(command);
     // By the wall clock, which goes on while the machine sleeps.

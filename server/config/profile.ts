@@ -1,10 +1,12 @@
 import type { Env } from "../base/home.ts";
 import { modelFacts } from "./catalogue.ts";
 import { type ChatOptions, readChatOptions } from "./chat-options.ts";
+import { ConfigFault } from "./config-file.ts";
+import type { Connection } from "./models-json.ts";
 import { type PresetId, presets } from "./presets.ts";
 import { normalUrl, type ProfileFields, profileKeys, profileSchema } from "./profile-schema.ts";
 import { type ProviderId, providers, type Quirks, type WireFormat } from "./providers.ts";
-import { ConfigFault, type YamlEntry } from "./yaml-file.ts";
+import type { YamlEntry } from "./yaml-file.ts";
 
 export interface ModelProfile {
   id: string;
@@ -19,6 +21,8 @@ export interface ModelProfile {
   baseUrl: string;
   /** Empty: none is sent. This, `headers` and `chatOptions` may hold placeholders. */
   apiKey: string;
+  /** A shell command whose output takes the place of `apiKey`. */
+  keyCommand: string | undefined;
   headers: Record<string, string>;
   chatOptions: ChatOptions;
   maxContextTokens: number;
@@ -42,6 +46,8 @@ export interface ProfileSource {
   env: Env;
   /** The window of a model that neither the profile nor the catalogue gives one for. */
   fallbackWindow?: number;
+  /** What models.json says about a built-in provider. Throws a `ConfigFault` if that cannot be known. */
+  overrideOf?(provider: ProviderId): Connection | undefined;
 }
 
 /** Keys that come from no YAML file. */
@@ -53,7 +59,7 @@ export function toEntries(keys: Record<string, unknown>): ProfileEntries {
 /** Checks a profile's keys and fills in what they leave out. Throws a `ConfigFault`. */
 export function buildProfile(
   entries: ProfileEntries,
-  { id, path, env, fallbackWindow = 128_000 }: ProfileSource,
+  { id, path, env, fallbackWindow = 128_000, overrideOf }: ProfileSource,
 ): ModelProfile {
   const parsed = profileSchema.safeParse(Object.fromEntries([...entries].map(([key, { value }]) => [key, value])));
   if (!parsed.success) {
@@ -63,16 +69,19 @@ export function buildProfile(
   const fields = parsed.data;
   const provider = providers[fields.provider];
   const preset = fields.preset && presets[fields.preset];
-  const baseUrl = fields.base_url ?? (preset ?? provider).baseUrl;
+  const override = fields.base_url || preset ? undefined : overrideOf?.(fields.provider);
+  // A profile that comes from the environment alone goes where that says.
+  const usual = (!path && normalUrl(env[provider.baseUrlVariable])) || (preset ?? provider).baseUrl;
+  const baseUrl = fields.base_url ?? override?.baseUrl ?? usual;
   const isOwn = baseUrl === provider.baseUrl;
-  const isNamedByEnv = baseUrl === normalUrl(env[provider.baseUrlVariable]);
-  if (!fields.model_id && !isOwn && !isNamedByEnv) throw new ConfigFault("model_id is missing. Add it");
+  const standsIn = baseUrl === normalUrl(env[provider.baseUrlVariable]) || override !== undefined;
+  if (!fields.model_id && !isOwn && !standsIn) throw new ConfigFault("model_id is missing. Add it");
   const modelId = fields.model_id ?? provider.defaultModel;
   const facts = modelFacts(modelId);
   const chatOptions = readChatOptions(fields.chat_options, entries.get("chat_options")?.line);
   const headerNames = Object.keys({ ...fields.http_headers, ...chatOptions.headers });
   const hasAuthHeader = headerNames.some((name) => /^(authorization|x-api-key)$/i.test(name));
-  const usesProviderKey = isOwn || (isNamedByEnv && env[provider.keyVariable]?.trim());
+  const usesProviderKey = isOwn || (standsIn && env[provider.keyVariable]?.trim());
   const keyVariable = baseUrl === preset?.baseUrl ? preset.keyVariable : usesProviderKey && provider.keyVariable;
   return {
     id: fields.id ?? id,
@@ -84,10 +93,11 @@ export function buildProfile(
     quirks: isOwn ? provider.quirks.own : { ...provider.quirks.elsewhere, ...(preset?.quirks ?? quirksAt(baseUrl)) },
     modelId,
     baseUrl,
-    apiKey: fields.api_key ?? (keyVariable && !hasAuthHeader ? `{{${keyVariable}}}` : ""),
+    keyCommand: fields.api_key ? undefined : override?.keyCommand,
+    apiKey: fields.api_key ?? override?.apiKey ?? (keyVariable && !hasAuthHeader ? `{{${keyVariable}}}` : ""),
     headers: fields.http_headers,
     chatOptions,
-    maxContextTokens: fields.max_context_tokens ?? facts.contextTokens ?? fallbackWindow,
+    maxContextTokens: fields.max_context_tokens ?? override?.contextTokens ?? facts.contextTokens ?? fallbackWindow,
     maxOutputTokens: fields.max_output_tokens ?? facts.outputTokens,
     connectTimeoutMs: Math.ceil(fields.http_connect_timeout * 1000),
     readTimeoutMs: Math.ceil(fields.http_read_timeout * 1000),

@@ -1,8 +1,9 @@
 import type { OpenAI } from "openai/client";
+import { isRecord } from "../base/json.ts";
 import type { ToolCall } from "./conversation.ts";
 import { ServiceFault } from "./failures.ts";
 import { isPortableId } from "./history.ts";
-import { isCutShort, isRecord } from "./json.ts";
+import { isCutShort } from "./json.ts";
 import { events, openAiClient } from "./openai-sdk.ts";
 import { type Content, dataUrl } from "./pictures.ts";
 import type { ReplyDraft } from "./reply-draft.ts";

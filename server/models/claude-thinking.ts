@@ -1,6 +1,6 @@
+import { isRecord } from "../base/json.ts";
 import { bindsThinking, interleavesOnBudget } from "../config/catalogue.ts";
 import type { ModelProfile } from "../config/profile.ts";
-import { isRecord } from "./json.ts";
 
 const INTERLEAVED = "interleaved-thinking-2025-05-14";
 const BINDING_CONTROLS = "thinking-binding-controls-2026-08-01";

@@ -3,6 +3,7 @@ import type { Secrets } from "../base/secrets.ts";
 import { Placeholders } from "../config/placeholders.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import type { WireFormat } from "../config/providers.ts";
+import type { Settings } from "../config/settings.ts";
 import { capture } from "./capture.ts";
 import { reportsStaleThinking } from "./claude-thinking.ts";
 import type { Refused, Reply } from "./conversation.ts";
@@ -27,7 +28,7 @@ const wires: Record<WireFormat, () => Promise<{ createWire: CreateWire }>> = {
 export interface ConnectOptions {
   env: Env;
   secrets: Secrets;
-  settings?: { "llm.credential_command.ttl_seconds"?: number; "log.raw_http_capture"?: boolean };
+  settings?: Partial<Settings>;
   /** Where the raw capture goes. */
   sessionFolder?: string;
 }

@@ -1,5 +1,5 @@
+import { isRecord, parseJson } from "../base/json.ts";
 import { ReplyFault, ServiceFault } from "./failures.ts";
-import { isRecord, parseJson } from "./json.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 import type { HttpResponse, Transport } from "./transport.ts";
 import type { CallOptions, Reader, Send, Wire } from "./wire.ts";
@@ -33,11 +33,7 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
   if (!response) throw new ReplyFault("empty_reply");
 
   const reader = wire.reader(draft);
-  const chunks = limited(response.body);
-  if (response.statusCode >= 300) {
-    const text = await textOf(chunks).catch(() => "");
-    throw new ServiceFault(parseJson(text) ?? withoutMarkup(text), response);
-  }
+  const chunks = await chunksOf(response);
   // Gateways mislabel both streams and whole replies, so the first bytes decide.
   let start = "";
   for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
@@ -54,6 +50,19 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
   if (isStream) await readStream(wire.events(asResponse(all)), reader, draft, () => response.body.destroy());
   else readWhole(await textOf(all), reader, draft);
   reader.end();
+}
+
+/** A whole response that is not a reply. Undefined if it is not JSON. */
+export async function readJson(response: HttpResponse): Promise<unknown> {
+  return parseJson(await textOf(await chunksOf(response)));
+}
+
+/** Throws unless the status is a success. */
+async function chunksOf(response: HttpResponse): Promise<AsyncGenerator<Buffer>> {
+  const chunks = limited(response.body);
+  if (response.statusCode < 300) return chunks;
+  const text = await textOf(chunks).catch(() => "");
+  throw new ServiceFault(parseJson(text) ?? withoutMarkup(text), response);
 }
 
 async function readStream(

@@ -1,9 +1,9 @@
 import { networkInterfaces } from "node:os";
+import { isRecord } from "../base/json.ts";
 import { errorCode, errorText, IcodeError } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { providers } from "../config/providers.ts";
-import { isRecord } from "./json.ts";
 import { ModelError } from "./model.ts";
 import { isOverflow, namedWindow } from "./overflow.ts";
 import type { HttpResponse, Transport } from "./transport.ts";
@@ -131,9 +131,9 @@ function judgeService(fault: ServiceFault, profile: ModelProfile, host: string):
   if (FILTER.test(said)) return judgeReply("content_filter", profile, host);
   if (status === 407) return proxyLogin;
   if (status === 401 || status === 403 || BAD_KEY.test(said)) {
-    if (!profile.apiKey)
+    if (!profile.apiKey && !profile.keyCommand)
       return ["auth_failed", `${host} wants an API key, and none was sent. Set ${keyIn(profile, "api_key")}.`];
-    const source = /^\{\{(\w+)\}\}$/.exec(profile.apiKey)?.[1] ?? keyIn(profile, "api_key");
+    const source = (!profile.keyCommand && /^\{\{(\w+)\}\}$/.exec(profile.apiKey)?.[1]) || keyIn(profile, "api_key");
     return ["auth_failed", `The API key is invalid or lacks access at ${host}. Check ${source}.`];
   }
   if (status < 400) {

@@ -16,14 +16,17 @@ export async function headersFor(
   { placeholders, secrets, signal }: { placeholders: Placeholders; secrets: Secrets; signal: AbortSignal },
   betas: readonly string[] = [],
 ): Promise<Record<string, string>> {
-  const fill = async (text: string, key: string): Promise<string> => {
-    const value = await placeholders.fill(text, ownerOf(profile, key), signal);
+  const checked = (value: string, key: string): string => {
     if (/^[\t -~]*$/.test(value)) return value;
     const cause = `${ownerOf(profile, key)} holds a line break or a character that is not ASCII`;
     throw new ModelError("bad_header", `Nothing was sent: ${cause}. Enter it again.`);
   };
-  const { quirks, chatOptions } = profile;
-  const key = await fill(profile.apiKey, "api_key");
+  const fill = async (text: string, key: string): Promise<string> =>
+    checked(await placeholders.fill(text, ownerOf(profile, key), signal), key);
+  const { quirks, chatOptions, keyCommand } = profile;
+  const key = keyCommand
+    ? checked(await placeholders.outputOf(keyCommand, ownerOf(profile, "apiKey"), signal), "apiKey")
+    : await fill(profile.apiKey, "api_key");
   secrets.add(key);
   const all: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
   if (key && quirks.keyHeader) all[quirks.keyHeader] = key;

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { isRecord, parseJson } from "../base/json.ts";
 import type { Message, Refused, Reply, ToolCall } from "./conversation.ts";
-import { isRecord, parseJson, wellFormedJson } from "./json.ts";
+import { wellFormedJson } from "./json.ts";
 import type { ModelRequest } from "./model.ts";
 import { type Content, contentOf, type Sight } from "./pictures.ts";
 

@@ -1,6 +1,4 @@
-import { isRecord, parseJson } from "../base/json.ts";
-
-export { isRecord, parseJson };
+import { parseJson } from "../base/json.ts";
 
 /** JSON without half an emoji in it, for which a service would refuse this request and every later one. */
 export function wellFormedJson(value: unknown): string {

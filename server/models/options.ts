@@ -1,4 +1,4 @@
-import { isRecord } from "./json.ts";
+import { isRecord } from "../base/json.ts";
 import type { ModelRequest } from "./model.ts";
 
 export type Fields = Record<string, unknown>;

@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Secrets } from "../../server/base/secrets.ts";
 import type { ModelDraft } from "../../server/config/model-draft.ts";
-import { loadModelProfiles, pickModel, registerSecrets, saveModelDraft } from "../../server/config/model-profiles.ts";
+import { loadModelProfiles, pickModel, registerSecrets } from "../../server/config/model-profiles.ts";
+import { saveModelDraft } from "../../server/config/model-saving.ts";
 import { type Env, type Files, sandbox } from "../support/sandbox.ts";
 
 async function withProfiles(files: Files, env: Env = {}) {
