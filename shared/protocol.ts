@@ -16,6 +16,13 @@ export const PROTOCOL_VERSION = 1;
 export const SOCKET_PATH = "api/socket";
 
 /**
+ * To save a round trip, a viewer may offer two subprotocols: this one, and the prefix followed by its `hello`, as JSON
+ * in base64url. That then counts as its first message.
+ */
+export const SOCKET_PROTOCOL = "icode";
+export const HELLO_PROTOCOL_PREFIX = "hello.";
+
+/**
  * A browser hides why a socket would not open. A POST to this address (relative to the page, with
  * `Authorization: Bearer <token>`) meets the same checks, and answers 204, or 401 or 403 with a `Refusal`.
  */
@@ -132,9 +139,12 @@ export type ViewerMessage =
   | { type: "name"; name: string }
   /** Whether a person is looking at this viewer. Until it says so, nobody is. */
   | { type: "attention"; looking: boolean }
+  /** Someone is writing in a native text box. It shows in `presence` for two seconds. */
+  | { type: "typing" }
   /**
    * A whole message from a native text box, in parts like `input`. It is a prompt from the owner or a driver (in a
-   * shell, a line), and a suggestion from a suggester. `receipt` answers.
+   * shell, a line), and a suggestion from a suggester. `receipt` answers. A part with a new id abandons a message
+   * that is unfinished, and the same goes for `upload`.
    */
   | { type: "compose"; id: number; text: string; more?: boolean }
   /** A file to attach, as parts of base64 that each decode alone. Only for those who may type. `receipt` answers. */
@@ -143,7 +153,8 @@ export type ViewerMessage =
   | { type: "answer"; approvalId: string; approved: boolean }
   /**
    * Keys, mouse reports or a paste. Parts marked `more` are held until the last one, so that a paste arrives whole
-   * or not at all: see `inputMessages`. Anything but focus reports and mouse motion makes this viewer the holder.
+   * or not at all: see `inputMessages`. Anything but focus reports and mouse motion makes this viewer the holder,
+   * unless it is a guest's and the holder is typing.
    * `atMs` is how long after `hello` it was sent. With it, keys that a stalled link held back cannot answer a question.
    */
   | { type: "input"; data: string; more?: boolean; atMs?: number }

@@ -5,20 +5,29 @@ const { createInterface } = require("node:readline");
 const test = connect(process.argv[2]);
 const channel = connect(process.env.ICODE_CHANNEL);
 const report = (event) => test.write(`${JSON.stringify(event)}\n`);
-const reportSize = () => report({ size: { cols: process.stdout.columns, rows: process.stdout.rows } });
+const tell = (message) => channel.write(`${JSON.stringify(message)}\n`);
+const size = () => ({ cols: process.stdout.columns, rows: process.stdout.rows });
+let receipts = true;
 
-process.stdin.setRawMode(true).setEncoding("utf8");
-process.stdin.on("data", (input) => report({ input }));
-process.stdout.on("resize", reportSize);
-reportSize();
-createInterface(channel).once("line", (line) => {
-  report({ started: { pid: process.pid, args: process.argv.slice(3), env: process.env, greeting: JSON.parse(line) } });
+createInterface(channel).on("line", (line) => {
+  const down = JSON.parse(line);
+  if (down.type === "greeting") start(down);
+  else report({ down });
+  if (down.id && receipts) tell({ type: "receipt", id: down.id });
 });
 
+function start(greeting) {
+  process.stdin.setRawMode(true).setEncoding("utf8");
+  report({ size: size(), started: { pid: process.pid, cwd: process.cwd(), env: process.env, greeting } });
+  process.stdin.on("data", (input) => report({ input }));
+  process.stdout.on("resize", () => report({ size: size() }));
+}
+
 createInterface(test).on("line", (line) => {
-  const { print, times = 1, up, exit, stubborn } = JSON.parse(line);
+  const { print, times = 1, up, exit, stubborn, deaf } = JSON.parse(line);
   if (stubborn) process.on("SIGTERM", () => {});
+  if (deaf) receipts = false;
   for (let count = 0; print && count < times; count++) process.stdout.write(print);
-  if (up) channel.write(`${JSON.stringify(up)}\n`);
+  if (up) tell(up);
   if (exit !== undefined) process.exit(exit);
 });

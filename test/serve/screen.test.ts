@@ -13,7 +13,7 @@ const runs = { seed: 20_270_101, numRuns: Number(process.env.ICODE_TEST_RUNS ?? 
 function stage() {
   const server = createXterm(size);
   const viewers: Xterm[] = [];
-  const seen = { forwarded: "", answers: [] as string[], viewerAnswers: [] as string[] };
+  const seen = { forwarded: "", answers: [] as string[], viewerAnswers: [] as string[], copies: [] as unknown[] };
   const draw = (viewer: Xterm, text: string) => viewer._core._inputHandler.parse(text);
   const screen = new Screen(server, {
     forward(text) {
@@ -22,6 +22,8 @@ function stage() {
     },
     answer: (text) => seen.answers.push(text),
     colours: () => colours,
+    scope() {},
+    copy: (text) => seen.copies.push(text),
   });
   const attach = () => {
     const viewer = createXterm(screen.size);
@@ -177,9 +179,20 @@ test("an endless sequence or frame is not held for ever", () => {
   expect(screen.snapshot().length).toBeLessThan(300_000);
 });
 
-test("a sequence that makes xterm throw does not stop the screen", () => {
-  const screen = new Screen(createXterm(size), { forward() {}, answer() {}, colours: () => colours });
+test("a request to copy is passed on whole up to its limit, and a request to read the clipboard is not", () => {
+  const { screen, seen } = stage();
+  const copy = (text: string) => `\x1b]52;c;${Buffer.from(text).toString("base64")}\x1b\\`;
+  const long = "é".repeat(300_000);
+  const output = `${copy(long)}\x1b]52;c;?\x07${copy(long + long)}after`;
+  for (let start = 0; start < output.length; start += 100) screen.write(output.slice(start, start + 100));
+  expect([seen.copies.length, seen.copies[0] === long, seen.copies[1]]).toEqual([2, true, undefined]);
+  expect([seen.forwarded, seen.answers]).toEqual(["after", []]);
+});
+
+test("a sequence that would make xterm throw or spin does not stop the screen", () => {
+  const { screen } = stage();
   screen.write("\x1b[5;20H\x1b[1J");
+  for (const final of "bILMSTZ") screen.write(`x\x1b[2000000000${final}`);
   screen.write("\x1b[Hstill here\r\n");
   expect(screen.snapshot()).toContain("still here");
 });

@@ -6,7 +6,6 @@ import { rig, token } from "./rig.ts";
 
 const desktop = { cols: 120, rows: 40 };
 const phone = { cols: 44, rows: 20 };
-const status = { type: "status", title: "Fix the bill", cwd: "/project", state: "working" } as const;
 
 test("the program goes on without viewers, and the next one finds its screen and modes", async () => {
   await using server = await rig();
@@ -58,7 +57,7 @@ test("only the server answers queries, with the colours that the program reporte
   }
   viewers[0]?.type("!");
   expect(await server.puppet.typed("!")).toBe("\x1b]10;rgb:2525/2b2b/3333\x1b\\\x1b[1;1R!");
-  expect((await server.attach()).messages[0]).toEqual(light);
+  expect((await server.attach()).all("theme")).toEqual([light]);
 });
 
 test("the first viewer sets the size, then whoever typed last, then whoever is left", async () => {
@@ -71,17 +70,18 @@ test("the first viewer sets the size, then whoever typed last, then whoever is l
   second.type("\x1b[I");
   await second.sync();
   expect(second.all("screen").map(({ size }) => size)).toEqual([desktop]);
-  expect(second.all("viewers")).toEqual([{ type: "viewers", holder: false, count: 2 }]);
+  const [firstId, secondId] = [first.you.id, second.you.id];
+  expect(second.all("presence")[0]).toMatchObject({ holder: firstId, people: [{ id: firstId }, { id: secondId }] });
 
   second.type("x");
   await server.puppet.sized(phone);
   expect(await server.puppet.typed("x")).toBe("\x1b[Ix");
   expect((await first.next("screen")).size).toEqual(phone);
-  expect(await first.next("viewers")).toMatchObject({ holder: false });
+  await first.next("presence", ({ holder }) => holder === secondId);
 
   await second.close();
   await server.puppet.sized(desktop);
-  expect(await first.next("viewers")).toMatchObject({ holder: true, count: 1 });
+  await first.next("presence", ({ holder, people }) => holder === firstId && people.length === 1);
 });
 
 test("an empty size is ignored, and any other is kept within the limits", async () => {
@@ -173,9 +173,9 @@ test("copied text goes only to the viewer who copied, and to nobody once they ha
   expect(copier.all("copy").reduce((all, part) => all + part.text, "") === text).toBe(true);
 
   await copier.close();
-  await other.next("viewers", ({ count }) => count === 1);
+  await other.next("presence", ({ people }) => people.length === 1);
   server.puppet.do({ up: { type: "copy", text: "late" } });
-  server.puppet.do({ up: status });
+  server.puppet.status();
   await other.next("status");
   expect(other.all("copy")).toEqual([]);
 });
@@ -183,9 +183,9 @@ test("copied text goes only to the viewer who copied, and to nobody once they ha
 test("the status reaches present and later viewers as one line of text, without the session's id", async () => {
   await using server = await rig();
   const viewer = await server.attach();
-  server.puppet.do({ up: { ...status, state: "asleep" as never } });
-  server.puppet.do({ up: { ...status, sessionId: "s1", title: "a\n\x1b[2Jb" } });
-  const expected = { ...status, title: "a \ufffd[2Jb" };
+  server.puppet.status({ state: "asleep" as never });
+  server.puppet.status({ title: "a\n\x1b[2Jb", state: "working" });
+  const expected = { type: "status", title: "a \ufffd[2Jb", cwd: "/project", state: "working" };
   expect(await viewer.next("status")).toEqual(expected);
   expect((await server.attach()).all("status")).toEqual([expected]);
 });
@@ -193,7 +193,7 @@ test("the status reaches present and later viewers as one line of text, without 
 test("after an exit the last screen stays, and Start again starts one fresh program", async () => {
   await using server = await rig();
   const viewer = await server.attach({ size: desktop });
-  server.puppet.do({ up: { ...status, sessionId: "s1" } });
+  server.puppet.status();
   await viewer.next("status");
   server.puppet.do({ print: "\x1b[?1003h\x1b[?2026hlast words\x1b[", exit: 0 });
   const exited = { type: "exited", code: 0, signal: null, resumes: false };
@@ -213,28 +213,6 @@ test("after an exit the last screen stays, and Start again starts one fresh prog
   await late.sync();
   expect(late.all("started")).toHaveLength(1);
   expect(late.screen.text().trim()).toBe("");
-  expect(server.puppet.runs[1]?.args).toEqual([]);
-});
-
-test("after a crash Start again resumes that session by id, but does not insist on one that fails to open", async () => {
-  await using server = await rig();
-  const { puppet } = server;
-  const viewer = await server.attach();
-  const startAgain = async () => {
-    const count = puppet.runs.length;
-    viewer.send({ type: "start" });
-    await puppet.until(({ runs }) => runs.length > count);
-    return puppet.runs[count]?.args;
-  };
-  puppet.do({ up: { ...status, sessionId: "s1" } });
-  await viewer.next("status");
-  process.kill(Number(puppet.runs[0]?.pid), "SIGKILL");
-  expect(await viewer.next("exited")).toMatchObject({ code: null, signal: "SIGKILL", resumes: true });
-  expect(await startAgain()).toEqual(["-s", "s1"]);
-
-  puppet.do({ exit: 1 });
-  expect(await viewer.next("exited")).toMatchObject({ code: 1, resumes: false });
-  expect(await startAgain()).toEqual([]);
 });
 
 test("the program gets a terminal of its own, the secrets to mask, and a channel that nobody else can join", async () => {
@@ -242,7 +220,10 @@ test("the program gets a terminal of its own, the secrets to mask, and a channel
   const { env = {}, greeting } = server.puppet.runs[0] ?? {};
   expect(env).toMatchObject({ TERM: "xterm-256color", COLORTERM: "truecolor", EDITOR: "vi" });
   expect(Object.values(env)).not.toContain("outer");
-  expect(greeting).toEqual({ type: "mask", values: [token] });
+  expect(JSON.stringify(env)).not.toContain(token);
+  expect(greeting).toMatchObject({ secrets: [token] });
+  const share = server.share("view");
+  await server.puppet.until((puppet) => puppet.all("mask")[0]?.values[0] === share.token);
   expect(env.ICODE_CHANNEL).toMatch(/channel$/);
   expect(existsSync(dirname(String(env.ICODE_CHANNEL)))).toBe(false);
 });
@@ -252,6 +233,6 @@ test("stopping ends even a program that ignores the request", async () => {
   const viewer = await server.attach();
   server.puppet.do({ stubborn: true, print: "no" });
   await viewer.screen.waitFor("no");
-  await server.terminal.stop();
+  await server.terminals.stop();
   expect(await viewer.next("exited")).toMatchObject({ signal: "SIGKILL" });
 });

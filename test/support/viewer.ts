@@ -2,7 +2,10 @@ import { EventEmitter, once } from "node:events";
 import { type ClientOptions, WebSocket } from "ws";
 import {
   ACK_EVERY_BYTES,
+  inParts,
   inputMessages,
+  LINK_PARAMETERS,
+  type Person,
   PROTOCOL_VERSION,
   type ServerMessage,
   type Size,
@@ -18,6 +21,8 @@ export interface ViewerOptions extends ClientOptions {
   size?: Size;
   /** In place of the link's. */
   token?: string;
+  terminal?: string;
+  name?: string;
 }
 
 /** A viewer on a plain socket, with a headless screen. Like a terminal, it would answer any query that reached it. */
@@ -27,6 +32,8 @@ export class SocketViewer {
   readonly messages: ServerMessage[] = [];
   /** Resolves with the close code. */
   readonly closed: Promise<number>;
+  /** Every frame so far, of both kinds, for a test of what must never arrive. */
+  readonly frames: Buffer[] = [];
   /** Output so far, before compression. */
   receivedBytes = 0;
   readonly #changes = new EventEmitter();
@@ -40,7 +47,15 @@ export class SocketViewer {
     this.socket = new WebSocket(new URL(SOCKET_PATH, link), options);
     this.closed = new Promise((resolve) => this.socket.on("close", resolve));
     this.socket.on("error", () => {});
-    this.socket.on("message", (data: Buffer, isBinary) => (isBinary ? this.#draw(data) : this.#hear(data)));
+    this.socket.on("message", (data: Buffer, isBinary) => {
+      this.frames.push(data);
+      if (isBinary) this.#draw(data);
+      else this.#hear(data);
+    });
+  }
+
+  get you(): Person {
+    return (this.all("welcome")[0] as Message<"welcome">).you;
   }
 
   send(message: ViewerMessage): void {
@@ -49,6 +64,22 @@ export class SocketViewer {
 
   type(text: string): void {
     for (const message of inputMessages(text)) this.send(message);
+  }
+
+  /** Sends a file in parts, and resolves with the problem, if there is one. */
+  async upload(name: string, content: string | Buffer): Promise<string | undefined> {
+    const [id, data, partBytes] = [this.frames.length, Buffer.from(content), 600_000];
+    for (let start = 0; start === 0 || start < data.length; start += partBytes) {
+      const part = data.subarray(start, start + partBytes).toString("base64");
+      this.send({ type: "upload", id, name, data: part, more: start + partBytes < data.length });
+    }
+    return (await this.next("receipt", (receipt) => receipt.id === id)).problem;
+  }
+
+  /** Sends a message in parts, and resolves with the problem, if there is one. */
+  async compose(text: string, id = this.frames.length): Promise<string | undefined> {
+    for (const { part, more } of inParts(text)) this.send({ type: "compose", id, text: part, more });
+    return (await this.next("receipt", (receipt) => receipt.id === id)).problem;
   }
 
   /** The next message of this type, after the one that the last call returned. */
@@ -117,17 +148,19 @@ export class SocketViewer {
 }
 
 /** Opens a socket and says hello, without waiting for the answer. */
-export async function knock(link: string, { size, token, ...options }: ViewerOptions = {}): Promise<SocketViewer> {
+export async function knock(link: string, given: ViewerOptions = {}): Promise<SocketViewer> {
+  const linked = new URL(link).searchParams.get(LINK_PARAMETERS.terminal) ?? undefined;
+  const { size, name, terminal = linked, token = link.split("#token=")[1] ?? "", ...options } = given;
   const viewer = new SocketViewer(link, options);
   await once(viewer.socket, "open");
-  viewer.send({ type: "hello", version: PROTOCOL_VERSION, token: token ?? link.split("#token=")[1] ?? "", size });
+  viewer.send({ type: "hello", version: PROTOCOL_VERSION, token, size, terminal, name });
   return viewer;
 }
 
 /** Resolves once the viewer is accepted and its first screen is drawn. */
 export async function attach(link: string, options?: ViewerOptions): Promise<SocketViewer> {
   const viewer = await knock(link, options);
-  await viewer.next("viewers");
+  await viewer.next("presence");
   await viewer.screen.flush();
   return viewer;
 }

@@ -9,13 +9,16 @@ const MOUSE_ENCODINGS: Record<string, number> = { SGR: 1006, SGR_PIXELS: 1016 };
 const STEADY_CURSORS: Record<string, number> = { block: 2, underline: 4, bar: 6 };
 const TAB_WIDTH = 8;
 
-/** Output that brings a freshly reset terminal of the same size to the state of `xterm`, in one frame. */
-export function snapshot(xterm: Xterm): string {
+/**
+ * Output that brings a freshly reset terminal of the same size to the state of `xterm`, in one frame. A confined
+ * one leaves out the text of the normal screen and its scrollback.
+ */
+export function snapshot(xterm: Xterm, part: "whole" | "confined"): string {
   const { buffers, _inputHandler } = xterm._core;
   const pen = _inputHandler._curAttrData;
   return [
     `${CSI}?2026h${CSI}20l`,
-    paintBuffer(xterm, xterm.buffer.normal),
+    part === "whole" ? paintBuffer(xterm, xterm.buffer.normal) : `${CSI}?7l`,
     bufferState(xterm, buffers.normal),
     // The alternate screen keeps its saved cursor while it is not shown.
     `${CSI}?47h${CSI}H`,

@@ -24,6 +24,8 @@ export interface BufferState {
   savedY: number;
   savedCurAttrData: Style;
   savedCharset: Charset;
+  lines: { length: number; get(y: number): { resize(cols: number, fill: unknown): void } | undefined };
+  getNullCell(): unknown;
 }
 
 /** With the state that xterm keeps out of its public API. The screen's property test fails if any of it moves. */

@@ -1,0 +1,47 @@
+import { KiB } from "../../../shared/limits.ts";
+import { SCOPE_OSC } from "../../channel/messages.ts";
+
+const ALTERNATE_SCREEN = /^\x1b\[\?(?:[\d;]*;)?0*(?:47|1047|1049)(?:;[\d;]*)?([hl])$/;
+const FRAME_START = "\x1b[?2026h";
+const RESET = "\x1bc";
+// The bell, and sequences that put nothing on the screen and leave the pen alone.
+const DRAWS_NOTHING = /^(?:\x07|\x1b\[[?<>].*|\x1b\[\d* q|\x1bc)$/;
+const STRAY_KEPT_LENGTH = 16 * KiB;
+
+/**
+ * Follows which session a TUI says it shows (see `SCOPE_OSC`). The TUI draws only on the alternate screen and only in
+ * frames, so whatever else it prints, such as a farewell or a stack trace, is no part of any session.
+ */
+export class Scope {
+  /** Empty while the screen is private. */
+  session = "";
+  /** What was printed outside frames since the last one. */
+  stray = "";
+  readonly #mark: string;
+  #alternate = false;
+  /** The TUI draws only what changes, so anything else put on its screen now would stay there. */
+  #drawn = false;
+
+  constructor(key: string) {
+    this.#mark = `\x1b]${SCOPE_OSC};${key};`;
+  }
+
+  /** Takes each whole sequence, and says whether the scope changes just before it. */
+  follow(sequence: string): boolean {
+    const before = this.session;
+    if (sequence.startsWith(this.#mark)) this.session = sequence.slice(this.#mark.length).replace(/\x07|\x1b\\/, "");
+    const switched = sequence === RESET ? "l" : ALTERNATE_SCREEN.exec(sequence)?.[1];
+    if (switched) this.#alternate = switched === "h";
+    if (!this.#alternate) this.session = "";
+    if (sequence === FRAME_START) this.stray = "";
+    this.#drawn = this.#alternate && (this.#drawn || sequence === FRAME_START || this.session !== "");
+    return this.session !== before;
+  }
+
+  /** Takes each piece of text or sequence outside a frame, and says whether it may be drawn. */
+  admits(text: string): boolean {
+    if (DRAWS_NOTHING.test(text)) return true;
+    if (this.stray.length < STRAY_KEPT_LENGTH) this.stray += text;
+    return !this.#drawn;
+  }
+}
