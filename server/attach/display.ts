@@ -1,4 +1,5 @@
 import type { Size } from "../../shared/protocol.ts";
+import { detectColours } from "../base/colours.ts";
 import { CSI, PLAIN } from "../serve/screen/style.ts";
 import { barRow, fieldRow } from "./bar.ts";
 import { type LocalTerminal, windowSize } from "./local-terminal.ts";
@@ -18,7 +19,7 @@ export class Display {
   readonly local: LocalTerminal;
   readonly #state: State;
   readonly #detachKey: string;
-  readonly #painter = new Painter(/^(truecolor|24bit)$/i.test(process.env.COLORTERM ?? ""));
+  readonly #painter = new Painter(detectColours(process.env) === "true");
   #planned = false;
   #overdue: NodeJS.Timeout | undefined;
 

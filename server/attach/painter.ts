@@ -1,7 +1,6 @@
+import { nearestIndex } from "../base/colours.ts";
 import { CSI } from "../serve/screen/style.ts";
 import type { Point } from "./mirror.ts";
-
-const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 
 /** Turns each frame into output for the rows that changed. */
 export class Painter {
@@ -31,16 +30,7 @@ function toPalette(output: string): string {
   return output.replace(/\x1b\[[\d;:]+m/g, (style) =>
     style.replace(
       /;([345]8);2;(\d+);(\d+);(\d+)/g,
-      (_, slot, r, g, b) => `;${slot};5;${nearest([r, g, b].map(Number))}`,
+      (_, slot, r, g, b) => `;${slot};5;${nearestIndex([r, g, b].map(Number), false)}`,
     ),
   );
-}
-
-/** The closer of the 256-colour palette's cube and its greys. */
-function nearest(rgb: number[]): number {
-  const steps = rgb.map((value) => (value < 115 ? Number(value >= 48) : Math.floor((value - 35) / 40)));
-  const grey = Math.max(0, Math.min(23, Math.round((rgb.reduce((sum, value) => sum + value) / 3 - 8) / 10)));
-  const error = (level: (channel: number) => number): number => Math.hypot(...rgb.map((value, i) => value - level(i)));
-  if (error(() => 8 + 10 * grey) < error((i) => CUBE_LEVELS[steps[i] ?? 0] ?? 0)) return 232 + grey;
-  return 16 + steps.reduce((index, step) => 6 * index + step);
 }

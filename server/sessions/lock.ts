@@ -1,49 +1,10 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { errorCode, IcodeError } from "../base/problem.ts";
+import { claimFolder } from "../base/lock.ts";
+import { IcodeError } from "../base/problem.ts";
 
-const LOCK_NAME = /^lock\.(\d+)\.(\d*)$/;
-
-/**
- * Makes this process the session's one writer, and returns the way to let go.
- *
- * Each contender leaves an empty file named for its process and then looks for others, so two can never both win,
- * and the claim of a dead process is cleared by whoever finds it.
- */
+/** Makes this process the session's one writer, and returns the way to let go. */
 export function lockSession(folder: string): () => void {
-  const mine = `lock.${process.pid}.${startTime(process.pid) ?? ""}`;
-  const remove = (name: string): void => rmSync(join(folder, name), { force: true });
-  writeFileSync(join(folder, mine), "", { mode: 0o600 });
-  for (const name of readdirSync(folder)) {
-    const [, pid, started] = LOCK_NAME.exec(name) ?? [];
-    if (!pid || name === mine) continue;
-    if (isRunning(Number(pid), started)) {
-      remove(mine);
-      const message = `This session is open in another icode (process ${pid}). Use that one, or exit it and try again.`;
-      throw new IcodeError("session_in_use", message);
-    }
-    remove(name);
-  }
-  return () => remove(mine);
-}
-
-function isRunning(pid: number, started: string | undefined): boolean {
-  // Process ids are reused, so the start time must match where the system tells it.
-  if (started) return startTime(pid) === started;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === "EPERM";
-  }
-}
-
-/** In clock ticks since boot. Undefined for a dead process, and on systems without `/proc`. */
-function startTime(pid: number): string | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return fields[0] === "Z" ? undefined : fields[19];
-  } catch {
-    return undefined;
-  }
+  const claim = claimFolder(folder);
+  if ("release" in claim) return claim.release;
+  const message = `This session is open in another icode (process ${claim.holder}). Use that one, or exit it and try again.`;
+  throw new IcodeError("session_in_use", message);
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "../../base/home.ts";
-import { errorCode, fileError, IcodeError } from "../../base/problem.ts";
-import { lockSession } from "../../sessions/lock.ts";
-import { makeStateFolder } from "../state-folder.ts";
+import { claimFolder } from "../../base/lock.ts";
+import { IcodeError } from "../../base/problem.ts";
+import { inStateFolder, makeStateFolder } from "../state-folder.ts";
 import { findServer, type RunningServer } from "./client.ts";
 
 // Time for another server to finish starting or stopping.
@@ -14,18 +14,13 @@ export async function findOrClaim(env: Env): Promise<RunningServer | undefined> 
   for (const deadline = Date.now() + PATIENCE_MS; ; ) {
     const server = await findServer(env);
     if (server) return server;
-    let release: (() => void) | undefined;
-    try {
-      release = lockSession(folder);
-    } catch (error) {
-      if (errorCode(error) !== "session_in_use") throw fileError(`lock ${folder}`, error);
-    }
-    if (release) {
-      process.once("exit", release);
+    const claim = inStateFolder(folder, () => claimFolder(folder));
+    if ("release" in claim) {
+      process.once("exit", claim.release);
       return undefined;
     }
     if (Date.now() > deadline) {
-      const message = `Another process holds ${folder} but does not answer. End it, or delete its lock file there.`;
+      const message = `Process ${claim.holder} holds ${folder} but does not answer. If it is an icode server, end it; if not, delete its lock file there.`;
       throw new IcodeError("server_stuck", message);
     }
     // Two that claim at the same moment both step back, so they must not return together.
