@@ -109,7 +109,7 @@ test("the TUI asks about a project, takes no answer from keys in flight, and rel
   app.box.writeFiles({ [FILE]: "ui.theme: light\nnonsense: 1\n" });
   app.type("/reload\r");
   await app.screen.waitFor("nonsense is not a setting");
-  await app.screen.waitFor(() => Number.parseInt(app.screen.cell({ x: 0, y: 0 }).background.slice(1, 3), 16) > 200);
+  await app.screen.waitFor(() => Number.parseInt(app.screen.cell({ x: 0, y: 0 }).bg.slice(1, 3), 16) > 200);
 });
 
 test("the manual lists every setting as the table has it", () => {
