@@ -1,4 +1,4 @@
-import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, gzip } from "node:zlib";
@@ -42,6 +42,7 @@ async function compress(file: string): Promise<void> {
 
 async function buildPage(builder: ViteBuilder): Promise<void> {
   await writeHtml(await build(builder, "first"), await build(builder, "client"));
+  await cp(inRoot("web/public"), inRoot("dist/web"), { recursive: true });
   const files = await readdir(inRoot("dist/web"), { recursive: true });
   await Promise.all(
     files.filter((file) => /\.(html|js)$/.test(file)).map((file) => compress(inRoot(`dist/web/${file}`))),

@@ -13,3 +13,8 @@ export function showText(id: string, text: string | undefined): void {
   element.hidden = !text;
   element.textContent = text ?? "";
 }
+
+/** Whether the main pointer is a finger, so that focusing a field brings up a keyboard. As in the styles. */
+export function isTouch(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
+}

@@ -10,6 +10,7 @@ export const FONT_FAMILY =
 /** Cell widths in CSS pixels. They give fonts of about 14, 12 and 9 pixels. */
 const CELL_WIDTH = { desktop: 8.5, phone: 7.4, smallest: 5.4 };
 const PHONE_WIDTH = 600;
+export const TEXT_STEPS = { least: -2, most: 8 };
 
 interface Font {
   fontSize: number;
@@ -34,8 +35,17 @@ function fontFor(devicePixels: number): Font {
   return { fontSize, cellWidth: width, cellHeight };
 }
 
+/** How many pixels wider than usual this person likes a cell. It lives on the page, which both of its scripts share. */
+export function textStep(): number {
+  return Math.min(TEXT_STEPS.most, Math.max(TEXT_STEPS.least, Number(document.documentElement.dataset.textStep) || 0));
+}
+
+function cellPixels(width: number): number {
+  return Math.round((width + textStep()) * devicePixelRatio);
+}
+
 function usualCellPixels(area: HTMLElement): number {
-  return Math.round((area.offsetWidth < PHONE_WIDTH ? CELL_WIDTH.phone : CELL_WIDTH.desktop) * devicePixelRatio);
+  return cellPixels(area.offsetWidth < PHONE_WIDTH ? CELL_WIDTH.phone : CELL_WIDTH.desktop);
 }
 
 function capacity(area: HTMLElement, font: Font): Size {
@@ -57,6 +67,6 @@ export function shrinkToFit(area: HTMLElement, size: Size): { fontSize: number; 
     const font = fontFor(pixels);
     const { cols, rows } = capacity(area, font);
     const fits = cols >= size.cols && rows >= size.rows;
-    if (fits || pixels <= Math.round(CELL_WIDTH.smallest * devicePixelRatio)) return { fontSize: font.fontSize, fits };
+    if (fits || pixels <= cellPixels(CELL_WIDTH.smallest)) return { fontSize: font.fontSize, fits };
   }
 }

@@ -1,11 +1,13 @@
 /** Puts a terminal on the socket that the first script opened. */
-import type { Exit, ViewerMessage } from "../shared/protocol.ts";
-import { guardAgainstCtrlW } from "./chrome/close-guard.ts";
-import { showExit } from "./chrome/exit.ts";
-import { showNotice } from "./chrome/notice.ts";
-import { byId } from "./dom.ts";
+import type { Exit, TerminalInfo, ViewerMessage } from "../shared/protocol.ts";
+import { byId, showText } from "./dom.ts";
+import { showMissingPart, showNotice } from "./notice.ts";
+import { mayType } from "./roles.ts";
 import { copy, handlePaste } from "./terminal/clipboard.ts";
+import { guardAgainstCtrlW } from "./terminal/close-guard.ts";
 import { accelerate, createTerminal, terminalTheme } from "./terminal/create.ts";
+import { showExit } from "./terminal/exit.ts";
+import { focusTyping } from "./terminal/focus.ts";
 import { Input } from "./terminal/input.ts";
 import { handleKeys } from "./terminal/keys.ts";
 import { Layout } from "./terminal/layout.ts";
@@ -19,35 +21,54 @@ const stage = byId("stage");
 const terminal = createTerminal(byId("terminal"), byId("frame"));
 window.icode.terminal = terminal;
 
-let accelerated = false;
+let loadedRest = false;
 let copied = "";
+let you = "";
+let kind: TerminalInfo["kind"] = "agent";
 
 const input = new Input(send);
-const layout = new Layout(terminal, (size) => send({ type: "resize", size }));
+const layout = new Layout(terminal, (size) => mayType(input.role) && send({ type: "resize", size }));
 const output = new Output(terminal, {
   acknowledge: (bytes: number): void => send({ type: "ack", bytes }),
   snapshotDrawn(): void {
     input.screenDrawn();
+    stage.classList.remove("stale");
     layout.arrange();
-    if (!accelerated) requestAnimationFrame(() => setTimeout(() => accelerate(terminal)));
-    accelerated = true;
+    loadRest();
   },
 });
 
+/** Whatever the first screen does not need comes after it. */
+function loadRest(): void {
+  if (loadedRest) return;
+  loadedRest = true;
+  requestAnimationFrame(() => setTimeout(() => accelerate(terminal)));
+  import("./chrome/chrome.ts").then(
+    ({ startChrome }) => startChrome(connection, terminal, input, layout),
+    showMissingPart,
+  );
+}
+
 function setExit(exit: Exit | undefined): void {
-  showExit(exit);
+  showExit(exit, kind, mayType(input.role));
   input.running = layout.running = !exit;
-  if (!exit) terminal.focus();
+  if (!exit && !byId("bar").contains(document.activeElement)) focusTyping();
+}
+
+function wipe(): void {
+  output.wipe();
+  showText("link-target", undefined);
+  showExit(undefined, kind, false);
+  loadRest();
 }
 
 terminal.onData((data) => input.enter(data));
 handleKeys(terminal);
 handlePaste(terminal, stage);
-handlePointer(terminal, stage);
+handlePointer(terminal, stage, () => !mayType(input.role));
 handleLinks(terminal, stage);
 guardAgainstCtrlW(stage);
 byId("start").onclick = (): void => send({ type: "start" });
-byId("take-size").onclick = (): void => send({ type: "hold" });
 // Buttons over the terminal leave the keyboard with it.
 byId("messages").onmousedown = (event: MouseEvent): void => event.preventDefault();
 
@@ -59,22 +80,33 @@ connection.takeOver((event) => {
     case "screen":
       output.expectSnapshot(event.size, event.bytes);
       break;
+    case "hidden":
+      wipe();
+      break;
     case "connecting":
     case "offline":
     case "rejected":
       input.live = false;
+      stage.classList.add("stale");
       copied = "";
       output.newSocket();
+      if (event.type === "rejected") wipe();
       break;
-    case "accepted":
+    case "welcome":
+      you = event.you.id;
+      kind = event.kind;
+      input.role = event.you.role;
+      setExit(undefined);
+      layout.newSocket();
+      break;
     case "started":
       setExit(undefined);
       break;
     case "exited":
       setExit(event);
       break;
-    case "viewers":
-      layout.holder = event.holder;
+    case "presence":
+      layout.holder = event.holder === you;
       break;
     case "theme":
       terminal.options.theme = terminalTheme(event);

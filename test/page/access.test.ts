@@ -1,28 +1,14 @@
 import { expect, test } from "vitest";
 import { token } from "../serve/rig.ts";
-import { patiently } from "../support/browser.ts";
+import { phone, useBrowser } from "../support/browser.ts";
 import { relay } from "./relay.ts";
 import { useScene } from "./scene.ts";
 
-const scene = useScene();
+const scene = useScene(useBrowser());
 const bare = (link: string) => link.split("#")[0];
 
-test("the token leaves the address, is in no request or cookie, and outlasts a wrong link", async () => {
-  const { link, open, visitor } = await scene();
-  const tab = await open();
-  expect(tab.page.url()).toBe(bare(link));
-
-  await tab.page.goto(`${bare(link)}#token=wrong`);
-  await tab.shows("That link’s token was not accepted");
-  expect(tab.page.url()).toBe(bare(link));
-  await open(`${bare(link)}#token=wrong`);
-  await open(bare(link));
-  expect(visitor.requests.filter((url) => url.includes(token))).toEqual([]);
-  expect(await visitor.context.cookies()).toEqual([]);
-});
-
-test("without a token it asks, refuses a wrong one, and takes a whole link", async () => {
-  const { link, visitor, puppet } = await scene();
+test("it asks for a token, keeps only a good one, and puts it in no address or cookie", async () => {
+  const { link, id, open, visitor, puppet, share } = await scene();
   const tab = await visitor.open(bare(link));
   const { page } = tab;
   await tab.shows("Where to find it");
@@ -36,6 +22,20 @@ test("without a token it asks, refuses a wrong one, and takes a whole link", asy
   await tab.waitFor("ready");
   await page.keyboard.type("in");
   expect(await puppet.typed("in")).toBe("in");
+
+  const address = `${new URL(".", link)}?t=${id}`;
+  await page.goto(`${address}#token=wrong`);
+  await tab.shows("That link’s token was not accepted");
+  expect(page.url()).toBe(address);
+
+  // Even a guest's token that comes without its link's name is kept apart.
+  await page.goto(`${address}${new URL(share("drive").link).hash}`);
+  await tab.shows("Driver");
+  await page.goto(`${address}&link=unknown`);
+  await tab.shows("This link is incomplete");
+  await (await open(address)).button("Share").waitFor();
+  expect(visitor.requests.filter((url) => url.includes(token))).toEqual([]);
+  expect(await visitor.context.cookies()).toEqual([]);
 });
 
 test("a link opened over the form signs in, even where storage is blocked", async () => {
@@ -64,34 +64,21 @@ test("a refused socket is explained, and not tried again", async () => {
   });
   const tab = await visitor.open(link);
   await tab.shows("Cannot connect");
-  expect(await tab.page.locator("#stopped").innerText()).toContain("A proxy must pass on the Host header");
+  expect(await tab.page.locator("#stopped").innerText()).toContain("a page at another address");
   expect(await tab.page.locator("#offline").isVisible()).toBe(false);
 });
 
-test("the title shows the session and its state, as text", async () => {
-  const { open, puppet } = await scene();
-  const { page } = await open();
-  const title = "<img src=x onerror=alert(1)>";
-  puppet.do({ up: { type: "status", title, cwd: "/srv/shop", state: "needs_you" } });
-  await expect.poll(() => page.title(), patiently).toBe(`Needs you · ${title} · icode`);
-  puppet.do({ up: { type: "status", title: "", cwd: "/srv/shop", state: "idle" } });
-  await expect.poll(() => page.title(), patiently).toBe("shop · icode");
-});
-
-test("it works under a path prefix", async () => {
-  const { link, open, visitor } = await scene();
+test("under a path prefix, two small requests make the first screen, and the rest moves nothing", async () => {
+  const { link, visitor, puppet } = await scene(phone);
   using proxy = await relay(link, "/x");
-  await open(proxy.link);
-  expect(visitor.requests.filter((url) => !new URL(url).pathname.startsWith("/x/"))).toEqual([]);
-});
-
-test("the first screen takes two small requests, and signing in does not wait for the second", async () => {
-  const { link, visitor, puppet } = await scene();
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
   await visitor.context.route("**/assets/*", async (route) => {
-    await puppet.until(({ size }) => size?.cols !== 100);
+    // Signing in does not wait for xterm.js, nor the screen for anything else.
+    await (route.request().url().includes("/main-") ? puppet.until(({ size }) => size?.cols !== 100) : released);
     await route.continue();
   });
-  const tab = await visitor.open(link);
+  const tab = await visitor.open(proxy.link);
   await tab.waitFor("ready");
   const sizes = await tab.page.evaluate(() =>
     performance.getEntries().flatMap((entry) => (entry instanceof PerformanceResourceTiming ? entry.transferSize : [])),
@@ -99,4 +86,19 @@ test("the first screen takes two small requests, and signing in does not wait fo
   expect(sizes).toHaveLength(2);
   expect(Math.min(...sizes)).toBeGreaterThan(1000);
   expect(sizes[0] + sizes[1]).toBeLessThan(115_000);
+
+  const frame = () => tab.page.locator("#frame").boundingBox();
+  const before = await frame();
+  release();
+  await tab.button("Share").tap();
+  await tab.shows("Create link");
+  expect(await frame()).toEqual(before);
+
+  const devtools = await visitor.context.newCDPSession(tab.page);
+  const { manifest, errors } = await devtools.send("Page.getAppManifest");
+  expect(errors).toEqual([]);
+  expect(manifest.startUrl).toBe(new URL(".", proxy.link).href);
+  const { installabilityErrors } = await devtools.send("Page.getInstallabilityErrors");
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+  expect(visitor.requests.filter((url) => !new URL(url).pathname.startsWith("/x/"))).toEqual([]);
 });

@@ -1,10 +1,11 @@
+import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { limits } from "../../shared/limits.ts";
-import { patiently, phone, type Tab } from "../support/browser.ts";
+import { patiently, type Tab, useBrowser } from "../support/browser.ts";
 import { useScene } from "./scene.ts";
 
-const scene = useScene();
+const scene = useScene(useBrowser());
 const clipboard = { permissions: ["clipboard-read", "clipboard-write"] };
 const readClipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
 
@@ -20,9 +21,14 @@ async function shiftDrag(tab: Tab, from: string, to: string) {
   await mouse.move(end.x + 100, end.y + 100);
 }
 
-test("keys reach the program, once each, and not the browser", async () => {
-  const { open, puppet } = await scene();
-  const { page } = await open();
+test("keys, input methods and the mouse reach the program, once each, and nothing else does", async () => {
+  const { open, puppet, visitor } = await scene();
+  const tab = await open();
+  const { page } = tab;
+  // Straight into the page's terminal, since the server would have removed them.
+  const queries =
+    "\x1b[6n\x1b[?6n\x1b[5n\x1b[c\x1b[>c\x1b[?1006$p\x1b[4$p\x1bP$qm\x1b\\\x1b]11;?\x07\x1b]4;1;?\x07\x1b[18t";
+  await page.evaluate(`new Promise((done) => icode.terminal.write(${JSON.stringify(queries)}, done))`);
   await page.evaluate(() => {
     const events: KeyboardEvent[] = [];
     addEventListener("keydown", (event) => /Shift|Control/.test(event.key) || events.push(event), true);
@@ -47,27 +53,19 @@ test("keys reach the program, once each, and not the browser", async () => {
   for (const key of Object.keys(keys)) await page.keyboard.press(key);
   expect(await puppet.typed(".")).toBe(Object.values(keys).join(""));
   expect(await page.evaluate("leaked()")).toEqual([]);
-});
 
-test("an input method sends only its result, and wide characters take two cells", async () => {
-  const { open, puppet, visitor } = await scene();
-  const tab = await open();
   const devtools = await visitor.context.newCDPSession(tab.page);
   await devtools.send("Input.imeSetComposition", { text: "nihao", selectionStart: 5, selectionEnd: 5 });
   await tab.page.locator(".composition-view.active", { hasText: "nihao" }).waitFor();
   await devtools.send("Input.insertText", { text: "你好" });
   await puppet.typed("你好");
   await tab.page.keyboard.insertText("🎉");
-  expect(await puppet.typed("🎉")).toBe("你好🎉");
+  expect(await puppet.typed("🎉")).toMatch(/\.你好🎉$/);
 
   puppet.do({ print: "你✅❤️🇯🇵👨‍👩‍👧|" });
   await tab.waitFor("|");
   expect(await tab.page.evaluate("icode.terminal.buffer.active.cursorX")).toBe(11);
-});
 
-test("clicks and the wheel are reported, also after a reload", async () => {
-  const { open, puppet } = await scene();
-  const tab = await open();
   await tab.page.reload();
   const { x, y } = await tab.pointAt("ady");
   await tab.page.mouse.click(x, y);
@@ -93,6 +91,45 @@ test("a paste is one bracketed paste, whatever it holds, up to the limit", async
   await paste("🎉ab\n", 200_000);
   const whole = `${first}\x1b[200~${"🎉ab\r".repeat(200_000)}\x1b[201~`;
   expect((await puppet.typed("ab\r\x1b[201~")) === whole).toBe(true);
+});
+
+test("pasted and dropped files are uploaded whole, with progress, and one over the limit is refused", async () => {
+  const { open, puppet, hears } = await scene(clipboard);
+  puppet.do({ deaf: true });
+  const tab = await open();
+  const { page } = tab;
+  await page.evaluate(async () => {
+    const canvas = new OffscreenCanvas(4, 4);
+    canvas.getContext("2d");
+    await navigator.clipboard.write([new ClipboardItem({ "image/png": await canvas.convertToBlob() })]);
+  });
+  await page.keyboard.press("Control+v");
+  const image = await hears("attach");
+  expect(readFileSync(image.path, "latin1")).toMatch(/^.PNG/);
+  await page.getByRole("progressbar").waitFor();
+  puppet.do({ up: { type: "receipt", id: image.id, problem: "This model cannot see images." } });
+  await tab.shows("image.png was not attached. This model cannot see images.");
+
+  const drop = (name: string, size: number) =>
+    page.evaluate(
+      ({ name, size }) => {
+        const dataTransfer = new DataTransfer();
+        const bytes = new Uint8Array(size);
+        dataTransfer.items.add(new File([size > 1e7 ? bytes : bytes.map((_, at) => at % 251)], name));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      },
+      { name, size },
+    );
+  await drop("huge.bin", limits.uploadBytes + 1);
+  await tab.shows("huge.bin is over the limit of 32 MiB");
+  for (const size of [1_200_000, 0]) {
+    await drop(`<b>${size}.bin`, size);
+    const { id, path } = await hears("attach");
+    expect(readFileSync(path).equals(new Uint8Array(size).map((_, at) => at % 251))).toBe(true);
+    puppet.do({ up: { type: "receipt", id } });
+    await tab.shows(`Attached <b>${size}.bin`);
+  }
+  expect(puppet.input).toBe("");
 });
 
 test("the program's copy reaches the clipboard of the viewer who typed, by whichever way works", async () => {
@@ -175,31 +212,4 @@ test("closing asks first only with Ctrl down in the midst of typing", async () =
   await page.keyboard.up("Control");
   page.on("dialog", (dialog) => dialog.dismiss());
   await Promise.all([page.waitForEvent("close"), page.close({ runBeforeUnload: true })]);
-});
-
-test("on a phone a swipe scrolls, a tap clicks, and the grid stays above the keyboard", async () => {
-  const { open, puppet, visitor } = await scene(phone);
-  const tab = await open();
-  const { cols, rows } = await tab.size();
-  expect(cols).toBeGreaterThanOrEqual(48);
-  expect(await tab.page.evaluate("icode.terminal.options.fontSize")).toBeGreaterThanOrEqual(12);
-
-  const { x, y } = await tab.pointAt("ady");
-  await tab.page.touchscreen.tap(x, y);
-  await puppet.typed("\x1b[<0;3;1m");
-  const devtools = await visitor.context.newCDPSession(tab.page);
-  await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 200, y: 200 }] });
-  for (const y of [240, 300])
-    await devtools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x: 200, y }] });
-  await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  await puppet.until(({ input }) => /m(\x1b\[<64;\d+;\d+M){5,}$/.test(input));
-
-  // As on iOS, where the keyboard shrinks only the visual viewport.
-  await tab.page.evaluate(() => {
-    Object.defineProperty(visualViewport, "height", { value: 400 });
-    visualViewport?.dispatchEvent(new Event("resize"));
-  });
-  await expect.poll(async () => (await tab.size()).rows, patiently).toBeLessThan(rows);
-  const box = await tab.box();
-  expect(box.y + box.height).toBeLessThanOrEqual(400);
 });

@@ -50,23 +50,3 @@ test("the tab closes in the middle of a task, the work goes on, and the same scr
   await third.waitFor(draft);
   await expect.poll(async () => (await third.text()) === (await second.text()), patiently).toBe(true);
 });
-
-test("an open tab outlasts the server's restart and the TUI's exit, in the TUI's colours", async () => {
-  await using server = await startServer({ env: { ICODE_THEME: "light" } });
-  await using visitor = await newVisitor();
-  const tab = await visitor.open(server.link);
-  await tab.page.locator("html.light").waitFor({ state: "attached" });
-  await tab.waitFor("Scripted");
-  await tab.page.keyboard.type("/exit\n");
-  await tab.shows("icode has exited");
-
-  await server.stop();
-  await tab.shows("The server was stopped");
-  await server.start();
-  await tab.page.locator("#exit").waitFor({ state: "hidden" });
-  const other = await server.attach({ size: await tab.size() });
-  await other.screen.waitFor("Scripted");
-  await tab.waitFor("Scripted");
-  await tab.page.keyboard.type("still here");
-  await other.screen.waitFor("still here");
-});

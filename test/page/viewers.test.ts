@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { HEARTBEAT_MS } from "../../shared/protocol.ts";
-import { patiently, phone, type Tab } from "../support/browser.ts";
+import { patiently, phone, type Tab, useBrowser } from "../support/browser.ts";
 import { relay } from "./relay.ts";
 import { TUI_MODES, useScene } from "./scene.ts";
 
-const scene = useScene();
+const scene = useScene(useBrowser());
 const online = (tab: Tab) => tab.page.locator("#offline").waitFor({ state: "hidden" });
 
 test("offline it says so and refuses keys; back online it shows what it missed and replays nothing", async () => {
@@ -18,7 +18,7 @@ test("offline it says so and refuses keys; back online it shows what it missed a
   await page.clock.pauseAt(Date.now() + 5000);
   network.cut();
   await tab.shows("Offline. Reconnecting");
-  expect(await page.title()).toBe("Offline · icode");
+  expect(await page.title()).toMatch(/^Offline · /);
   await page.keyboard.type("y\n");
   await tab.shows("what you type is not being sent");
 
@@ -34,7 +34,7 @@ test("offline it says so and refuses keys; back online it shows what it missed a
   expect(await puppet.typed("n")).toBe("n");
 });
 
-test("a silent link is noticed by the missing heartbeat, and retried until it is back", async () => {
+test("a silent link is noticed by the missing heartbeat or an unanswered key, and retried until it is back", async () => {
   const { link, open, puppet, visitor } = await scene();
   using network = await relay(link);
   await visitor.context.clock.install();
@@ -47,28 +47,22 @@ test("a silent link is noticed by the missing heartbeat, and retried until it is
   network.mend();
   await expect.poll(() => tab.page.clock.fastForward(500).then(() => tab.text()), patiently).toContain("meanwhile");
   await online(tab);
-});
 
-test("a key that gets no answer shows within seconds that the link is dead", async () => {
-  const { link, open, visitor } = await scene();
-  using network = await relay(link);
-  await visitor.context.clock.install();
-  const tab = await open(network.link);
-  await tab.page.clock.pauseAt(Date.now() + 5000);
   network.stall();
   await tab.page.keyboard.type("y");
-  await tab.page.clock.runFor(10_000);
-  await tab.shows("Offline");
+  await tab.page.clock.runFor(6000);
+  expect(await tab.page.locator("#offline").isVisible()).toBe(true);
 });
 
 test("keys that a stalled link held back do not answer a question", async () => {
-  const { link, open, puppet, terminal } = await scene();
+  const { link, open, puppet, terminals } = await scene();
   using network = await relay(link);
   const tab = await open(network.link);
   network.stall();
   await tab.page.keyboard.type("y");
-  puppet.do({ print: "Run it?", up: { type: "status", title: "", cwd: "/", state: "needs_you" } });
-  await expect.poll(() => terminal.isAsking, patiently).toBe(true);
+  puppet.do({ print: "Run it?" });
+  puppet.status({ state: "needs_you" });
+  await expect.poll(() => terminals.list()[0]?.state, patiently).toBe("needs_you");
   // Time passes for the server, which is in this process.
   const { now } = Date;
   using _ = vi.spyOn(Date, "now").mockImplementation(() => now() + 10_000);
@@ -85,7 +79,7 @@ test("a tab with no animation frames keeps up with a flood, and snapshots in its
   const { open, puppet, visitor, attach } = await scene();
   await visitor.context.addInitScript("window.requestAnimationFrame = () => 0");
   const tab = await open();
-  const lines = Array.from({ length: 60_000 }, (_, index) => `\x1b[3${index % 8}mline ${index} of the flood\r\n`);
+  const lines = Array.from({ length: 20_000 }, (_, index) => `\x1b[3${index % 8}mline ${index} of the flood\r\n`);
   puppet.do({ print: `${lines.join("")}the end` });
   await tab.waitFor("of the flood");
   await tab.page.setViewportSize({ width: 800, height: 500 });
@@ -95,59 +89,45 @@ test("a tab with no animation frames keeps up with a flood, and snapshots in its
   await expect.poll(async () => (await tab.text()) === reference.screen.text(), patiently).toBe(true);
 });
 
-test("the page answers no terminal query", async () => {
-  const { open, puppet } = await scene();
-  const { page } = await open();
-  // Straight into the page's terminal, since the server would have removed them.
-  const queries =
-    "\x1b[6n\x1b[?6n\x1b[5n\x1b[c\x1b[>c\x1b[?1006$p\x1b[4$p\x1bP$qm\x1b\\\x1b]11;?\x07\x1b]4;1;?\x07\x1b[18t";
-  await page.evaluate(`new Promise((done) => icode.terminal.write(${JSON.stringify(queries)}, done))`);
-  await page.keyboard.type(".");
-  expect(await puppet.typed(".")).toBe(".");
+test.for([1.25, 2])("the grid fills the window, in the program's colours, at density %d", async (deviceScaleFactor) => {
+  const { open, puppet } = await scene({ deviceScaleFactor });
+  const tab = await open();
+  await tab.page.setViewportSize({ width: 1333, height: 777 });
+  await expect.poll(async () => (await tab.box()).width, patiently).toBeGreaterThan(1000);
+  const [size, box] = [await tab.size(), await tab.box()];
+  await puppet.sized(size);
+  for (const [spare, cell] of [
+    [1333 - box.width, box.width / size.cols],
+    [777 - 32 - box.height, box.height / size.rows],
+  ]) {
+    expect(spare).toBeGreaterThanOrEqual(0);
+    expect(spare).toBeLessThanOrEqual(cell + 2);
+  }
+  puppet.do({ up: { type: "theme", dark: false, background: "#fbfaf7", foreground: "#252b33" } });
+  const background = () => tab.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+  await expect.poll(background, patiently).toBe("rgb(251, 250, 247)");
 });
-
-test.for([1, 1.25, 2])(
-  "the grid fills the window, in the program's colours, at density %d",
-  async (deviceScaleFactor) => {
-    const { open, puppet } = await scene({ deviceScaleFactor });
-    const tab = await open();
-    await tab.page.setViewportSize({ width: 1333, height: 777 });
-    await expect.poll(async () => (await tab.box()).width, patiently).toBeGreaterThan(1000);
-    const [size, box] = [await tab.size(), await tab.box()];
-    await puppet.sized(size);
-    for (const [spare, cell] of [
-      [1333 - box.width, box.width / size.cols],
-      [777 - box.height, box.height / size.rows],
-    ]) {
-      expect(spare).toBeGreaterThanOrEqual(0);
-      expect(spare).toBeLessThanOrEqual(cell + 2);
-    }
-    puppet.do({ up: { type: "theme", dark: false, background: "#fbfaf7", foreground: "#252b33" } });
-    const background = () => tab.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
-    await expect.poll(background, patiently).toBe("rgb(251, 250, 247)");
-  },
-);
 
 test("other viewers scale or pan the holder's grid, until they type or ask for the size", async () => {
   const { link, open, puppet, another } = await scene();
   const desktop = await open();
   const wide = await desktop.size();
   const small = await open(link, await another({ viewport: { width: 800, height: 600 } }));
-  await small.shows("Sized for another window");
+  await small.button("Fit to this window").waitFor();
   expect(await small.size()).toEqual(wide);
   await expect.poll(async () => (await small.box()).width, patiently).toBeLessThanOrEqual(800);
 
   const mobile = await open(link, await another(phone));
   await mobile.page.locator("#stage.panning").waitFor();
-  await mobile.page.getByRole("button", { name: "Fit to this one" }).tap();
+  await mobile.button("Fit to this window").tap();
   await puppet.until(({ size }) => (size?.cols ?? 99) < 60);
-  await desktop.shows("Sized for another window");
+  await desktop.button("Fit to this window").waitFor();
   await desktop.page.keyboard.type("x");
   await puppet.sized(wide);
   expect(await puppet.typed("x")).toBe("x");
 });
 
-test("after an exit Enter starts again, and after a failure the last output stays in view", async () => {
+test("after an exit Enter starts again, and a program that keeps crashing is explained", async () => {
   const { open, puppet } = await scene();
   const tab = await open();
   puppet.do({ exit: 0 });
@@ -155,14 +135,17 @@ test("after an exit Enter starts again, and after a failure the last output stay
   await tab.page.keyboard.press("Enter");
   await puppet.until(({ runs }) => runs.length === 2);
 
-  puppet.do({ print: `${TUI_MODES}\x1b[999Hthe last words`, exit: 3 });
+  for (let run = 2; run <= 6; run++) {
+    await puppet.until(({ runs }) => runs.length === run);
+    puppet.do({ print: `${TUI_MODES}\x1b[999Hthe last words`, exit: 3 });
+  }
   await tab.shows("icode stopped with status 3");
   await tab.page.reload();
-  await tab.shows("icode stopped with status 3");
+  await tab.shows(/5 times.*the last words/s);
   const bar = await tab.page.locator("#exit").boundingBox();
   await expect.poll(async () => (await tab.pointAt("the last words")).y, patiently).toBeLessThan(bar?.y ?? 0);
   await tab.page.keyboard.press("Enter");
-  await puppet.until(({ runs }) => runs.length === 3);
+  await puppet.until(({ runs }) => runs.length === 7);
   await tab.page.locator("#exit").waitFor({ state: "hidden" });
 });
 

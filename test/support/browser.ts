@@ -1,5 +1,5 @@
 import type { Terminal } from "@xterm/xterm";
-import type { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContext, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { afterAll, beforeAll, expect } from "vitest";
 import type { Size } from "../../shared/protocol.ts";
 import { launchChromium } from "./chromium.ts";
@@ -9,6 +9,23 @@ declare const icode: { terminal?: Terminal };
 export const phone = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
 /** For `expect.poll`: quick to notice, and patient with a busy machine. */
 export const patiently = { interval: 20, timeout: 30_000 };
+
+/** Every cell's character, width, colours and style, a string to a row. It is also run in the page, so it stands alone. */
+export function cellsOf({ rows, cols, buffer: { active } }: Pick<Terminal, "rows" | "cols" | "buffer">): string[] {
+  const lines = [`${cols}x${rows}, cursor at ${active.cursorX},${active.cursorY}`];
+  for (let y = 0; y < rows; y++) {
+    let line = "";
+    for (let x = 0; x < cols; x++) {
+      const cell = active.getLine(active.baseY + y)?.getCell(x);
+      if (!cell) continue;
+      const styles = [cell.isBold(), cell.isDim(), cell.isItalic(), cell.isUnderline(), cell.isInverse()];
+      const look = [cell.getWidth(), cell.getFgColor(), cell.getBgColor(), styles.map(Boolean).map(Number).join("")];
+      line += `${cell.getChars() || " "}(${look})`;
+    }
+    lines.push(line);
+  }
+  return lines;
+}
 
 /** The page in one browser tab. */
 export class Tab {
@@ -31,6 +48,24 @@ export class Tab {
     });
   }
 
+  cells(): Promise<string[]> {
+    return this.page.evaluate(`icode.terminal && (${cellsOf})(icode.terminal)`);
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true }).last();
+  }
+
+  /** Picks from the bar's own menu. */
+  async menu(name: string): Promise<void> {
+    await this.button("More").click();
+    await this.button(name).click();
+  }
+
+  titled(expected: string | RegExp): Promise<void> {
+    return expect.poll(() => this.page.title(), patiently).toMatch(expected);
+  }
+
   size(): Promise<Size> {
     return this.page.evaluate(() => ({ cols: icode.terminal?.cols ?? 0, rows: icode.terminal?.rows ?? 0 }));
   }
@@ -41,7 +76,7 @@ export class Tab {
 
   /** Waits for words of the page's own, outside the terminal. */
   async shows(words: string | RegExp): Promise<void> {
-    await this.page.getByText(words).filter({ visible: true }).waitFor();
+    await this.page.getByText(words).filter({ visible: true }).first().waitFor();
   }
 
   /** The middle of the cell at which `text` starts, in page pixels. Wide characters before it are not allowed for. */

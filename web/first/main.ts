@@ -1,18 +1,31 @@
 /** The script inside index.html. It signs in and fetches the screen while xterm.js is still downloading. */
 import "../page.css";
-import { showConnection } from "../chrome/connection-state.ts";
+import { addressOf } from "../address.ts";
 import { byId } from "../dom.ts";
 import { gridFor } from "../grid.ts";
+import { recall } from "../storage.ts";
 import { Connection } from "./connection.ts";
+import { showOffline } from "./offline.ts";
 import { showStopped, signIn } from "./sign-in.ts";
 import { followTheme } from "./theme.ts";
 
-const connection = new Connection(() => gridFor(byId("frame")));
+const { dataset } = document.documentElement;
+dataset.textStep = recall("text-step") ?? "0";
+
+const connection = new Connection(() => ({
+  size: gridFor(byId("frame")),
+  terminal: addressOf().terminal,
+  name: recall("name"),
+}));
 window.icode = { connection };
 
 followTheme(connection);
-showConnection(connection);
+showOffline(connection);
 signIn(connection);
+// The role decides how much room the controls will need, before the first screen is drawn.
+connection.listen((event) => {
+  if (event.type === "welcome") dataset.role = event.you.role;
+});
 
 for (const name of ["online", "offline", "visibilitychange"]) {
   addEventListener(name, () => document.hidden || connection.check());

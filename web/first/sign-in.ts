@@ -1,7 +1,17 @@
-import { showNotice } from "../chrome/notice.ts";
+import type { Refusal, Role } from "../../shared/protocol.ts";
+import { addressOf, hrefOf } from "../address.ts";
 import { byId } from "../dom.ts";
+import { showNotice } from "../notice.ts";
+import { recall, remember } from "../storage.ts";
 import type { Connection } from "./connection.ts";
-import { recall, remember } from "./storage.ts";
+
+/** What ends a guest's visit for good. */
+const ENDINGS: Partial<Record<Refusal["reason"], string>> = {
+  revoked: "This link was revoked",
+  expired: "This link has expired",
+  bad_token: "This link does not work",
+  no_terminal: "This terminal was closed",
+};
 
 function tokenInLink(link: string): string | undefined {
   const token = /[#&]token=([^&\s]+)/.exec(link)?.[1];
@@ -16,9 +26,19 @@ function takeTokenFromAddress(): string | undefined {
   return token;
 }
 
-export function showStopped(reason: string): void {
+/** Each guest link has a place of its own, so that none can sign the owner out. */
+function placeOfToken(): "token" | `link.${string}` {
+  const { share } = addressOf();
+  return share ? `link.${share}` : "token";
+}
+
+/** With an `ending`, there is nothing to try again. */
+export function showStopped(reason: string, ending?: string): void {
+  byId("stopped-title").textContent = ending ?? "Cannot connect";
   byId("stopped-reason").textContent = reason;
   byId("stopped").hidden = false;
+  byId("page").inert = true;
+  byId("reload").hidden = Boolean(ending);
   byId("reload").onclick = (): void => location.reload();
   byId("reload").focus();
 }
@@ -26,11 +46,10 @@ export function showStopped(reason: string): void {
 /** Connects with the link's token, or the saved one, or one that it asks for. Only an accepted token is saved. */
 export function signIn(connection: Connection): void {
   const field = byId<HTMLInputElement>("token");
-  let saved = recall("token");
-  let trying: { token: string; from: "link" | "form" | "saved" } | undefined;
+  let source: "link" | "form" | "saved" = "saved";
 
-  function attempt(token: string, from: "link" | "form" | "saved"): void {
-    trying = { token, from };
+  function attempt(token: string, from: typeof source): void {
+    source = from;
     byId("sign-in-error").textContent = "";
     connection.open(token);
   }
@@ -38,46 +57,67 @@ export function signIn(connection: Connection): void {
   function ask(error: string): void {
     byId("sign-in-error").textContent = error;
     byId("sign-in").hidden = false;
-    byId("frame").inert = true;
+    byId("page").inert = true;
     field.focus();
     field.select();
   }
 
-  function wrongToken(): void {
-    if (trying?.from === "link" && saved && saved !== trying.token) {
-      showNotice("That link’s token was not accepted, so the saved one is being used.");
+  function accept(): void {
+    source = "saved";
+    remember(placeOfToken(), connection.token);
+    field.value = "";
+    byId("sign-in").hidden = byId("stopped").hidden = true;
+    byId("page").inert = false;
+  }
+
+  /** From now on the address names the terminal, so that this tab comes back to it and no other. */
+  function settleAddress(terminal: string, role: Role): void {
+    const share = role === "owner" ? undefined : (addressOf().share ?? terminal);
+    history.replaceState(null, "", hrefOf({ terminal, share }));
+  }
+
+  function rejected({ reason, message }: Refusal): void {
+    const saved = recall(placeOfToken());
+    if (!ENDINGS[reason]) showStopped(message);
+    else if (reason === "no_terminal" && !addressOf().share) accept();
+    else if (source !== "form" && saved && saved !== connection.token) {
+      if (source === "link") showNotice("That link’s token was not accepted, so the saved one is being used.");
       attempt(saved, "saved");
-    } else if (trying?.from === "saved") ask("The saved token no longer works.");
-    else ask("That token was not accepted. Check that all of it was copied.");
+    } else if (addressOf().share) showStopped("Ask whoever sent it for a new link.", ENDINGS[reason]);
+    else if (source === "saved") ask("The saved token no longer works.");
+    else ask(reason === "bad_token" ? "That token was not accepted. Check that all of it was copied." : message);
   }
 
   connection.listen((event) => {
-    if (event.type === "accepted") {
-      saved = event.token;
-      trying = { token: saved, from: "saved" };
-      remember("token", saved);
-      field.value = "";
-      byId("sign-in").hidden = byId("stopped").hidden = true;
-      byId("frame").inert = false;
+    if (event.type === "welcome") {
+      settleAddress(event.terminal, event.you.role);
+      accept();
     } else if (event.type === "offline") {
       byId("sign-in-error").textContent = event.refusal?.message ?? "The server is not answering. Still trying…";
-    } else if (event.type === "rejected") {
-      if (event.refusal.reason === "bad_token") wrongToken();
-      else showStopped(event.refusal.message);
-    }
+    } else if (event.type === "rejected") rejected(event.refusal);
   });
 
   byId("sign-in-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    attempt(tokenInLink(field.value) ?? field.value.trim(), "form");
+    const text = field.value.trim();
+    const token = tokenInLink(text);
+    if (token && URL.canParse(text)) history.replaceState(null, "", hrefOf(addressOf(text)));
+    attempt(token ?? text, "form");
   });
   addEventListener("hashchange", () => {
     const token = takeTokenFromAddress();
     if (token) attempt(token, "link");
   });
+  // Another tab has signed in, or rotated the token.
+  addEventListener("storage", () => {
+    const saved = recall(placeOfToken());
+    if (saved && saved !== connection.token && !byId("sign-in").hidden) attempt(saved, "saved");
+  });
 
   const linked = takeTokenFromAddress();
+  const saved = recall(placeOfToken());
   if (linked) attempt(linked, "link");
   else if (saved) attempt(saved, "saved");
+  else if (addressOf().share) showStopped("Open the whole link, which ends in #token=…", "This link is incomplete");
   else ask("");
 }

@@ -1,8 +1,8 @@
 import type { Colours } from "../../shared/protocol.ts";
 import { byId } from "../dom.ts";
 import { FONT_FAMILY } from "../grid.ts";
+import { recall, remember } from "../storage.ts";
 import type { Connection } from "./connection.ts";
-import { recall, remember } from "./storage.ts";
 
 const root = document.documentElement;
 

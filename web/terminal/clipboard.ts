@@ -1,6 +1,6 @@
 import type { Terminal } from "@xterm/xterm";
 import { limits, MiB } from "../../shared/limits.ts";
-import { showNotice } from "../chrome/notice.ts";
+import { showNotice } from "../notice.ts";
 
 /** The only way to copy at a plain-HTTP address, where `navigator.clipboard` is missing. */
 function copyByCommand(text: string): boolean {
@@ -17,17 +17,20 @@ function copyByCommand(text: string): boolean {
   return allowed && filled;
 }
 
-export async function copy(text: string): Promise<void> {
+/** Resolves with whether the browser allowed it. */
+export async function writeClipboard(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);
+    return true;
   } catch {
-    if (!copyByCommand(text)) {
-      // Browsers that refuse a copy out of the blue allow one from a click.
-      showNotice("Not copied yet: the browser needs a click.", { label: "Copy", run: () => void copy(text) });
-      return;
-    }
+    return copyByCommand(text);
   }
-  showNotice("Copied");
+}
+
+export async function copy(text: string): Promise<void> {
+  if (await writeClipboard(text)) showNotice("Copied");
+  // Browsers that refuse a copy out of the blue allow one from a click.
+  else showNotice("Not copied yet: the browser needs a click.", { label: "Copy", run: () => void copy(text) });
 }
 
 export function handlePaste(terminal: Terminal, area: HTMLElement): void {

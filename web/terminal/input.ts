@@ -1,5 +1,6 @@
-import { inputMessages, type ViewerMessage } from "../../shared/protocol.ts";
-import { showNotice } from "../chrome/notice.ts";
+import { inputMessages, type Role, type ViewerMessage } from "../../shared/protocol.ts";
+import { showNotice } from "../notice.ts";
+import { mayType } from "../roles.ts";
 
 /** A gap this long between keys suggests that the person has looked up. */
 const PAUSE_MS = 700;
@@ -15,6 +16,9 @@ export class Input {
   /** Whether the screen on show is the server's present one. */
   live = false;
   running = true;
+  role: Role = "owner";
+  /** Changes a key on its way. For the key bar's Ctrl. */
+  modify = (data: string): string => data;
   #typedAt = Number.NEGATIVE_INFINITY;
   #refusing = false;
   #everLive = false;
@@ -28,6 +32,10 @@ export class Input {
   }
 
   enter(data: string): void {
+    if (!mayType(this.role)) {
+      if (!FOCUS_OR_MOUSE.test(data)) showNotice("This link does not let you type in the terminal.");
+      return;
+    }
     if (FOCUS_OR_MOUSE.test(data)) {
       if (this.live && this.running) this.#send({ type: "input", data });
       else if (this.running && MOUSE_PRESS.test(data)) showNotice("Not connected: that click was not sent.");
@@ -45,7 +53,7 @@ export class Input {
       showNotice("Back online. Check the screen, then type again.");
     } else {
       this.#refusing = false;
-      for (const message of inputMessages(data)) this.#send(message);
+      for (const message of inputMessages(this.modify(data))) this.#send(message);
     }
   }
 }

@@ -17,18 +17,15 @@ function stayAboveKeyboard(viewport: VisualViewport): void {
 /** Tells the server what would fit here, and shows the grid that the server chose: as it is, scaled or panned. */
 export class Layout {
   readonly #terminal: Terminal;
+  readonly #report: (size: Size) => void;
+  #reported = "";
   #holder = true;
   #running = true;
 
   constructor(terminal: Terminal, report: (size: Size) => void) {
     this.#terminal = terminal;
-    let reported = "";
-    const measure = (): void => {
-      const size = gridFor(byId("frame"));
-      if (JSON.stringify(size) !== reported) report(size);
-      reported = JSON.stringify(size);
-      this.arrange();
-    };
+    this.#report = report;
+    const measure = (): void => this.measure();
     new ResizeObserver(measure).observe(byId("stage"), { box: "border-box" });
     // Moving to a screen of another density changes the cells, though not the stage.
     addEventListener("resize", measure);
@@ -36,12 +33,27 @@ export class Layout {
   }
 
   set holder(holder: boolean) {
+    if (holder === this.#holder) return;
     this.#holder = holder;
     this.arrange();
   }
 
   set running(running: boolean) {
     this.#running = running;
+    this.arrange();
+  }
+
+  /** The window may have changed while the socket was opening, when nothing could be sent. */
+  newSocket(): void {
+    this.#reported = "";
+    this.measure();
+  }
+
+  measure(): void {
+    const size = gridFor(byId("frame"));
+    if (JSON.stringify(size) !== this.#reported) this.#report(size);
+    this.#reported = JSON.stringify(size);
+    byId("stage").classList.remove("panning");
     this.arrange();
   }
 
@@ -57,8 +69,5 @@ export class Layout {
     // Panning starts at the prompt, or at the last words of a program that has ended.
     const cursorBottom = (stage.scrollHeight * (terminal.buffer.active.cursorY + 3)) / terminal.rows;
     if (fits || !wasPanning) stage.scrollTo(0, fits ? 0 : cursorBottom - stage.clientHeight);
-    const own = gridFor(byId("frame"));
-    byId("guest-size").hidden =
-      this.#holder || !this.#running || (own.cols === terminal.cols && own.rows === terminal.rows);
   }
 }

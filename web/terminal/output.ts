@@ -40,6 +40,13 @@ export class Output {
     this.#feed();
   }
 
+  /** Leaves nothing of the screen or of the lines above it. */
+  wipe(): void {
+    this.#waiting = [];
+    this.#snapshot = undefined;
+    this.#terminal.write(`${RESET}\x1b[?25l`);
+  }
+
   write(data: Uint8Array): void {
     this.#bytes.received += data.length;
     this.#waiting.push(data);

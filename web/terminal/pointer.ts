@@ -1,30 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
 import { isApple } from "../dom.ts";
 
-/** xterm sends one report for a wheel event of any size, so a swipe becomes one event for every row that it crosses. */
-function scrollBySwiping(terminal: Terminal, stage: HTMLElement): void {
-  let lastY = 0;
-  stage.addEventListener("pointerdown", (event) => {
-    lastY = event.clientY;
-  });
-  stage.addEventListener("pointermove", ({ pointerType, isPrimary, clientX, clientY }) => {
-    const screen = terminal.element;
-    if (pointerType !== "touch" || !isPrimary || !screen || stage.classList.contains("panning")) return;
-    const rowHeight = screen.clientHeight / terminal.rows;
-    while (rowHeight > 0 && Math.abs(lastY - clientY) >= rowHeight) {
-      const deltaY = Math.sign(lastY - clientY);
-      lastY -= deltaY * rowHeight;
-      const { mouseTrackingMode } = terminal.modes;
-      if (mouseTrackingMode === "none") terminal.scrollLines(deltaY);
-      else
-        screen.dispatchEvent(
-          new WheelEvent("wheel", { deltaY, deltaMode: WheelEvent.DOM_DELTA_LINE, clientX, clientY }),
-        );
-    }
-  });
-}
-
-export function handlePointer(terminal: Terminal, stage: HTMLElement): void {
+export function handlePointer(terminal: Terminal, stage: HTMLElement, onlyWatching: () => boolean): void {
   const intercept = <K extends "mousedown" | "mousemove" | "wheel">(
     name: K,
     listener: (event: HTMLElementEventMap[K]) => void,
@@ -36,8 +13,10 @@ export function handlePointer(terminal: Terminal, stage: HTMLElement): void {
       event.preventDefault();
       terminal.focus();
     }
-    // On a Mac, xterm selects with Option where it uses Shift elsewhere. Let both work.
-    if (isApple && event.shiftKey) Object.defineProperty(event, "altKey", { value: true });
+    // xterm selects with Option on a Mac, and Shift elsewhere. Shift works on both here, and a watcher needs neither.
+    if (event.shiftKey || (onlyWatching() && terminal.modes.mouseTrackingMode !== "none")) {
+      Object.defineProperty(event, isApple ? "altKey" : "shiftKey", { value: true });
+    }
   });
   // xterm counts a motion report as input, which would clear the selection as soon as the mouse moved.
   intercept("mousemove", (event) => {
@@ -47,5 +26,4 @@ export function handlePointer(terminal: Terminal, stage: HTMLElement): void {
   intercept("wheel", (event) => {
     if (event.ctrlKey || stage.classList.contains("panning")) event.stopPropagation();
   });
-  scrollBySwiping(terminal, stage);
 }

@@ -1,4 +1,4 @@
-import { byId, showText } from "../dom.ts";
+import { byId, showText } from "./dom.ts";
 
 /** Fades the notice once it has had time to be read. It lives on the element, which both of the page's scripts share. */
 function expire(notice: HTMLElement, afterMs: number): void {
@@ -22,4 +22,9 @@ export function showNotice(text: string, action?: { label: string; run: () => vo
     notice.append(button);
   }
   expire(notice, action ? 30_000 : 1200 + 70 * text.length);
+}
+
+/** For a script that loads late. After an upgrade of the server, its old name no longer exists. */
+export function showMissingPart(): void {
+  showNotice("Part of this page did not download.", { label: "Reload", run: () => location.reload() });
 }

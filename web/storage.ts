@@ -1,4 +1,4 @@
-type Name = "token" | "theme";
+type Name = "token" | "theme" | "text-step" | "name" | `link.${string}` | `draft.${string}`;
 
 // Servers behind one proxy share an origin, so the path is part of the key.
 const key = (name: Name): string => `icode.v1.${name}:${new URL(".", location.href).pathname}`;
@@ -11,9 +11,11 @@ export function recall(name: Name): string | undefined {
   }
 }
 
+/** An empty value is forgotten. */
 export function remember(name: Name, value: string): void {
   try {
-    localStorage.setItem(key(name), value);
+    if (value) localStorage.setItem(key(name), value);
+    else localStorage.removeItem(key(name));
   } catch {
     // Storage is blocked or full. The page works without it, until it is reloaded.
   }

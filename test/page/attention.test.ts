@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import type { Status } from "../../shared/protocol.ts";
+import { patiently, useBrowser } from "../support/browser.ts";
+import { useScene } from "./scene.ts";
+
+const scene = useScene(useBrowser());
+const title = "<img src=x onerror=alert(1)>";
+
+test("with nobody looking, the title and icon change and a notification opens that terminal", async () => {
+  const { open, puppet, visitor, id } = await scene();
+  await visitor.context.clock.install();
+  await visitor.context.exposeFunction("allow", () => visitor.context.grantPermissions(["notifications"]));
+  await visitor.context.addInitScript(`Notification.requestPermission = () => {
+    window.askedFromClick = navigator.userActivation.isActive;
+    return allow();
+  }`);
+  const tab = await open();
+  const { page } = tab;
+  const report = (state: Status["state"], last?: "done") => puppet.status({ title, state, last });
+  const icon = () => page.locator("#icon").getAttribute("href");
+  const plain = await icon();
+  await tab.button("Share").waitFor();
+  expect(await tab.button(/^Notify me/).count()).toBe(0);
+
+  report("working");
+  await tab.titled(`Working · ${title} · icode`);
+  expect(await page.evaluate("window.askedFromClick")).toBeUndefined();
+  const [worker] = await Promise.all([visitor.context.waitForEvent("serviceworker"), tab.button(/^Notify me/).click()]);
+  await tab.shows("You will be told");
+  expect(await page.evaluate("window.askedFromClick")).toBe(true);
+  const notified = () =>
+    expect.poll(
+      () => worker.evaluate("registration.getNotifications().then((all) => all.map((n) => [n.title, n.body, n.tag]))"),
+      patiently,
+    );
+
+  // Someone is looking, so finishing is no news.
+  report("idle", "done");
+  await tab.titled(/^<img/);
+  expect(await icon()).toBe(plain);
+
+  report("working");
+  await tab.titled(/^Working/);
+  await page.clock.fastForward(61_000);
+  await page.evaluate("icode.terminal.input('.')");
+  await puppet.typed(".");
+  report("idle", "done");
+  await tab.titled(`Done · ${title} · icode`);
+  expect(await icon()).not.toBe(plain);
+  await notified().toEqual([[title, "The agent has finished.", id]]);
+  await page.mouse.move(200, 200);
+  await tab.titled(/^<img/);
+  await notified().toEqual([]);
+
+  await tab.button("New terminal").click();
+  await tab.button("New shell").click();
+  await page.waitForURL((url) => url.searchParams.get("t") !== id);
+  await page.locator("#stage:not(.stale)").waitFor();
+  await page.clock.fastForward(61_000);
+  report("needs_you");
+  await tab.titled(`Needs you · ${title} · icode`);
+  await notified().toEqual([[title, "The agent needs you.", id]]);
+  await worker.evaluate(`registration.getNotifications().then(([notification]) => {
+    // A made-up event may not extend the worker's life or focus a window.
+    ExtendableEvent.prototype.waitUntil = (work) => work.catch(() => {});
+    dispatchEvent(new NotificationEvent("notificationclick", { notification }));
+  })`);
+  await tab.waitFor("ready");
+  expect(new URL(page.url()).searchParams.get("t")).toBe(id);
+});

@@ -1,0 +1,80 @@
+import type { Terminal } from "@xterm/xterm";
+import { byId, isTouch } from "../dom.ts";
+import { TEXT_STEPS, textStep, usualFontSize } from "../grid.ts";
+import { showMissingPart } from "../notice.ts";
+import { mayType } from "../roles.ts";
+import { remember } from "../storage.ts";
+import type { Layout } from "../terminal/layout.ts";
+import { box, button, element, fill, keepsFocus, labelled, span } from "./element.ts";
+import { guestBadge } from "./guest.ts";
+import { icon } from "./icons.ts";
+import { menuItem, showMenu } from "./menu.ts";
+import { askToNotify, mayAskToNotify } from "./notifications.ts";
+import { askName, holdButton, presence } from "./presence.ts";
+import type { State } from "./state.ts";
+import { reachByKeyboard, switcher } from "./switcher.ts";
+import { closeTerminal, renameTerminal } from "./terminals.ts";
+
+function withDialogs(use: (dialogs: typeof import("../dialogs/dialogs.ts")) => void): void {
+  import("../dialogs/dialogs.ts").then(use, showMissingPart);
+}
+
+function textSize(layout: Layout): HTMLElement {
+  const size = element("output");
+  const show = (): void => fill(size, String(Math.round(usualFontSize(byId("frame")))));
+  const change = (by: number): void => {
+    const step = String(Math.min(TEXT_STEPS.most, Math.max(TEXT_STEPS.least, textStep() + by)));
+    document.documentElement.dataset.textStep = step;
+    remember("text-step", step);
+    layout.measure();
+    show();
+  };
+  show();
+  const smaller = button("quiet", () => change(-1), icon("minus"));
+  const larger = button("quiet", () => change(1), icon("plus"));
+  const label = span("name", "Text size");
+  return box("item", icon("text"), label, labelled("Smaller text", smaller), size, labelled("Larger text", larger));
+}
+
+function moreButton(state: State, layout: Layout, chooseFiles: () => void): HTMLElement {
+  const open = (): void => {
+    const { current, isOwner, you } = state;
+    showMenu(
+      more,
+      textSize(layout),
+      menuItem("person", "Change your name", () => askName(state)),
+      you && mayType(you.role) && !isTouch() && menuItem("attach", "Attach a file", chooseFiles),
+      isOwner && mayAskToNotify() && menuItem("bell", "Turn on notifications", () => void askToNotify(state)),
+      current && menuItem("phone", "Open on your phone", () => withDialogs((all) => all.showOwnLink(current))),
+      current && element("hr"),
+      current && menuItem("rename", "Rename terminal", () => renameTerminal(state, current)),
+      current && menuItem("close", "Close terminal", () => closeTerminal(state, current)),
+    );
+  };
+  const more = labelled("More", button("quiet", open, icon("more")));
+  return more;
+}
+
+/** The one row above the terminal. */
+export function fillBar(state: State, terminal: Terminal, layout: Layout, chooseFiles: () => void): void {
+  const notify = button("quiet notify", () => void askToNotify(state), icon("bell"), span("wide", "Notify me"));
+  const openShare = (): void => withDialogs((all) => state.current && all.showShare(state, state.current));
+  const share = button("quiet", openShare, icon("share"), span("wide", "Share"));
+  const bar = keepsFocus(byId("bar"));
+  fill(
+    bar,
+    switcher(state),
+    guestBadge(state),
+    presence(state),
+    holdButton(state, terminal),
+    labelled("Notify me when the agent needs me or finishes", notify),
+    labelled("Share", share),
+    moreButton(state, layout, chooseFiles),
+  );
+  reachByKeyboard(bar);
+  state.watch(() => {
+    share.hidden = !state.current;
+    // The moment to offer is when there is something to wait for.
+    notify.hidden = !mayAskToNotify() || state.current?.state !== "working";
+  });
+}

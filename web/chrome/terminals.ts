@@ -1,0 +1,66 @@
+/** What the owner can do with terminals. */
+import type { TerminalInfo } from "../../shared/protocol.ts";
+import { addressOf, hrefOf } from "../address.ts";
+import { focusTyping } from "../terminal/focus.ts";
+import { call, reportFailure } from "./api.ts";
+import { ask, closeDialogs } from "./dialog.ts";
+import type { State } from "./state.ts";
+import { terminalName } from "./words.ts";
+
+const NAME_LENGTH = 80;
+
+export function goTo(terminal: string, how: "pushState" | "replaceState" = "pushState"): void {
+  if (terminal !== addressOf().terminal) {
+    history[how](null, "", hrefOf({ terminal }));
+    window.icode.connection.open();
+  }
+  focusTyping();
+}
+
+export function followHistory(state: State): void {
+  addEventListener("popstate", () => {
+    // A link with a token signs in by itself.
+    if (!state.isOwner || location.hash) return;
+    closeDialogs();
+    window.icode.connection.open();
+  });
+}
+
+export function openTerminal(state: State, kind: TerminalInfo["kind"]): void {
+  call("POST api/terminals", { body: { kind, like: state.current?.id } }).then(({ id }) => goTo(id), reportFailure);
+}
+
+export function renameTerminal(state: State, terminal: TerminalInfo): void {
+  ask({
+    title: "Rename terminal",
+    detail: "Leave it empty to follow the session’s title.",
+    field: { label: "Name", value: terminal.name ?? "", maxLength: NAME_LENGTH },
+    yes: "Rename",
+    async run(name: string): Promise<void> {
+      await call("PATCH api/terminals/:id", { id: terminal.id, body: { name } });
+      if (state.gone) await state.fetchTerminals();
+    },
+  });
+}
+
+/** Why closing would lose something, if it would. The server cannot tell whether a shell is busy. */
+function loss({ kind, state, running }: TerminalInfo): string | undefined {
+  if (!running) return undefined;
+  if (kind === "shell") return "Whatever is running in this shell will be stopped.";
+  const doing = state === "working" ? "is still working" : state === "needs_you" && "is waiting for an answer";
+  return doing ? `The agent ${doing}. Closing stops it. The session stays saved.` : undefined;
+}
+
+export function closeTerminal(state: State, terminal: TerminalInfo): void {
+  const { id } = terminal;
+  const run = async (): Promise<void> => {
+    const at = state.terminals.findIndex((other) => other.id === id);
+    const neighbour = state.terminals[at + 1] ?? state.terminals[at - 1];
+    if (neighbour && id === addressOf().terminal) goTo(neighbour.id, "replaceState");
+    await call("DELETE api/terminals/:id", { id });
+    if (state.gone) await state.fetchTerminals();
+  };
+  const detail = loss(terminal);
+  if (detail) ask({ title: `Close “${terminalName(terminal)}”?`, detail, yes: "Close terminal", grave: true, run });
+  else run().catch(reportFailure);
+}

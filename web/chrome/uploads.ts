@@ -1,0 +1,103 @@
+import { KiB, limits, MiB } from "../../shared/limits.ts";
+import { byId } from "../dom.ts";
+import type { Connection } from "../first/connection.ts";
+import { showNotice } from "../notice.ts";
+import { mayType } from "../roles.ts";
+import { messageOf } from "./api.ts";
+import { element, span } from "./element.ts";
+import type { Receipts } from "./receipts.ts";
+import type { State } from "./state.ts";
+
+/** Small, so that a key typed meanwhile waits behind little. */
+const PART_BYTES = 96 * KiB;
+const DRAIN_CHECK_MS = 10;
+
+function base64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** Sends files to the agent, one at a time. */
+export class Uploads {
+  readonly #connection: Connection;
+  readonly #receipts: Receipts;
+  readonly #state: State;
+  #queue = Promise.resolve();
+
+  constructor(connection: Connection, receipts: Receipts, state: State) {
+    this.#connection = connection;
+    this.#receipts = receipts;
+    this.#state = state;
+  }
+
+  /** Opens the device's own file chooser. Call it from a click. */
+  choose(): void {
+    const chooser = element("input", { type: "file", multiple: true });
+    chooser.onchange = (): void => this.add([...(chooser.files ?? [])]);
+    chooser.click();
+  }
+
+  add(files: File[]): void {
+    const { welcome } = this.#state;
+    const large = files.find(({ size }) => size > limits.uploadBytes);
+    if (!welcome || !mayType(welcome.you.role)) showNotice("Files cannot be attached from here.");
+    else if (large)
+      showNotice(`Nothing was attached: ${large.name} is over the limit of ${limits.uploadBytes / MiB} MiB.`);
+    else this.#queue = this.#queue.then(() => this.#sendAll(files, welcome.terminal));
+  }
+
+  /** Stops at the first failure, so that its reason stays in view. */
+  async #sendAll(files: File[], terminal: string): Promise<void> {
+    for (const file of files) {
+      const progress = element("progress", { max: file.size || 1, value: 0, ariaLabel: "Upload" });
+      const pill = element("p", { className: "pill upload" }, span("name", file.name), progress);
+      byId("messages").append(pill);
+      const problem = await this.#send(file, terminal, progress).catch(messageOf);
+      pill.remove();
+      if (problem) return showNotice(`${file.name} was not attached. ${problem}`);
+    }
+    showNotice(`Attached ${files.length === 1 ? files[0]?.name : `${files.length} files`}`);
+  }
+
+  async #send(file: File, terminal: string, progress: HTMLProgressElement): Promise<string | undefined> {
+    const connection = this.#connection;
+    // Read first, so that the server is never left with half a file.
+    const bytes = await file.arrayBuffer().catch(() => undefined);
+    if (!bytes) return "It could not be read. If it is a folder, attach the files in it.";
+    if (!connection.online || this.#state.welcome?.terminal !== terminal) return "That terminal is not connected.";
+    const { id, problem } = this.#receipts.expect();
+    for (let at = 0, more = true; more && this.#receipts.isWaiting(id); at += PART_BYTES) {
+      const part = new Uint8Array(bytes.slice(at, at + PART_BYTES));
+      more = at + PART_BYTES < bytes.byteLength;
+      connection.send({ type: "upload", id, name: file.name, data: base64(part), more });
+      // A socket has no event for having drained.
+      while (connection.unsentBytes > PART_BYTES) await new Promise((done) => setTimeout(done, DRAIN_CHECK_MS));
+      progress.value = at + part.length;
+    }
+    return problem;
+  }
+}
+
+/** Files pasted or dropped anywhere on the page are attached. */
+export function catchFiles(uploads: Uploads): void {
+  const paste = (event: ClipboardEvent): void => {
+    const { files = [], types = [] } = event.clipboardData ?? {};
+    // Word processors and spreadsheets add a picture of the text that was copied.
+    if (files.length === 0 || (types.includes("text/html") && types.includes("text/plain"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    uploads.add([...files]);
+  };
+  addEventListener("paste", paste, true);
+
+  const target = element("div", { className: "drop-target", hidden: true }, "Drop to attach");
+  byId("frame").append(target);
+  for (const name of ["dragover", "dragleave", "drop"] as const) {
+    addEventListener(name, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      // Left alone, the browser would open the file in place of this page.
+      event.preventDefault();
+      target.hidden = name !== "dragover";
+      if (name === "drop") uploads.add([...event.dataTransfer.files]);
+    });
+  }
+}
