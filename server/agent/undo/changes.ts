@@ -1,3 +1,4 @@
+import type { Entry } from "../../sessions/entries.ts";
 import type { Writes } from "../../tools/toolbox.ts";
 import type { Scope } from "../scope.ts";
 
@@ -14,9 +15,11 @@ export class Changes {
     return [];
   }
 
-  track<Result>(_writes: Writes, act: () => Promise<Result>, _signal: AbortSignal): Promise<Result> {
+  track<Result>(_writes: Writes, act: () => Promise<Result>, _signal: AbortSignal, _command = ""): Promise<Result> {
     return act();
   }
+
+  async recover(_entries: readonly Entry[]): Promise<void> {}
 
   endTurn(): void {}
 
