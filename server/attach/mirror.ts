@@ -1,5 +1,6 @@
 import type { Size } from "../../shared/protocol.ts";
 import { printable } from "../base/printable.ts";
+import { Scanner } from "../serve/screen/scanner.ts";
 import { CSI, PLAIN, selectStyle } from "../serve/screen/style.ts";
 import type { Cell, CreateXterm, Xterm } from "../serve/screen/xterm.ts";
 
@@ -17,6 +18,8 @@ export interface Point {
  */
 export class Mirror {
   readonly xterm: Xterm;
+  // It holds a server to the bounds that ours keeps to.
+  readonly #scanner = new Scanner();
   readonly #decoder = new TextDecoder();
   /** How far the window has been moved right, and up, from where it would follow the cursor. */
   readonly #pan: Point = { x: 0, y: 0 };
@@ -27,8 +30,9 @@ export class Mirror {
 
   write(data: Uint8Array): void {
     const handler = this.xterm._core._inputHandler;
+    const pieces = this.#scanner.scan(this.#decoder.decode(data, { stream: true }));
     try {
-      handler.parse(this.#decoder.decode(data, { stream: true }));
+      handler.parse(pieces.map(({ kind, text }) => (kind === "output" ? text : "")).join(""));
     } catch {
       // The server's own screen has skipped the same sequence.
       handler._parser.reset();

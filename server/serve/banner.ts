@@ -1,3 +1,4 @@
+import type { StdioOptions } from "node:child_process";
 import type { TerminalInfo } from "../../shared/protocol.ts";
 import { printableLine } from "../base/printable.ts";
 import { hostAndPort, isLoopback } from "./address.ts";
@@ -22,14 +23,15 @@ export interface Announcement {
   open: boolean;
 }
 
-export function announce(announcement: Announcement): void {
+/** `stdio` is for the program that opens the browser. */
+export function announce(announcement: Announcement, stdio: StdioOptions = "ignore"): void {
   const { stdout, env } = process;
   const { facts, terminal, open } = announcement;
   stdout.write(
     banner(announcement, { overSsh: Boolean(env.SSH_CONNECTION), colour: stdout.isTTY && stdout.hasColors() }),
   );
   const failed = (): void => void stdout.write("  No browser opened. Paste the link into one.\n\n");
-  if (open) openBrowser(ownerLink(facts, terminal.id), facts.token, env, failed);
+  if (open) openBrowser(ownerLink(facts, terminal.id), facts.token, stdio, failed);
 }
 
 export function banner(

@@ -74,12 +74,6 @@ export class Gate {
     return (): void => void this.#watchers.delete(watcher);
   }
 
-  checkToken(token: string): Refusal | undefined {
-    const who = this.identify(token);
-    if ("reason" in who) return who;
-    return who.role === "owner" ? undefined : refusal("forbidden");
-  }
-
   replaceToken(token: string): void {
     this.#tokenDigest = digest(token);
     const message = "The owner's token was replaced. Run icode serve url for the new link.";

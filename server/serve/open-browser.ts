@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type StdioOptions, spawn } from "node:child_process";
 import { join } from "node:path";
 import { writeAtomically } from "../base/files.ts";
 import type { Env } from "../base/home.ts";
@@ -14,7 +14,8 @@ export function redirectPage(env: Env): string {
  * Opens `link` if there is a desktop. Command lines are public, so the browser gets the path of a private page that
  * redirects to it.
  */
-export function openBrowser(link: string, token: string, env: Env, onFailure: () => void): void {
+export function openBrowser(link: string, token: string, stdio: StdioOptions, onFailure: () => void): void {
+  const { env } = process;
   const opener = findOpener(env);
   if (!opener) return;
   const secrets = new Secrets();
@@ -23,7 +24,7 @@ export function openBrowser(link: string, token: string, env: Env, onFailure: ()
     const target = link.replace(/["&<]/g, (character) => `&#${character.charCodeAt(0)};`);
     const html = `<!doctype html><title>icode</title><meta http-equiv="refresh" content="0;url=${target}">\n`;
     writeAtomically(redirectPage(env), html, { mode: 0o600 });
-    spawn(opener, [redirectPage(env)], { env: secrets.strip(env), stdio: "ignore", detached: true })
+    spawn(opener, [redirectPage(env)], { env: secrets.strip(env), stdio, detached: true })
       .on("error", onFailure)
       .on("exit", (code) => code && onFailure())
       .unref();

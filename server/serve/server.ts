@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
 import type { ServerStatus, Share } from "../../shared/api.ts";
+import { linkTo } from "../../shared/links.ts";
 import { toProblem } from "../base/problem.ts";
 import { type Address, ownerPage } from "./address.ts";
 import { addApi } from "./api.ts";
@@ -18,6 +19,7 @@ import { findReach } from "./reach.ts";
 import { loadXterm } from "./screen/xterm.ts";
 import { acceptSockets } from "./sockets.ts";
 import { stateFolder } from "./state-folder.ts";
+import { withoutPtys } from "./terminals/program.ts";
 import { Terminals } from "./terminals.ts";
 
 export interface Plan extends Pick<Announcement, "link" | "open"> {
@@ -32,6 +34,8 @@ export async function serve({ address, certificate, workdir, link, open }: Plan)
   const folder = stateFolder(env);
   const keys = new Keys(env);
   const gate = new Gate(keys.token, keys.shares, { ...address, certifies: certificate?.covers });
+  // The port is known only once it is bound.
+  const page = (): string => ownerPage(address, certificate?.name);
   const terminals = new Terminals({
     folder,
     tui: { file: process.execPath, args: [join(__dirname, "icode.cjs")] },
@@ -40,6 +44,8 @@ export async function serve({ address, certificate, workdir, link, open }: Plan)
     secrets: [keys.token],
     createXterm: await loadXterm(),
     audit: keys.audit,
+    warn: keys.warn,
+    addressOf: (terminal: string): string => linkTo(page(), { terminal }),
     closed: (id: string): void => dropLinks(keys, ({ terminal }) => terminal === id),
   });
   keys.on("made", (token) => terminals.mask(token)).on("rotated", (token) => gate.replaceToken(token));
@@ -48,7 +54,7 @@ export async function serve({ address, certificate, workdir, link, open }: Plan)
   const status = (): ServerStatus => {
     return { version, pid, reach: findReach(address, env, certificate?.name), terminals: terminals.list() };
   };
-  const facts = (): Facts => ({ ...status(), address, page: ownerPage(address, certificate?.name), token: keys.token });
+  const facts = (): Facts => ({ ...status(), address, page: page(), token: keys.token });
   const app = createHttpServer(gate, join(__dirname, "web"), { basePath: address.basePath, pem: certificate?.pem });
   addApi(app, { terminals, keys, status, stop });
   const closeSockets = acceptSockets(app.server, gate, terminals);
@@ -58,7 +64,7 @@ export async function serve({ address, certificate, workdir, link, open }: Plan)
     const terminal = await terminals.start();
     dropLinks(keys, (share) => !terminals.list().some(({ id }) => id === share.terminal));
     const stopCommands = await listenForCommands(folder, app, facts);
-    announce({ facts: facts(), terminal, how: "serving", link, open });
+    announce({ facts: facts(), terminal, how: "serving", link, open }, withoutPtys());
     await stopped;
     stopCommands();
     rmSync(redirectPage(env), { force: true });

@@ -98,7 +98,7 @@ test("only characters and colours reach the terminal, and the clipboard only aft
   tell({ type: "copy", text: "unasked" });
   tell({ type: "status", title: "a\x07\x1b[6n", cwd: "", state: "idle" });
   tell({ type: "notice", message: "b\x1b[6n" });
-  show(70, 9, `${unwanted.join("")}\x1b[?1006h\x1b[?2004h\x1b[31mred`);
+  show(70, 9, `${unwanted.join("")}\x1b[?1006h\x1b[?2004h\x1b[2000000000S\x1b[31mred`);
   await app.screen.waitFor(/red.*b\ufffd\[6n/s);
   expect(app.screen.cell({ x: 0, y: 0 }).fg).toBe(1);
   for (const sequence of [...unwanted, "\x1b]52"]) expect(app.output).not.toContain(sequence);

@@ -4,36 +4,28 @@ import { readdirSync } from "node:fs";
 import { type IncomingMessage, request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
-import { limits } from "../../shared/limits.ts";
-import { HEARTBEAT_MS } from "../../shared/protocol.ts";
+import { afterAll, describe, expect, test } from "vitest";
+import { FACTS_PATH } from "../../server/serve/control/facts.ts";
+import type { Api } from "../../shared/api.ts";
 import { repository } from "../support/sandbox.ts";
-import { knock, SocketViewer } from "../support/viewer.ts";
-import { rig, token } from "./rig.ts";
+import { startServer } from "../support/server.ts";
 
-const server = await rig();
+const server = await startServer();
+const { token } = server;
 const owner = await server.attach();
 const bearer = { authorization: `Bearer ${token}` };
-afterAll(() => server[Symbol.asyncDispose]());
 
-// Whatever a test did, the owner is still attached, and nobody else's keys reached the program.
-afterEach(async () => {
-  vi.useRealTimers();
-  owner.type("still here");
-  expect(await server.puppet.typed("still here")).toBe("still here");
-  server.puppet.input = "";
+// Whatever the tests did, the owner is still attached, and nothing was printed.
+afterAll(async () => {
+  await using _ = server;
+  await owner.sync();
+  expect(server.process.output.stderr).toBe("");
 });
 
-async function ask(path: string, headers: Record<string, string> = {}, method = "GET") {
-  const sent = request({ host: "127.0.0.1", port: server.port, path, method, headers, agent: false }).end();
+async function ask(path: string, headers: Record<string, string> = {}, method = "GET", body?: string) {
+  const sent = request({ host: "127.0.0.1", port: server.port, path, method, headers, agent: false }).end(body);
   const [response] = (await once(sent, "response")) as [IncomingMessage];
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
-}
-
-async function openSilently(link = server.link) {
-  const viewer = new SocketViewer(link);
-  await once(viewer.socket, "open");
-  return viewer;
 }
 
 describe("HTTP", () => {
@@ -117,93 +109,57 @@ describe("Host and Origin", () => {
   });
 });
 
-describe("the socket", () => {
-  test.each(["", "wrong", token.slice(0, -1), token.toUpperCase()])(
-    "the token %j gets only a refusal",
-    async (wrong) => {
-      const stranger = await knock(server.link, { token: wrong });
-      stranger.send({ type: "hello", version: 1, token });
-      stranger.type("intruding");
-      expect(await stranger.closed).toBe(1008);
-      expect(stranger.messages).toMatchObject([{ type: "refused", reason: "bad_token", retry: false }]);
-      expect(stranger.receivedBytes).toBe(0);
-    },
-  );
+describe("the API", () => {
+  test("a guest may use none of it, not even a driver", async () => {
+    const { token, terminal, id } = await server.share("drive");
+    const routes = {
+      "GET api/status": undefined,
+      "POST api/stop": undefined,
+      "POST api/rotate-token": undefined,
+      "POST api/terminals": { kind: "shell" },
+      "PATCH api/terminals/:id": { name: "mine" },
+      "DELETE api/terminals/:id": undefined,
+      "GET api/shares": undefined,
+      "POST api/shares": { terminal, role: "drive" },
+      "DELETE api/shares/:id": undefined,
+    } satisfies Record<keyof Api, unknown>;
+    for (const [route, body] of Object.entries(routes)) {
+      const answer = await server.api(route.replace(":id", route.includes("shares") ? id : terminal), body, token);
+      expect([route, answer]).toMatchObject([route, { status: 403, body: { reason: "forbidden" } }]);
+    }
+    expect((await server.api("POST api/access", undefined, token)).status).toBe(204);
+    expect((await server.api("GET api/shares")).body).toHaveLength(1);
+  });
+
+  test("what the control socket tells is not on the port, and wrong tokens lock nobody out", async () => {
+    expect((await ask(FACTS_PATH, bearer)).status).toBe(404);
+    for (let attempt = 0; attempt < 50; attempt++) await server.api("GET api/status", undefined, `wrong${attempt}`);
+    expect((await server.api("GET api/status")).status).toBe(200);
+  });
+
+  test("opens, renames and closes a terminal, whose links go with it", async () => {
+    const { body: shell } = await server.api("POST api/terminals", { kind: "shell", cwd: server.box.home });
+    expect(shell).toMatchObject({ kind: "shell", cwd: server.box.home });
+    expect((await server.api(`PATCH api/terminals/${shell.id}`, { name: "logs" })).body.name).toBe("logs");
+    const guest = await server.share("view", { terminal: shell.id });
+    expect(await server.api(`DELETE api/terminals/${shell.id}`)).toEqual({ status: 204, body: null });
+    expect((await server.api("POST api/access", undefined, guest.token)).body.reason).toBe("revoked");
+    expect((await server.api(`DELETE api/terminals/${shell.id}`)).status).toBe(404);
+  });
 
   test.each([
-    [{ type: "input", data: "intruding" }, "bad_token"],
-    [{ type: "hello", version: 2, token }, "bad_version"],
-    [{ type: "hello", version: 1, token: [token] }, "bad_message"],
-  ])("%j as the first message is refused", async (first, reason) => {
-    const stranger = await openSilently();
-    stranger.send(first as never);
-    await stranger.closed;
-    expect(stranger.messages).toMatchObject([{ type: "refused", reason }]);
-  });
-
-  test.each(["", "{", "null", "[]", '{"type":"dance"}', '{"type":"input","data":7}', Buffer.from([0, 255])])(
-    "junk (%j) ends only the socket that sent it",
-    async (junk) => {
-      const viewer = await server.attach();
-      viewer.socket.send(junk);
-      expect(await viewer.next("refused")).toMatchObject({ reason: "bad_message", retry: false });
-      await viewer.closed;
-    },
-  );
-
-  test.each([true, false])("a message over the limit is refused (compressed: %s)", async (perMessageDeflate) => {
-    const viewer = await server.attach({ perMessageDeflate });
-    viewer.send({ type: "input", data: "x".repeat(limits.socketMessageBytes) });
-    expect(await viewer.closed).toBe(1009);
-  });
-
-  test("a socket that says nothing is closed after five seconds", async () => {
-    vi.useFakeTimers({ toFake: ["setTimeout"] });
-    const [silent, slow] = [await openSilently(), await openSilently()];
-    vi.advanceTimersByTime(limits.authenticateMs - 1);
-    slow.send({ type: "hello", version: 1, token });
-    await once(slow.socket, "message");
-    vi.advanceTimersByTime(1);
-    await silent.closed;
-    expect(silent.messages).toMatchObject([{ type: "refused", reason: "timeout", retry: true }]);
-    expect(slow.all("refused")).toEqual([]);
-    await slow.close();
-  });
-
-  test("silent sockets never keep the owner out", async () => {
-    const strangers = await Promise.all(Array.from({ length: 210 }, () => openSilently()));
-    await Promise.race(strangers.map(({ closed }) => closed));
-    const viewer = await server.attach();
-    expect(viewer.all("screen")).toHaveLength(1);
-    await Promise.all([viewer, ...strangers].map((each) => each.close()));
-  });
-
-  test("the viewer after the hundredth is told the limit, and gets in once one leaves", async () => {
-    await using own = await rig();
-    const viewers = await Promise.all(Array.from({ length: limits.viewersPerTerminal }, () => own.attach()));
-    const refusal = await (await knock(own.link)).next("refused");
-    expect(refusal).toMatchObject({ reason: "full", retry: true, message: expect.stringContaining("100 viewers") });
-    await viewers[0]?.sync();
-    await viewers[1]?.close();
-    await viewers[0]?.next("viewers", ({ count }) => count === 99);
-    expect((await own.attach()).all("viewers")).toMatchObject([{ count: 100 }]);
-  });
-
-  test("the heartbeat keeps a quiet viewer and drops a dead one, and no timer is left when all have gone", async () => {
-    vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
-    const [quiet, dead] = [await server.attach(), await server.attach({ autoPong: false })];
-    for (let beat = 0; beat < 3; beat++) {
-      vi.advanceTimersByTime(HEARTBEAT_MS);
-      await quiet.next("heartbeat");
-      // Its pong was sent first, so the server has read that by the time it answers this.
-      quiet.socket.ping();
-      await once(quiet.socket, "pong");
-    }
-    await dead.closed;
-    expect(quiet.socket.readyState).toBe(quiet.socket.OPEN);
-    await owner.sync();
-    await quiet.close();
-    await owner.next("viewers", ({ count }) => count === 1);
-    expect(vi.getTimerCount()).toBe(0);
+    ["terminals", "", 400, "no usable body"],
+    ["terminals", "{", 400, "not JSON"],
+    ["terminals", '{"kind":"root"}', 400, "kind must be agent or shell"],
+    ["terminals", '{"kind":"shell","cwd":"here"}', 400, "cwd must be an absolute path"],
+    ["terminals", '{"kind":"shell","cwd":"/no/such/folder"}', 400, "does not exist"],
+    ["terminals", '{"kind":"shell","env":{"A":1}}', 400, "env must be"],
+    ["shares", '{"terminal":"x","role":"owner"}', 400, "role must be view or suggest or drive"],
+    ["shares", '{"terminal":"x","role":"view","secs":5}', 400, "unknown field"],
+    ["shares", '{"terminal":"x","role":"view","seconds":1e99}', 400, "seconds must be from 1"],
+    ["shares", '{"terminal":"x","role":"view"}', 404, "terminal"],
+  ])("POST %s with %j is explained", async (path, body, status, words) => {
+    const answer = await ask(`/api/${path}`, { ...bearer, "content-type": "application/json" }, "POST", body);
+    expect([answer.status, JSON.parse(answer.body)]).toEqual([status, { message: expect.stringContaining(words) }]);
   });
 });

@@ -2,7 +2,6 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadServeToken, readStoredToken } from "../../server/config/serve-token.ts";
-import { banner, ownerLink } from "../../server/serve/banner.ts";
 import { icode, sandbox } from "../support/sandbox.ts";
 import { Server, startServer } from "../support/server.ts";
 
@@ -80,24 +79,58 @@ describe("icode serve", () => {
   test("a port in use is explained, and the server that has it is not disturbed", async () => {
     await using server = await startServer();
     const viewer = await server.attach();
-    const second = await server.box.run(["serve", "--no-open", "--port", String(server.port)]);
+    const env = { ICODE_HOME: "other" };
+    const second = await server.box.run(["serve", "--no-open", "--port", String(server.port)], { env });
     expect(second).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(/already in use.*--port/) });
     await viewer.sync();
   });
 
+  test("a terminal that cannot start is explained", async () => {
+    await using server = await startServer({ env: { TMPDIR: join(icode[1], "x") } });
+    await server.process.waitFor(/warning: .*temporary folder.*TMPDIR/);
+  });
+
   test.each([
     ["a host that is a URL", { args: ["--host", "http://localhost:80"] }, /Could not listen on http.*--host/],
+    [
+      "plain HTTP beyond this machine",
+      { args: ["--host", "0.0.0.0", "--public-url", "http://box.test"] },
+      /Plain HTTP.*ssh -L.*--tls-cert.*--public-url https.*--allow-insecure/s,
+    ],
+    ["links from a newer icode", { files: { "~/.icode/serve/shares.json": '{"version":2}' } }, /newer icode. Upgrade/],
+    [
+      "a failure in the background",
+      { args: ["--detach"], env: { ICODE_SERVE_TOKEN: "hunter2" } },
+      /^error: ICODE_SERVE/,
+    ],
     ["a missing workdir", { args: ["-C", "missing"] }, /missing: it does not exist\. Check the path/],
     ["a weak token", { env: { ICODE_SERVE_TOKEN: "hunter2" } }, /too easy to guess.*openssl rand/],
     ["a damaged token file", { files: { [TOKEN_FILE]: '{"version":1,"tok' } }, /serve-token\.json is damaged\. Delete/],
-    ["an unusable config folder", { files: { a: "" }, env: { ICODE_HOME: "a/b" } }, /keep the token.*ICODE_HOME/],
-    ["an unusable temporary folder", { env: { TMPDIR: join(icode[1], "x") } }, /temporary folder.*TMPDIR/],
+    [
+      "an unusable config folder",
+      { files: { a: "" }, env: { ICODE_HOME: "a/b" } },
+      /keep the server's files.*ICODE_HOME/,
+    ],
   ])("%s gets the cause and the next step", async (_, { args = [], ...options }: { args?: string[] }, message) => {
     await using box = await sandbox(options);
     const { code, stdout, stderr } = await box.run(["serve", "--no-open", "--port", "0", ...args]);
     expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
     expect(stderr).toMatch(message);
     expect(stderr).not.toMatch(/\n\s+at |hunter2/);
+  });
+
+  test.each([
+    ["--tls-cert a.pem", "--tls-cert and --tls-key together"],
+    ["--public-url box.test", "such as https://"],
+    ["--base-path /a/../b", "such as /icode"],
+    ["--port 1 status", "comes before 'status'"],
+    ["stauts", "'stauts' is not a command"],
+    ["share --expires 10", "such as 30s"],
+    ["share --role owner", "view, suggest, drive"],
+  ])("%s is a usage error", async (args, message) => {
+    await using box = await sandbox();
+    const { code, stderr } = await box.run(["serve", ...args.split(" ")]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   });
 });
 
@@ -125,15 +158,4 @@ describe("the token", () => {
     expect(readStoredToken(box.env)).toBeUndefined();
     expect(await box.readFile(TOKEN_FILE)).toBe(content);
   });
-});
-
-test("the banner warns of plain HTTP beyond loopback, and names the tunnel", () => {
-  const print = (address: string, overSsh = false) => {
-    const bound = { address, port: 7777, family: "" };
-    return banner({ link: ownerLink(address, 7777, chosen), workdir: "/a\x1b[2J", bound, overSsh, colour: false });
-  };
-  expect(print("0.0.0.0")).toMatch(/http:\/\/127\.0\.0\.1:7777\/.*plain HTTP.*ssh -L 7777:127\.0\.0\.1:7777/s);
-  expect(print("::1")).toContain("http://[::1]:7777/#token=");
-  expect(print("127.0.0.1")).not.toMatch(/plain HTTP|ssh|\x1b/);
-  expect(print("127.0.0.1", true)).toContain("ssh -L");
 });

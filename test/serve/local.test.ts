@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { statSync } from "node:fs";
 import { createServer } from "node:net";
 import { expect, test } from "vitest";
-import { calls, says } from "../model/index.ts";
+import { calls } from "../model/index.ts";
 import { type RunOptions, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { linkIn, Server, startServer } from "../support/server.ts";
 import { launch } from "../support/terminal.ts";
@@ -13,15 +13,11 @@ const commands = (box: Sandbox) => (line: string, options?: RunOptions) =>
 
 test("a second icode serve adds a terminal with its own environment, and stop asks about it", async () => {
   const files = { "other/deep/.keep": "" };
-  const model = [
-    calls("shell", { command: "echo $FLAVOUR" }),
-    says("Seen."),
-    calls("shell", { command: "rm -r deep" }),
-  ];
-  await using server = await startServer({ files, model });
+  const model = [calls("shell", { command: "rm -r deep" })];
+  await using server = await startServer({ files, model, profile: { api_key: "{{WORK_KEY}}" } });
   const serve = commands(server.box);
 
-  const added = await serve("", { cwd: "other", env: { FLAVOUR: "quince" } });
+  const added = await serve("", { cwd: "other", env: { WORK_KEY: "the-callers-key" } });
   const link = linkIn(added.stdout);
   expect(added).toMatchObject({ code: 0, stdout: expect.stringContaining("new terminal") });
   expect(link).toMatch(new RegExp(`^${server.url}\\?t=\\w+#token=${server.token}$`));
@@ -39,15 +35,10 @@ test("a second icode serve adds a terminal with its own environment, and stop as
 
   const viewer = await attach(link);
   await viewer.screen.waitFor(/\S/);
-  viewer.type("which?\r");
-  await viewer.screen.waitFor(/Seen\.|\$FLAVOUR/);
+  viewer.type("tidy\r");
   const state = async () => (await server.api("GET api/status")).body.terminals.map(({ state }) => state);
-  await expect
-    .poll(() => viewer.screen.text().includes("Seen.") || void viewer.type("y"), { timeout: 30_000, interval: 200 })
-    .toBe(true);
-  expect(JSON.stringify(server.box.model.requests.at(-1))).toContain("quince");
-  viewer.type("\x15tidy\r");
   await expect.poll(state, { timeout: 30_000 }).toEqual(["idle", "needs_you"]);
+  expect(server.box.model.requests[0]?.headers.authorization).toBe("Bearer the-callers-key");
   const status = await serve("status");
   expect(status.stdout).toMatch(/is running at http.*agent +needs you +1 +\S+other/s);
   expect(status.stdout + (await serve("status --json")).stdout).not.toContain(server.token);
