@@ -1,0 +1,47 @@
+import { NodeHtmlMarkdown, type TranslatorConfig } from "node-html-markdown";
+import { type HTMLElement, parse } from "node-html-parser";
+import { type Cell, markdownTable } from "./table.ts";
+
+const NOT_CONTENT = "head, script, style, noscript, template, svg, iframe, nav, [hidden]";
+// The reader is a model, to which `snake\_case` is only noise.
+const UNESCAPED = [/(?!)/g, ""] as const;
+
+const markdown: NodeHtmlMarkdown = new NodeHtmlMarkdown(
+  { bulletMarker: "-", maxConsecutiveNewlines: 2, globalEscape: UNESCAPED, lineStartEscape: UNESCAPED },
+  // The library's own tables lose empty and merged cells.
+  { table: ({ node }): TranslatorConfig => tableOf(node as HTMLElement), "tr,th,td": { surroundingNewlines: 1 } },
+);
+
+export function htmlToMarkdown(html: string): string {
+  return markdown.translate(html);
+}
+
+/** A page's content without its furniture, and with links that can be fetched as they stand. */
+export function pageToMarkdown(html: string, url: string): string {
+  const page = parse(html.replace(/<!doctype[^>]*>/i, ""), { blockTextElements: { script: false, style: false } });
+  const title = page.querySelector("title")?.text.trim();
+  const base = URL.parse(page.querySelector("base")?.getAttribute("href") ?? "", url)?.href ?? url;
+  for (const element of page.querySelectorAll(NOT_CONTENT)) element.remove();
+  for (const element of page.querySelectorAll("a[href], img[src]")) {
+    const attribute = element.tagName === "A" ? "href" : "src";
+    const target = URL.parse(element.getAttribute(attribute) ?? "", base);
+    if (target && /^(https?|mailto):$/.test(target.protocol)) element.setAttribute(attribute, target.href);
+    else element.removeAttribute(attribute);
+  }
+  const text = htmlToMarkdown((page.querySelector("main") ?? page).toString());
+  return title && !text.startsWith("# ") ? `# ${title}\n\n${text}` : text;
+}
+
+function tableOf(table: HTMLElement): TranslatorConfig {
+  // One that holds another only lays the page out.
+  if (table.querySelector("table, pre")) return { surroundingNewlines: 2 };
+  const cellOf = (cell: HTMLElement): Cell => ({
+    text: htmlToMarkdown(cell.innerHTML),
+    columns: Number(cell.getAttribute("colspan")),
+    rows: Number(cell.getAttribute("rowspan")),
+  });
+  const rows = table.querySelectorAll("tr").map((row) => row.querySelectorAll("th, td").map(cellOf));
+  const caption = table.querySelector("caption")?.text.trim();
+  const content = (caption ? `${caption}\n\n` : "") + markdownTable(rows);
+  return { content, recurse: false, surroundingNewlines: 2 };
+}
