@@ -1,6 +1,9 @@
 import type { Message, ToolCall } from "../models/conversation.ts";
-import type { Entry, EntryOf, Outcome } from "../sessions/entries.ts";
+import type { Facts, Item } from "../sessions/entries/context.ts";
+import type { Entry, EntryOf } from "../sessions/entries.ts";
 import type { ToolResult } from "../tools/result.ts";
+import { withPlan } from "./context/plans.ts";
+import { addUsage } from "./usage.ts";
 
 const TITLE_LENGTH = 80;
 const OF_A_TURN = new Set<Entry["type"]>(["prompt", "reminder", "reply", "tool_start", "tool_result"]);
@@ -21,13 +24,25 @@ export function interruptedResult(started: boolean): ToolResult {
 
 /** What the log amounts to: a fold over its entries, the same live and resumed. */
 export class History {
-  /** Only ever grows, so that each request extends the last. */
-  readonly messages: Message[] = [];
+  /** Between compactions these two only grow, so that each request extends the last. A compaction makes new arrays. */
+  items: Item[] = [];
+  messages: Message[] = [];
+  facts: Facts = { turns: 0, compactions: 0, usage: { input: 0, output: 0, cached: 0 }, plans: [] };
+  /** How many of the items the latest compaction left. */
+  inherited = 0;
+  /** Whether the latest request failed for want of room, and none has been made since. */
+  overflowed = false;
   title = "";
-  /** How the latest turn ended, or `open` if it has not. */
-  turn: Outcome | "open" | undefined;
   /** The calls of the latest reply, until all have a result. */
-  #calls = new Map<string, OpenCall>();
+  readonly #calls = new Map<string, OpenCall>();
+
+  constructor(entries: readonly Entry[]) {
+    for (const entry of entries) this.add(entry);
+  }
+
+  get turn(): Facts["turn"] {
+    return this.facts.turn;
+  }
 
   /** The calls that still have no result. */
   get unanswered(): OpenCall[] {
@@ -35,51 +50,83 @@ export class History {
   }
 
   add(entry: Entry): void {
-    if (entry.type === "turn_end") this.turn = entry.outcome;
-    else if (OF_A_TURN.has(entry.type)) this.turn = "open";
+    const { facts } = this;
+    if (entry.type === "turn_end") facts.turn = entry.outcome;
+    else if (OF_A_TURN.has(entry.type)) facts.turn = "open";
     switch (entry.type) {
       case "prompt":
         this.title ||= titleOf(entry.text);
-        this.#say({ role: "user", text: promptText(entry), images: entry.images });
+        this.#closeCalls();
+        if (!entry.midTurn) {
+          this.#answer(entry.text);
+          facts.turns++;
+        }
+        this.#say(entry, { role: "user", text: promptText(entry), images: entry.images });
         break;
       case "reminder":
-        this.#say({ role: "user", text: `<reminder>${entry.text}</reminder>` });
+        this.#say(entry, { role: "user", text: `<reminder>${entry.text}</reminder>` });
         break;
-      case "reply":
+      case "reply": {
+        const { reply } = entry;
+        addUsage(facts.usage, reply.usage);
+        this.overflowed = false;
         // Services reject an empty message, which is what an interrupt during thinking leaves.
-        if (entry.reply.text.trim() || entry.reply.calls.length) this.#say({ role: "assistant", reply: entry.reply });
-        for (const call of entry.reply.calls) this.#calls.set(call.id, { call, started: false });
+        if (reply.text.trim() || reply.calls.length) this.#say(entry, { role: "assistant", reply });
+        for (const call of reply.calls) this.#calls.set(call.id, { call, started: false });
         break;
+      }
       case "tool_start":
       case "tool_result": {
         const open = this.#calls.get(entry.callId);
         if (!open) break;
         if (entry.type === "tool_start") open.started = true;
-        else open.result = entry.result;
-        if (!this.unanswered.length) this.#closeCalls();
+        else this.#settle(open, entry.result);
         break;
       }
       case "turn_end":
+        this.overflowed ||= entry.problem?.code === "context_overflow";
         this.#closeCalls();
+        break;
+      case "compaction":
+        this.#calls.clear();
+        this.items = [...entry.items];
+        this.messages = entry.items.map(({ message }) => message);
+        this.facts = structuredClone(entry.facts);
+        this.inherited = entry.items.length;
+        this.overflowed = false;
         break;
     }
   }
 
-  #say(message: Message): void {
+  #say({ id, type }: EntryOf<"prompt" | "reminder" | "reply">, message: Message): void {
     this.#closeCalls();
+    this.#push(id, type, message);
+  }
+
+  #push(id: number, kind: Item["kind"], message: Message): void {
+    this.items.push({ id, turn: this.facts.turns, kind, message });
     this.messages.push(message);
+  }
+
+  /** The user has answered the last message, which may have been a plan. */
+  #answer(answer: string): void {
+    const last = this.messages.at(-1);
+    if (last?.role === "assistant") this.facts.plans = withPlan(this.facts.plans, last.reply.text, answer);
+  }
+
+  #settle(open: OpenCall, result: ToolResult): void {
+    open.result = result;
+    if (result.status === "ok" && open.call.name === "todo_write") this.facts.todos = open.call.arguments;
+    if (result.status === "ok" && open.call.name === "ask_user") this.#answer(result.text);
+    if (!this.unanswered.length) this.#closeCalls();
   }
 
   /** Gives each call exactly one result, in the order of the calls, even if the log has lost a line. */
   #closeCalls(): void {
+    const id = this.items.at(-1)?.id ?? 0;
     for (const { call, result = interruptedResult(true) } of this.#calls.values()) {
-      this.messages.push({
-        role: "tool",
-        callId: call.id,
-        text: result.text,
-        failed: result.status !== "ok",
-        images: result.images,
-      });
+      const { text, status, images } = result;
+      this.#push(id, "result", { role: "tool", callId: call.id, text, failed: status !== "ok", images });
     }
     this.#calls.clear();
   }

@@ -6,22 +6,43 @@ import type { Emit } from "./protocol.ts";
 
 /** The one way in for a finished item: to the log first, then to the history and the front end. */
 export class Journal {
-  readonly history: History = new History();
   readonly log: SessionLog;
   readonly #emit: Emit;
   readonly #listeners: ((entry: Entry) => void)[] = [];
+  #history: History;
   #frozen = false;
 
   constructor(log: SessionLog, entries: readonly Entry[], emit: Emit) {
     this.log = log;
     this.#emit = emit;
-    for (const entry of entries) this.history.add(entry);
+    this.#history = new History(entries);
+  }
+
+  /** Another takes its place when the log branches. */
+  get history(): History {
+    return this.#history;
   }
 
   /** For what is about to happen: throws unless it is saved. */
   commit(fields: NewEntry): void {
-    if (this.#frozen) throw new IcodeError("suspended", "The session is closing.");
-    this.#announce(this.log.commit(fields));
+    this.#announce(this.#writable.commit(fields));
+  }
+
+  /** The same, but it also erases from the disk every entry but `kept`. */
+  commitOver(kept: readonly Entry[], fields: NewEntry): void {
+    this.#announce(this.#writable.rewrite(kept, fields));
+  }
+
+  /**
+   * Commits an entry as the child of an earlier one, on any branch, and rebuilds the history from there. Listeners hear
+   * of it. The front end does not: the result is for an `opened` event.
+   */
+  branch(parent: number | null, fields: NewEntry): Entry[] {
+    const before = this.log.tip ?? 0;
+    const entries = this.#writable.branch(parent, fields);
+    this.#history = new History(entries);
+    for (const entry of entries) if (entry.id > before) this.#tell(entry);
+    return entries;
   }
 
   /** For what has happened: never throws. */
@@ -52,9 +73,18 @@ export class Journal {
     this.record({ type: "turn_end", ...end });
   }
 
+  get #writable(): SessionLog {
+    if (this.#frozen) throw new IcodeError("suspended", "The session is closing.");
+    return this.log;
+  }
+
   #announce(entry: Entry): void {
     this.history.add(entry);
     this.#emit({ type: "entry", entry });
+    this.#tell(entry);
+  }
+
+  #tell(entry: Entry): void {
     for (const listener of this.#listeners) listener(entry);
   }
 }

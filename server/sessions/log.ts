@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, ftruncateSync, mkdirSync, openSync, readFileSync } from "node:fs";
-import { fileError, type Problem } from "../base/problem.ts";
+import { appendFileSync, closeSync, ftruncateSync, mkdirSync, openSync } from "node:fs";
+import { writeAtomically } from "../base/files.ts";
+import { fileError, IcodeError, type Problem } from "../base/problem.ts";
 import { type Entry, type Header, LOG_VERSION, type NewEntry, type Setup } from "./entries.ts";
 import { lockSession } from "./lock.ts";
-import { parseLog } from "./parse.ts";
+import { backTo, type LogReader, readLog } from "./parse.ts";
 import type { SessionStore } from "./store.ts";
 
 const authors: Partial<Record<Entry["type"], string>> = {
@@ -13,6 +14,10 @@ const authors: Partial<Record<Entry["type"], string>> = {
   tool_start: "agent",
   tool_result: "agent",
 };
+
+const PAGE_ENTRIES = 400;
+
+const isCompaction = ({ type }: Entry): boolean => type === "compaction";
 
 /** One session's append-only file. A new session touches the disk with its first entry. */
 export class SessionLog {
@@ -34,6 +39,8 @@ export class SessionLog {
   #lineBreak = "";
   /** Lines that the disk has not taken yet. */
   #unsaved = "";
+  /** Where the last page began, so that paging back through a log reads it once. */
+  #page: { parent: number | null; offset: number } | undefined;
 
   constructor(store: SessionStore, frontEnd: Header["frontEnd"], setup: Setup, id: string = randomUUID()) {
     this.id = id;
@@ -51,33 +58,85 @@ export class SessionLog {
     return this.#size > 0;
   }
 
-  /** Takes over the session of this id from the disk. */
+  /** The id of the newest entry, which is always the tip of the present branch. */
+  get tip(): number | null {
+    return this.#lastId;
+  }
+
+  /** Takes over the session of this id from the disk, and gives its entries from the last compaction on. */
   load(): { entries: Entry[]; warning?: Problem } {
     const path = this.#store.logPath(this.id);
     try {
       this.#unlock = lockSession(this.#store.folder(this.id));
-      const bytes = readFileSync(path);
-      const { header, entries, damagedLines, soundBytes } = parseLog(bytes, path);
-      const { cwd, agent, model } = entries.findLast((entry) => entry.type === "setup")?.setup ?? header ?? this.#setup;
-      this.#setup = { cwd, agent, model };
-      this.#hasHeader = header !== undefined;
-      this.startedMs = header?.at ?? this.startedMs;
-      this.#lastId = entries.at(-1)?.id ?? null;
-      this.#size = soundBytes;
-      this.#lineBreak = soundBytes && bytes[soundBytes - 1] !== 0x0a ? "\n" : "";
-      return { entries, warning: damageWarning(path, damagedLines) };
+      return readLog(path, (reader) => {
+        const entries = backTo(reader.branch(), isCompaction);
+        this.#setup = setupAfter(entries, reader.header ?? this.#setup);
+        this.#hasHeader = reader.header !== undefined;
+        this.startedMs = reader.header?.at ?? this.startedMs;
+        this.#lastId = entries.at(-1)?.id ?? null;
+        this.#size = reader.soundBytes;
+        this.#lineBreak = reader.lacksBreak ? "\n" : "";
+        return { entries, warning: damageWarning(path, reader.damagedLines) };
+      });
     } catch (error) {
       this.close();
       throw fileError(`open ${path}`, error);
     }
   }
 
+  /** Reads what is on the disk, after saving all that waits. */
+  read<Result>(read: (reader: LogReader) => Result): Result {
+    this.flush();
+    return readLog(this.#store.logPath(this.id), read);
+  }
+
+  /** Some entries that end with `tip`, oldest first. They never begin between a call and its result. */
+  page(tip: number): Entry[] {
+    return this.read((reader) => {
+      const branch = reader.branch(tip, this.#page?.parent === tip ? this.#page.offset : undefined);
+      const entries = backTo(branch, ({ type }, count) => count >= PAGE_ENTRIES && /^(prompt|reply)$/.test(type));
+      this.#page = { parent: entries[0]?.parent ?? null, offset: reader.offset };
+      return entries;
+    });
+  }
+
+  /** Commits an entry as the child of any earlier one, or of none. Gives the new branch from its last compaction on. */
+  branch(parent: number | null, fields: NewEntry): Entry[] {
+    const [entries, setup] = this.read((reader) => {
+      for (const entry of reader.branch()) {
+        if (entry.id <= (parent ?? 0)) break;
+        if (entry.type === "compaction" && entry.erased) throw erasedTurns();
+      }
+      const entries = backTo(reader.branch(parent), isCompaction);
+      return [entries, setupAfter(entries, reader.header ?? this.#setup)] as const;
+    });
+    entries.push(this.#commit({ ...this.#stamp(fields), parent }));
+    // Going back in the conversation changes neither the model nor the directory.
+    if (!sameSetup(setup, this.#setup)) entries.push(this.record({ type: "setup", setup: this.#setup }));
+    return entries;
+  }
+
+  /** Commits an entry and, in the same step, takes all entries but `kept` off the disk. */
+  rewrite(kept: readonly Entry[], fields: NewEntry): Entry {
+    const entry = this.#stamp(fields);
+    const lines = [...kept, entry].map(
+      (each, i) => `${JSON.stringify({ ...each, parent: kept[i - 1]?.id ?? null })}\n`,
+    );
+    const bytes = Buffer.from(this.#headerLine() + lines.join(""));
+    try {
+      writeAtomically(this.#store.logPath(this.id), bytes, { mode: 0o600 });
+    } catch (error) {
+      throw this.#saveError(error);
+    }
+    if (this.#fd !== undefined) closeSync(this.#fd);
+    [this.#fd, this.#page, this.#lineBreak] = [undefined, undefined, ""];
+    [this.#size, this.#lastId] = [bytes.length, entry.id];
+    return entry;
+  }
+
   /** Adds an entry for something that is about to happen. Throws, and adds nothing, unless it is saved. */
   commit(fields: NewEntry): Entry {
-    const entry = this.#stamp(fields);
-    this.#write(`${this.#unsaved}${JSON.stringify(entry)}\n`);
-    this.#lastId = entry.id;
-    return entry;
+    return this.#commit(this.#stamp(fields));
   }
 
   /** Adds an entry for something that has happened. If the disk refuses it, it waits in memory for the next write. */
@@ -95,7 +154,7 @@ export class SessionLog {
   }
 
   changeSetup(setup: Setup): void {
-    const changed = (["cwd", "agent", "model"] as const).some((key) => setup[key] !== this.#setup[key]);
+    const changed = !sameSetup(setup, this.#setup);
     this.#setup = setup;
     if (changed && this.#hasHeader) this.record({ type: "setup", setup });
   }
@@ -106,6 +165,12 @@ export class SessionLog {
     this.#unlock?.();
     this.#fd = undefined;
     this.#unlock = undefined;
+  }
+
+  #commit(entry: Entry): Entry {
+    this.#write(`${this.#unsaved}${JSON.stringify(entry)}\n`);
+    this.#lastId = entry.id;
+    return entry;
   }
 
   #stamp(fields: NewEntry): Entry {
@@ -139,8 +204,12 @@ export class SessionLog {
       this.#lineBreak = "";
       this.#unsaved = "";
     } catch (error) {
-      throw fileError(`save the session in ${this.#store.folder(this.id)}`, error);
+      throw this.#saveError(error);
     }
+  }
+
+  #saveError(error: unknown): IcodeError {
+    return fileError(`save the session in ${this.#store.folder(this.id)}`, error);
   }
 
   #open(): number {
@@ -169,9 +238,23 @@ export class SessionLog {
   }
 }
 
-function damageWarning(path: string, [first, ...others]: number[]): Problem | undefined {
-  if (first === undefined) return undefined;
-  const lines = others.length ? `Line ${first} and ${others.length} more` : `Line ${first}`;
+function sameSetup(a: Setup, b: Setup): boolean {
+  return a.cwd === b.cwd && a.agent === b.agent && a.model === b.model;
+}
+
+function setupAfter(entries: readonly Entry[], first: Setup): Setup {
+  const { cwd, agent, model } = entries.findLast((entry) => "setup" in entry)?.setup ?? first;
+  return { cwd, agent, model };
+}
+
+function erasedTurns(): IcodeError {
+  const cause = "The conversation before the last compaction was erased, since context.keep_raw_history is false.";
+  return new IcodeError("history_erased", `${cause} Choose a later turn.`);
+}
+
+function damageWarning(path: string, count: number): Problem | undefined {
+  if (!count) return undefined;
+  const lines = count > 1 ? `${count} lines` : "A line";
   return {
     code: "session_damaged",
     message: `${lines} of ${path} could not be read, as happens after a crash or a full disk. The rest is loaded.`,

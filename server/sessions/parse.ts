@@ -1,56 +1,96 @@
-import { IcodeError } from "../base/problem.ts";
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { KiB } from "../../shared/limits.ts";
+import { isRecord, parseJson } from "../base/json.ts";
+import { fileError, IcodeError } from "../base/problem.ts";
 import { type Entry, entrySchema, type Header, headerSchema, LOG_VERSION } from "./entries.ts";
+import { linesBackward, NEWLINE, readAt } from "./lines.ts";
 
-export interface ParsedLog {
+// Many times the longest path.
+const MAX_HEADER_BYTES = 64 * KiB;
+const LEADING_ID = /^\{"id":(\d+),/;
+const LEADING_ID_BYTES = 24;
+
+/** A log on disk, read from its end. It needs no lock: what a writer adds meanwhile is not seen. */
+export class LogReader {
   /** Absent when the log was cut inside its first line. */
-  header?: Header;
-  entries: Entry[];
-  /** Numbers of the lines that could not be read. */
-  damagedLines: number[];
+  readonly header: Header | undefined;
   /** The length of the log without a torn last line. */
-  soundBytes: number;
+  readonly soundBytes: number;
+  /** Whether the last sound line was cut just before its line break. */
+  readonly lacksBreak: boolean;
+  /** How many of the lines met so far could not be read. */
+  damagedLines = 0;
+  /** Where the entry that was read last begins. */
+  offset: number;
+  readonly #fd: number;
+  readonly #headerBytes: number;
+
+  constructor(path: string, fd: number) {
+    this.#fd = fd;
+    const { size } = fstatSync(fd);
+    const [last] = linesBackward(fd, 0, size);
+    const unended = last && last.bytes.at(-1) !== NEWLINE ? last : undefined;
+    const rest = unended?.bytes.toString().trim();
+    const torn = rest && parseJson(rest) === undefined ? unended : undefined;
+    if (torn) this.damagedLines++;
+    this.soundBytes = this.offset = torn?.offset ?? size;
+    this.lacksBreak = unended !== undefined && !torn;
+
+    const start = readAt(fd, 0, Math.min(this.soundBytes, MAX_HEADER_BYTES)).toString();
+    const [line = ""] = /^\s*[^\n]*\n?/.exec(start) ?? [];
+    this.#headerBytes = Buffer.byteLength(line);
+    const text = line.trim();
+    this.header = text ? parseHeader(parseJson(text), path) : undefined;
+  }
+
+  /**
+   * The entry `tip` and its ancestors, newest first. Ids rise along the file, so where an entry is lost, the one before
+   * it stands in. `end` is an offset known to lie beyond `tip`.
+   */
+  *branch(tip: number | null = Number.POSITIVE_INFINITY, end: number = this.soundBytes): Generator<Entry> {
+    let wanted = tip;
+    for (const { offset, bytes } of linesBackward(this.#fd, this.#headerBytes, end)) {
+      if (wanted === null) return;
+      if (Number(LEADING_ID.exec(bytes.toString("latin1", 0, LEADING_ID_BYTES))?.[1]) > wanted) continue;
+      const text = bytes.toString().trim();
+      const entry = entrySchema.safeParse(parseJson(text)).data;
+      if (!entry && text) this.damagedLines++;
+      if (!entry || entry.id > wanted) continue;
+      wanted = entry.parent;
+      this.offset = offset;
+      yield entry;
+    }
+  }
 }
 
-const NEWLINE = 0x0a;
-
-/** Reads all that can be read of a log. `path` is for messages. */
-export function parseLog(bytes: Buffer, path: string): ParsedLog {
-  const log: ParsedLog = { entries: [], damagedLines: [], soundBytes: 0 };
-  for (let start = 0, line = 1; start < bytes.length; line++) {
-    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-    const text = bytes.toString("utf8", start, end).trim();
-    start = end;
-    const value = parseJson(text);
-    if (text && value === undefined && bytes[end - 1] !== NEWLINE) {
-      log.damagedLines.push(line);
-      break;
-    }
-    log.soundBytes = end;
-    if (!text) continue;
-    if (!log.header) {
-      log.header = parseHeader(value, path);
-      continue;
-    }
-    const entry = entrySchema.safeParse(value).data;
-    if (entry) log.entries.push(entry);
-    else log.damagedLines.push(line);
+export function readLog<Result>(path: string, read: (reader: LogReader) => Result): Result {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, "r");
+    return read(new LogReader(path, fd));
+  } catch (error) {
+    throw fileError(`read ${path}`, error);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
   }
-  return log;
+}
+
+/** All entries of the present branch, oldest first. */
+export function readBranch(path: string): { header?: Header; entries: Entry[] } {
+  return readLog(path, (reader) => ({ header: reader.header, entries: [...reader.branch()].reverse() }));
+}
+
+/** From a branch's newest entry back to the first that `isFirst` picks, turned oldest first. */
+export function backTo(branch: Iterable<Entry>, isFirst: (entry: Entry, count: number) => boolean): Entry[] {
+  const entries: Entry[] = [];
+  for (const entry of branch) if (isFirst(entry, entries.push(entry))) break;
+  return entries.reverse();
 }
 
 function parseHeader(value: unknown, path: string): Header {
   const header = headerSchema.safeParse(value).data;
   if (header) return header;
-  const version = value instanceof Object && "version" in value ? value.version : undefined;
-  throw typeof version === "number" && version > LOG_VERSION
+  throw isRecord(value) && typeof value.version === "number" && value.version > LOG_VERSION
     ? new IcodeError("session_too_new", `${path} was written by a newer icode. Upgrade icode to open it.`)
     : new IcodeError("session_damaged", `The first line of ${path} is damaged. Repair it, or start a new session.`);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

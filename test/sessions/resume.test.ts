@@ -88,7 +88,7 @@ test("any one damaged line costs only that line", async () => {
     writeFileSync(logOf(box, id), `\ufeff${lines.with(i, "\0\0{").join("\r\n")}\r\n\r\n`);
     const core = await drive(box, { session: id });
     expect(core.events[0].entries).toHaveLength(lines.length - 2);
-    expect(core.events.at(-1).problem.message).toContain(`Line ${i + 1} of`);
+    expect(core.events.at(-1).problem.message).toContain("A line of");
     core.prompt("two");
     expect(await core.idle()).toBe("done");
     await core.close();

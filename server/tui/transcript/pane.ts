@@ -1,10 +1,12 @@
-import type { AgentEvent } from "../../agent/protocol.ts";
+import type { AgentEvent, Command } from "../../agent/protocol.ts";
 import type { Theme } from "../theme.ts";
 
 export interface PaneHost {
   /** Asks for a frame when the pane changed by itself, as when a renderer has finished loading. */
   redraw(): void;
   copy(text: string): void;
+  /** For fetching earlier turns. Without it, the pane shows only what it is given. */
+  send?(command: Command): void;
 }
 
 /** Cells from the pane's top left corner. During a drag they may lie outside it. */

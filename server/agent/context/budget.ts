@@ -1,0 +1,22 @@
+import type { Settings } from "../../config/settings.ts";
+
+/** In tokens. */
+export interface Budget {
+  window: number;
+  /** What a request may hold. */
+  input: number;
+  /** The most that memory, a summary or one tool result may take. */
+  quarter: number;
+  keepRecent: number;
+}
+
+const DEFAULT_SHARE = 20_000;
+const LEAST_INPUT = 2000;
+
+export function budgetOf(settings: Settings, window: number = settings["context.fallback_context_length"]): Budget {
+  const share = Math.min(DEFAULT_SHARE, Math.floor(window / 4));
+  const reserved = settings["context.reserved"] ?? share;
+  // One setting serves every model, and may have been meant for a far larger one.
+  const input = window - (window - reserved < LEAST_INPUT ? share : reserved);
+  return { window, input, quarter: Math.floor(input / 4), keepRecent: settings["context.keep_recent_tokens"] ?? share };
+}
