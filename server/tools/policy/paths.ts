@@ -1,7 +1,10 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { ShellFilter } from "../../config/agent-schema.ts";
+import { userSessions } from "../../sessions/store.ts";
 import { attempt, isWithin, realPath, shortPath, type Target, userHome } from "../files/target.ts";
-import type { Concern, ToolboxOptions } from "../toolbox.ts";
+import type { ToolboxOptions } from "../toolbox.ts";
+import type { Concern } from "./need.ts";
 import { hookFolders, repositoryRoot } from "./repository.ts";
 import { holdsSecret, runsLater } from "./sensitive.ts";
 
@@ -19,21 +22,31 @@ export interface Finding extends Concern {
 /** Decides which reads and writes need approval, by the name given and by where it leads. */
 export class PathPolicy {
   readonly #options: ToolboxOptions;
-  readonly #configFolder: string;
-  /** The parts of the config folder that exist for the model to read. */
+  /** icode's own folders, each with what a path there is said to be. */
+  readonly #own: [folder: string, what: string][];
+  /** The parts of them that exist for the model to read. */
   readonly #readable: string[];
   readonly #grants: Grant[] = [];
 
   constructor(options: ToolboxOptions) {
     this.#options = options;
-    this.#configFolder = realPath(options.home);
-    this.#readable = [join(this.#configFolder, "skills"), realPath(options.outputDir)];
+    const { home, outputDir, imageFolder, env, settings } = options;
+    this.#own = [
+      [realPath(home), "in icode's config folder"],
+      [realPath(userSessions(env, settings).folder("")), "among icode's saved sessions"],
+    ];
+    this.#readable = [join(realPath(home), "skills"), realPath(outputDir), realPath(imageFolder)];
+  }
+
+  /** The agent's limits on commands, which hold in every mode. */
+  get shellFilter(): ShellFilter | undefined {
+    return this.#options.agent.tools.shell_filter;
   }
 
   /** What the path is, as in "an environment file", if reading it is sensitive. */
   secretAt(path: string): string | undefined {
-    const isConfig = isWithin(this.#configFolder, path) && !this.#isReadable(path);
-    return isConfig ? "in icode's config folder" : holdsSecret(path);
+    const own = this.#ownAt(path);
+    return own && !this.#isReadable(path) ? own : holdsSecret(path);
   }
 
   /** Whether the target is sensitive, wherever it lies. */
@@ -78,16 +91,19 @@ export class PathPolicy {
     this.#grants.push(...approved.flatMap(({ grant }) => grant ?? []));
   }
 
+  #ownAt(path: string): string | undefined {
+    return this.#own.find(([folder]) => isWithin(folder, path))?.[1];
+  }
+
   #isReadable(path: string): boolean {
     return this.#readable.some((folder) => isWithin(folder, path));
   }
 
   #steersPrograms({ named, real }: Target): string | undefined {
     const { cwd, env } = this.#options;
-    if (isWithin(this.#configFolder, real)) return "in icode's config folder";
     // A project may itself lie below a folder such as `.agents`; that does not make all its files configuration.
     const own = (path: string): string => (isWithin(cwd, path) && runsLater(cwd) ? path.slice(cwd.length) : path);
-    const what = runsLater(own(real)) ?? runsLater(own(named));
+    const what = this.#ownAt(real) ?? runsLater(own(real)) ?? runsLater(own(named));
     if (what) return what;
     const root = repositoryRoot(dirname(real));
     return root && hookFolders(root, env).some((folder) => isWithin(folder, real)) ? "a git hook" : undefined;

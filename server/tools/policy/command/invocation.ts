@@ -59,10 +59,7 @@ export async function reviewInvocation(
       name === "source" || name === "." || FILTER_OPTION.test(arg) || FILTER_OPTION.test(args[at - 1] ?? "");
     if (!isLeftAlone) review.mention(arg, [folder], "write");
   });
-  const input = node.redirects.flatMap((from) =>
-    from.type === "HereDoc" ? from.body.text : from.type === "HereString" ? (from.target?.value ?? []) : [],
-  );
-  for (const script of nestedScripts(argv, input)) await nested(script);
+  for (const script of nestedScripts(argv, node.redirects)) await nested(script);
   return [folder];
 }
 
@@ -85,7 +82,11 @@ async function reviewUsage(
     review.findings.push(...policy.read(targetIn(folder, path), descent !== undefined));
     const below = descent ? await reach(path, descent, probe) : [];
     if (below) review.findings.push(...below);
-    else review.doubt(`Not all the files below ${path} could be checked for secrets.`);
+    else
+      review.findings.push({
+        kind: "unchecked",
+        text: `Not all the files below ${path} could be checked for secrets.`,
+      });
   }
 }
 
@@ -108,9 +109,12 @@ export function reviewRedirect(review: Review, { operator, target: word, descrip
   ) {
     review.doubt(`This shell does not read ${operator} as bash does.`);
   }
-  if (!word || (operator.endsWith("&") && /^([012]|-)$/.test(word.text))) return;
+  // Opening /dev/stdout opens whatever is behind it afresh, for writing. So no file may get there, even to be read.
+  if (operator === "<" && descriptor?.type === "FileDescriptor" && descriptor.value > 0)
+    review.doubt("It opens a file on a descriptor that could then be written to.");
+  if (!word || (operator.endsWith("&") && /^[12-]$/.test(word.text))) return;
   for (const path of review.expand(word, folder)?.values ?? [word.value]) {
-    if (path !== "-" && STREAMS.test(path)) continue;
+    if (path === "/dev/stdin" ? operator === "<" : path !== "-" && STREAMS.test(path)) continue;
     const target = targetIn(folder, path);
     if (/^\/dev\/(tcp|udp)\//.test(path)) review.doubt("It opens a network connection.");
     else if (operator === "<") review.findings.push(...policy.read(target));

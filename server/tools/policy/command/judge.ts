@@ -1,5 +1,6 @@
 import type { Env } from "../../../base/home.ts";
 import type { Finding } from "../paths.ts";
+import { enforceFilter } from "./filter.ts";
 import { gitSafeguards } from "./git.ts";
 import { judgeInvocation, judgeMention, judgeVariable } from "./mentions.ts";
 import { type CommandContext, Review } from "./review.ts";
@@ -31,6 +32,7 @@ export async function judgeCommand(command: string, context: CommandContext): Pr
   await new ScriptWalker(review).script(dialect ? command : command.replaceAll("\\", "/"), [workdir]);
 
   const { reason, insertions } = review;
+  if (policy.shellFilter) enforceFilter(policy.shellFilter, command, dialect, reason);
   if (reason) {
     const mentioned = [...review.mentions.values()].flatMap((mention) => judgeMention(mention, policy, env));
     return {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import type { Redirection } from "unbash";
 import type { Env } from "../../../base/home.ts";
 import { locate } from "../../files/target.ts";
 import type { Finding, PathPolicy } from "../paths.ts";
@@ -69,9 +70,12 @@ export function judgeInvocation(words: readonly string[], env: Env): Finding[] {
 }
 
 /** The scripts that a command hands to another shell. */
-export function nestedScripts(words: readonly string[], input: readonly string[]): string[] {
+export function nestedScripts(words: readonly string[], redirects: readonly Redirection[]): string[] {
   if (words[0] === "eval") return [words.slice(1).join(" ")];
   const shell = words.findIndex((word) => /^(ba|da|z|k)?sh$/.test(basename(word)));
   if (shell < 0) return [];
+  const input = redirects.flatMap((from) =>
+    from.type === "HereDoc" ? from.body.text : from.type === "HereString" ? (from.target?.value ?? []) : [],
+  );
   return [...input, ...words.filter((_, at) => at > shell && /^-\w*c$/.test(words[at - 1] ?? ""))];
 }

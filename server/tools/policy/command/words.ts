@@ -55,6 +55,14 @@ export function expandWord(word: Word, place: Place): Expansion | undefined {
   return expansion;
 }
 
+/** The word's value, if no shell would make anything else of it. */
+export function literalOf({ parts = [], text, value }: Word): string | undefined {
+  const isFixed = (part: WordPart): boolean =>
+    part.type === "DoubleQuoted" ? part.parts.every(isFixed) : part.type === "Literal" || part.type === "SingleQuoted";
+  const bare = text.replace(/\\.|'[^']*'|"(\\.|[^"\\])*"/gs, "");
+  return parts.every(isFixed) && (text === "[" || !/[*?[{($`]|^=./.test(bare)) ? value : undefined;
+}
+
 function choicesOf(part: WordPart, word: Word, place: Place, quoted: boolean): string[] | undefined {
   switch (part.type) {
     case "SingleQuoted":

@@ -1,0 +1,45 @@
+import type { DiffView } from "../result.ts";
+
+/** A folder outside the working directory that may be read. */
+export interface Opening {
+  folder: string;
+  /** Whether it takes in the folders below. */
+  deep: boolean;
+}
+
+/** One reason why a call may not run unasked. */
+export interface Concern {
+  /**
+   * `command`: not known to be read-only. `write`: in the working directory, but no repository could undo it.
+   * `unchecked`: it reads more files than could be checked. `required`: the agent's profile says to ask.
+   */
+  kind: "command" | "write" | "sensitive" | "outside_read" | "outside_write" | "unchecked" | "network" | "required";
+  /** A sentence for a person. It names the resolved path where that differs from the one given. */
+  text: string;
+  /** What a person's approval opens up for the rest of the session. */
+  opens?: Opening;
+}
+
+/** What a person is shown of a call. Secrets are masked. */
+export type Subject =
+  | { kind: "command"; command: string; workdir: string; reason?: string }
+  | { kind: "change"; diff: DiffView }
+  | { kind: "read"; path: string }
+  | { kind: "web_search"; query: string; provider: string }
+  | { kind: "web_fetch"; url: string }
+  /** For a tool with nothing better to show. */
+  | { kind: "call"; arguments: string };
+
+export interface ApprovalNeed {
+  /** Never empty. */
+  concerns: Concern[];
+  subject: Subject;
+  /** The agent's profile says not to ask about these. They count only where there is nobody to watch. */
+  waived?: boolean;
+}
+
+export type Verdict =
+  /** `edited` is the command that the user wants run in place of the model's. */
+  | { approved: true; edited?: string }
+  /** `message` is the result that the model gets in place of the tool's. */
+  | { approved: false; message: string };
