@@ -4,6 +4,7 @@ import { approvalHandlers } from "./approval/commands.ts";
 import { contextHandlers } from "./context/commands.ts";
 import type { Handlers, Host } from "./host.ts";
 import { libraryHandlers } from "./library/commands.ts";
+import { modelSetupHandlers } from "./model-setup/commands.ts";
 import { prepareSession } from "./open.ts";
 import type { Choices, Command, Core, CoreOptions, Emit, Wanted } from "./protocol.ts";
 import { Session } from "./session.ts";
@@ -19,6 +20,7 @@ const handlers: Handlers<Command> = {
   continue: (_, { session }) => session.continue(),
   settle_failure: ({ callId, retry }, { session }) => session.delegation.settle(callId, retry),
   ...setupHandlers,
+  ...modelSetupHandlers,
   ...approvalHandlers,
   ...contextHandlers,
   ...taskHandlers,

@@ -7,6 +7,7 @@ import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/pr
 import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
 import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
 import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
+import type { ModelSetupCommand, ModelSetupEvent } from "./model-setup/protocol.ts";
 import type { SetupCommand, SetupEvent } from "./setup/protocol.ts";
 import type { TaskCommand, TaskEvent } from "./tasks/protocol.ts";
 import type { UndoCommand, UndoEvent } from "./undo/protocol.ts";
@@ -35,6 +36,7 @@ export type TurnCommand =
 export type Command =
   | TurnCommand
   | SetupCommand
+  | ModelSetupCommand
   | ApprovalCommand
   | ContextCommand
   | TaskCommand
@@ -85,7 +87,15 @@ export type TurnEvent =
 
 /** Text in events comes from users, models and tools. A front end makes it printable before it draws it. */
 export type AgentEvent =
-  TurnEvent | SetupEvent | ApprovalEvent | ContextEvent | TaskEvent | DelegationEvent | LibraryEvent | UndoEvent;
+  | TurnEvent
+  | SetupEvent
+  | ModelSetupEvent
+  | ApprovalEvent
+  | ContextEvent
+  | TaskEvent
+  | DelegationEvent
+  | LibraryEvent
+  | UndoEvent;
 
 export type Emit = (event: AgentEvent) => void;
 

@@ -55,6 +55,13 @@ export function fileError(action: string, error: unknown): IcodeError {
 /** Anything thrown, made fit to show. Never includes a stack trace. */
 export function toProblem(error: unknown): Problem {
   if (error instanceof IcodeError) return { code: error.code, message: error.message, detail: error.detail };
+  // Much of icode loads on first use, from files whose names change with each build.
+  if (errorCode(error) === "MODULE_NOT_FOUND") {
+    return {
+      code: "upgraded",
+      message: "A part of icode is gone, as happens after an upgrade. Start icode again: your session is saved.",
+    };
+  }
   const message = "Something unexpected went wrong. Try again, and report it if it keeps happening.";
   return { code: "unexpected", message, detail: errorText(error) };
 }

@@ -48,6 +48,8 @@ export interface Feature {
   sent?(command: Command): void;
   /** For the right of the header. */
   badge?(scene: Scene): Row;
+  /** For the right of the status bar, the most useful first. */
+  figures?(scene: Scene): Row[];
   /** Rows for just above the status bar. They give way on a short screen. */
   panel?(scene: Scene): Row[];
   /** The same, but these never give way. */

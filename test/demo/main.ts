@@ -14,7 +14,7 @@ const [node, program] = icode;
 const server = spawn(node, [program, "serve", ...process.argv.slice(2)], {
   cwd: box.project,
   // The user's own environment, which opening a browser needs.
-  env: { ...process.env, ICODE_HOME: box.icodeHome, ICODE_MODEL_PROFILE: "scripted" },
+  env: { ...process.env, ICODE_HOME: box.icodeHome, ICODE_MODEL_PROFILE: "scripted", ICODE_SESSION_TITLE_AUTO: "0" },
   stdio: "inherit",
 });
 // This process outlives the server, to clean up after it.

@@ -9,7 +9,6 @@ test("the owner accepts, edits and dismisses suggestions, and keys in flight do 
   const owner = await server.attach();
   await owner.screen.waitFor("Scripted");
   const guest = await attach((await server.share("suggest")).link);
-  await guest.next("welcome");
   guest.send({ type: "name", name: "Visitor" });
   await owner.screen.waitFor(/1 guest · Visitor suggesting/);
   for (const [id, text] of ["/exit", "add a test", "never mind"].entries()) guest.send({ type: "compose", id, text });

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { IcodeError } from "../../base/problem.ts";
 import { resolveWorkdir } from "../../base/workdir.ts";
 import { findMainAgent } from "../../config/agents.ts";
-import { pickModel, saveModelDraft } from "../../config/model-profiles.ts";
+import { pickModel } from "../../config/model-profiles.ts";
 import { trustProject } from "../../config/trust.ts";
 import type { Handlers, Host } from "../host.ts";
 import { loadConfig } from "./config.ts";
@@ -28,6 +28,7 @@ export async function reconfigure(
 export const setupHandlers: Handlers<SetupCommand> = {
   async add_model({ draft }, host): Promise<void> {
     host.options.secrets.add(draft.apiKey);
+    const { saveModelDraft } = await import("../../config/model-saving.ts");
     const { id } = saveModelDraft(host.options.env, draft);
     await reconfigure(host, { model: id });
     host.choices.model = id;

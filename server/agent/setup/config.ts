@@ -27,7 +27,7 @@ export async function loadConfig(
     problems.push(toProblem(error));
   }
   const loaded = await loadSettings(env, { project: project?.trusted ? project.settings : undefined, previous });
-  const models = loadModelProfiles(env);
+  const models = loadModelProfiles(env, previous?.models, loaded.settings["context.fallback_context_length"]);
   const agents = await loadAgents(env, previous?.agents);
 
   registerSecrets(models.profiles, env, secrets);

@@ -58,7 +58,10 @@ export function statusBar(scene: Scene): Row {
   ]);
   const left = [...who, ...(label.length > 0 ? joinFitting([label, ...figures], dot, width - rowWidth(who)) : [])];
   const memory = session.memoryFiles.length;
-  const loaded = quiet([status.toolCount(session.toolCount), memory > 0 && status.memoryFiles(memory)]);
+  const loaded = [
+    ...scene.features.flatMap((feature) => feature.figures?.(scene) ?? []),
+    ...quiet([status.toolCount(session.toolCount), memory > 0 && status.memoryFiles(memory)]),
+  ];
   return [
     gap(2),
     ...spread(left.length > 0 ? left : label, joinFitting(loaded, dot, width - rowWidth(left) - 2), width),
