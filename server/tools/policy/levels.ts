@@ -4,7 +4,6 @@ import type { ApprovalNeed, Concern } from "./need.ts";
 
 /** The kinds that have a level of their own, which `approval.default` leaves alone. */
 const BUILT_IN = /^(shell|filesystem\.write|web_search|web_fetch|todo)$/;
-const NETWORK: Concern = { kind: "network", text: "It sends a request to another service." };
 
 /** What is left to approve of a call's findings, under the agent's policy. Undefined: nothing. */
 export function applyLevel(
@@ -19,10 +18,7 @@ export function applyLevel(
   if (level === "require") {
     return { concerns: [...findings, { kind: "required", text: `This agent's profile says to ask before ${name}.` }] };
   }
-  if (level === undefined) {
-    if (findings.length > 0) return { concerns: findings };
-    return kind.startsWith("web_") ? { concerns: [NETWORK] } : undefined;
-  }
+  if (level === undefined) return findings.length > 0 ? { concerns: findings } : undefined;
   if (findings.some(({ kind }) => kind === "sensitive")) return { concerns: findings };
   const forced = findings.filter(({ kind }) => kind === "outside_read" || kind === "outside_write");
   if (forced.length === 0) return undefined;

@@ -13,7 +13,7 @@ export interface Concern {
    * `command`: not known to be read-only. `write`: in the working directory, but no repository could undo it.
    * `unchecked`: it reads more files than could be checked. `required`: the agent's profile says to ask.
    */
-  kind: "command" | "write" | "sensitive" | "outside_read" | "outside_write" | "unchecked" | "network" | "required";
+  kind: "command" | "write" | "sensitive" | "outside_read" | "outside_write" | "unchecked" | "web" | "required";
   /** A sentence for a person. It names the resolved path where that differs from the one given. */
   text: string;
   /** What a person's approval opens up for the rest of the session. */
@@ -25,10 +25,10 @@ export type Subject =
   | { kind: "command"; command: string; workdir: string; reason?: string }
   | { kind: "change"; diff: DiffView }
   | { kind: "read"; path: string }
-  | { kind: "web_search"; query: string; provider: string }
-  | { kind: "web_fetch"; url: string }
+  /** `target` is the query or the URL, and `origin` is where it goes. */
+  | { kind: "web"; action: "search" | "fetch"; target: string; origin: string }
   /** For a tool with nothing better to show. */
-  | { kind: "call"; arguments: string };
+  | { kind: "call"; summary: string };
 
 export interface ApprovalNeed {
   /** Never empty. */
