@@ -59,7 +59,7 @@ async function runCall(
           journal.commit({ type: "tool_start", callId: call.id });
           startedAt = Date.now();
         },
-        track: (writes, act) => changes.track(writes, act, signal),
+        track: (writes, act) => changes.track(writes, act, signal, toolbox.label(call).target),
         onOutput: (text) => emit({ type: "tool_output", callId: call.id, text }),
       });
   journal.record({ type: "tool_result", callId: call.id, result, durationMs: startedAt ? Date.now() - startedAt : 0 });

@@ -49,7 +49,7 @@ export class Session {
       makeToolbox: (scope: Scope): Toolbox => this.tasks.toolbox(scope, this.delegation.tools()),
     });
     this.queue = new PromptQueue(emit);
-    this.approvals = new Approvals(this.scope, choices);
+    this.approvals = new Approvals(this.scope, choices, entries);
     this.tasks = new Tasks(this.scope);
     this.changes = new Changes(this.scope);
     this.delegation = new Delegation(this);
@@ -73,6 +73,7 @@ export class Session {
   async begin({ entries, warnings }: SessionStart, recovery?: Recovery): Promise<void> {
     const { emit, journal, kit } = this.scope;
     await this.tasks.endLeftovers();
+    await this.changes.recover(entries);
     emit({ type: "opened", session: this.info, entries });
     const carriesOn = journal.history.turn === "open" && recovery?.carryOn === true && existsSync(kit.cwd);
     if (carriesOn) journal.closeCalls(({ started }) => started);

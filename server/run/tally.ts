@@ -15,6 +15,7 @@ export class Tally {
     if (event.type !== "entry") return;
     if (event.entry.type === "tool_result" && event.entry.result.view?.kind === "agent")
       addUsage(this.usage, event.entry.result.view.usage);
+    if (event.entry.type === "compaction") addUsage(this.usage, event.entry.usage);
     if (event.entry.type !== "reply") return;
     const { text, calls, usage } = event.entry.reply;
     this.answer = calls.length ? "" : this.answer + text;

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { imageSchema, replySchema } from "../models/conversation.ts";
 import { callLabelSchema, toolResultSchema } from "../tools/result.ts";
 import { contextEntries } from "./entries/context.ts";
+import { setupSchema } from "./entries/setup.ts";
 import { stamp } from "./entries/stamp.ts";
 import { undoEntries } from "./entries/undo.ts";
 
 export const LOG_VERSION = 1;
 
-const setupSchema = z.object({ cwd: z.string(), agent: z.string(), model: z.string() });
 /** Where a session works and with what: the directory, the agent's name and the model profile's id. */
 export type Setup = z.infer<typeof setupSchema>;
 

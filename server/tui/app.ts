@@ -82,6 +82,7 @@ export class App implements Controlled {
   attach({ createTranscript }: typeof import("./transcript/transcript.ts")): void {
     this.pane = createTranscript(this.#look.theme, {
       redraw: () => this.redraw(),
+      send: (command) => this.send(command),
       copy: (text) => {
         this.copy(text);
         this.notify(words.notices.copied);

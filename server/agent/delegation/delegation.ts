@@ -41,7 +41,7 @@ export class Delegation {
         labelledBy: "description",
         plan: ({ description, prompt }): Plan => ({
           findings: [],
-          subject: () => ({ kind: "read", path: description }),
+          subject: () => ({ kind: "call", summary: prompt }),
           basis: undefined,
           run: async (hooks): Promise<Outcome> => {
             const { SubAgent } = await import("./sub-agent.ts");

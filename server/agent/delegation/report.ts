@@ -53,7 +53,8 @@ export class Report {
     else if (entry.type === "tool_result") {
       if (entry.result.status !== "ok") this.#step(`✗ ${this.#names.get(entry.callId)}: ${entry.result.status}`);
       this.#names.delete(entry.callId);
-    } else if (entry.type === "turn_end") this.problem = entry.problem;
+    } else if (entry.type === "compaction") addUsage(this.usage, entry.usage);
+    else if (entry.type === "turn_end") this.problem = entry.problem;
   }
 
   #step(text: string): void {

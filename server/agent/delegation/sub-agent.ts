@@ -32,7 +32,7 @@ export class SubAgent {
     this.#report = new Report(hooks.onOutput);
     const emit = (event: AgentEvent): void => {
       this.#report.apply(event);
-      if (event.type === "warning") session.scope.emit(event);
+      if (event.type === "warning" || event.type === "window_too_small") session.scope.emit(event);
     };
     const agent: AgentProfile = {
       ...profile,

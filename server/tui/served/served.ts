@@ -65,13 +65,16 @@ export class Served implements Feature {
   react(event: AgentEvent): void {
     if (event.type !== "approval" && event.type !== "approval_closed") return;
     const request = event.type === "approval" ? event.request : undefined;
+    // A request comes again when the judge has spoken.
+    if (request && request.id === this.#asking?.requestId) return;
     this.#asking = request && { requestId: request.id, approval: { id: randomUUID(), ...summarise(request) } };
     this.#channel.send({ type: "approval", approval: this.#asking?.approval });
   }
 
   sent(command: Command): void {
     if (command.type !== "answer" || command.requestId !== this.#asking?.requestId) return;
-    const [{ approval }, by] = [this.#asking, this.#sender ?? this.#holder];
+    const approval = { ...this.#asking.approval, ...(command.edited && { subject: command.edited }) };
+    const by = this.#sender ?? this.#holder;
     this.#asking = undefined;
     this.#channel.send({ type: "answered", approval, approved: command.approved, by });
   }
