@@ -17,6 +17,7 @@ export function acceptSockets(server: Server, gate: Gate, terminals: Terminals):
     noServer: true,
     maxPayload: limits.socketMessageBytes,
     perMessageDeflate: true,
+    autoPong: false,
     // The default is to repeat the first on offer, which could be the one with the token.
     handleProtocols: (offered: Set<string>): string | false => offered.has(SOCKET_PROTOCOL) && SOCKET_PROTOCOL,
   });

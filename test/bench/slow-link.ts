@@ -3,7 +3,6 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const ROUND_TRIP_MS = 150;
-const BYTES_PER_MS = 10_000_000 / 8 / 1000;
 const PACKET_BYTES = 8192;
 
 export interface SlowLink extends Disposable {
@@ -15,12 +14,17 @@ export interface SlowLink extends Disposable {
 /** One direction of the link, whose bandwidth every connection shares. */
 class Lane {
   delivered = 0;
+  readonly #bytesPerMs: number;
   #freeAt = 0;
+
+  constructor(megabits: number) {
+    this.#bytesPerMs = (megabits * 1_000_000) / 8 / 1000;
+  }
 
   carry(from: Socket, to: Socket, notBefore: number): void {
     let queue = Promise.resolve();
     const later = (bytes: number, deliver: () => void): void => {
-      this.#freeAt = Math.max(this.#freeAt, performance.now()) + bytes / BYTES_PER_MS;
+      this.#freeAt = Math.max(this.#freeAt, performance.now()) + bytes / this.#bytesPerMs;
       const dueAt = Math.max(this.#freeAt, notBefore) + ROUND_TRIP_MS / 2;
       queue = queue.then(async () => {
         if (dueAt > performance.now()) await sleep(dueAt - performance.now());
@@ -39,9 +43,9 @@ class Lane {
   }
 }
 
-/** A proxy to a loopback port, with a 150 ms round trip and 10 Mbit/s each way. Connecting costs one round trip. */
-export async function slowLink(port: number): Promise<SlowLink> {
-  const [up, down] = [new Lane(), new Lane()];
+/** A proxy to a loopback port, with a 150 ms round trip and so many Mbit/s each way. Connecting costs one round trip. */
+export async function slowLink(port: number, megabits = 10): Promise<SlowLink> {
+  const [up, down] = [new Lane(megabits), new Lane(megabits)];
   const options = { noDelay: true, allowHalfOpen: true };
   const proxy = createServer(options, (client) => {
     const server = connect({ ...options, host: "127.0.0.1", port });

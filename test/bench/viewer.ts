@@ -4,6 +4,7 @@ import type { Screen } from "../support/screen.ts";
 import { App } from "../support/terminal.ts";
 import { END_MARKER } from "./markdown.ts";
 import { longReply, playTurns } from "./scripts.ts";
+import { random } from "./stats.ts";
 import type { Agent } from "./subject.ts";
 
 /** An agent's UI, through a pty or a socket. */
@@ -61,7 +62,7 @@ export async function settle(viewer: Viewer, settleMs: number): Promise<void> {
 }
 
 /** Submits a prompt, and resolves as the model starts on the long reply. */
-export async function startReply(agent: Agent, viewer: Viewer): Promise<SeenRequest> {
+export async function startReply(agent: Pick<Agent, "box">, viewer: Viewer): Promise<SeenRequest> {
   viewer.type("write the report");
   await viewer.screen.waitFor("write the report");
   await sleep(400); // Or Enter would count as part of a paste.
@@ -84,4 +85,34 @@ export async function endOfReply(viewer: Viewer, onScreen?: (text: string) => vo
   });
   await sleep(500);
   return at;
+}
+
+/**
+ * The time until each key is drawn. Keys go out on a schedule, whether or not earlier ones were drawn, so that stalls
+ * count in full. 80 fit on one line of an input box, and inside the 10 s of the long reply.
+ */
+export async function keyDelays(viewer: Viewer, keys = 80): Promise<number[]> {
+  // With two to start from, the run of q's is longer than any in ordinary text.
+  for (const waitMs of [300, 100]) {
+    await sleep(waitMs);
+    viewer.type("q");
+  }
+
+  const sentAt: number[] = [];
+  const typing: number[] = [];
+  const jitter = random(2);
+  const typeKeys = async (): Promise<void> => {
+    for (let i = 0; i < keys; i++) {
+      await sleep(80 + jitter() * 60);
+      sentAt.push(performance.now());
+      viewer.type("q");
+    }
+  };
+  const allDrawn = shownAt(viewer, (text, arrivedAt) => {
+    const drawn = (/q{3,}/.exec(text)?.[0].length ?? 2) - 2;
+    for (const at of sentAt.slice(typing.length, drawn)) typing.push(arrivedAt - at);
+    return drawn === keys;
+  });
+  await Promise.all([typeKeys(), allDrawn]);
+  return typing;
 }

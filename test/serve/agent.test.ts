@@ -1,29 +1,129 @@
-import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { says } from "../model/index.ts";
-import { startServer } from "../support/server.ts";
+import { calls, type Step, says } from "../model/index.ts";
+import { type Server, startServer } from "../support/server.ts";
+import { attach, type SocketViewer } from "../support/viewer.ts";
+import { allEnded } from "./processes.ts";
 
-test("the real TUI keeps its reply and draft for the next viewer, and its session through a crash", async () => {
-  await using server = await startServer({ model: [says("The answer is 42.")] });
-  const first = await server.attach({ size: { cols: 90, rows: 28 } });
-  await expect.poll(() => first.all("status"), { timeout: 30_000 }).not.toEqual([]);
-  first.type("what is the answer?");
-  await first.screen.waitFor("what is the answer?");
-  first.type("\r");
-  await first.screen.waitFor("The answer is 42.");
-  first.type("an unsent draft");
-  await first.screen.waitFor("an unsent draft");
-  await first.close();
+const size = { cols: 100, rows: 36 };
+const patiently = { timeout: 30_000 };
+const shell = (command: string) => calls("bash", { command, reason: "to check" });
+const kept = (server: Server, id: string, name: string) => {
+  const path = join(server.box.icodeHome, "serve/terminals", id, name);
+  return existsSync(path) ? readFileSync(path, "utf8") : "";
+};
+const tuiOf = (server: Server, id: string): number => JSON.parse(kept(server, id, "terminal.json")).process.pid;
+const idOf = (viewer: SocketViewer) => String(viewer.all("welcome")[0]?.terminal);
 
-  const second = await server.attach({ size: { cols: 90, rows: 28 } });
-  expect(second.screen.text()).toMatch(/The answer is 42\..*an unsent draft/s);
-  const tui = execFileSync("pgrep", ["-P", String(server.process.child.pid)], { encoding: "utf8" });
-  process.kill(Number(tui), "SIGKILL");
-  expect(await second.next("exited")).toMatchObject({ signal: "SIGKILL", resumes: true });
-  expect(second.screen.text()).toContain("The answer is 42.");
+async function question(viewer: SocketViewer) {
+  await expect.poll(() => viewer.all("approval").at(-1)?.approval, patiently).toBeDefined();
+  return viewer.all("approval").at(-1)?.approval as { id: string; subject: string };
+}
 
-  second.send({ type: "start" });
-  await second.next("started");
-  await second.sync();
-  await second.screen.waitFor("The answer is 42.");
+/** Answers by the conversation's first prompt and the number of results in it, whichever terminal asks first. */
+function byPrompt(scripts: Record<string, Step[]>): Step {
+  return (reply, request) => {
+    const [, steps = []] = Object.entries(scripts).find(([prompt]) => request.userTexts.join().includes(prompt)) ?? [];
+    return ((request.tools.length > 0 && steps[request.toolResults.length]) || says("A title"))(reply, request);
+  };
+}
+
+test.each(["the server"])(
+  "after SIGKILL of %s in mid-turn, every terminal carries on with its own session",
+  async (victim) => {
+    const reportsResult: Step = (reply, { toolResults }) => reply.text(`Heard: ${toolResults[0]}`);
+    const model = byPrompt({
+      "run the job": [shell("echo $$ >> runs; exec sleep 60"), reportsResult],
+      "make the file": [shell("touch made"), says("Made it.")],
+    });
+    await using server = await startServer({ model });
+    let running = await server.attach({ size });
+    const second = (await server.api("POST api/terminals", { kind: "agent" })).body.id;
+    let asking = await server.attach({ size, terminal: second });
+    const ids = [idOf(running), second];
+    await Promise.all([running.compose("run the job"), asking.compose("make the file")]);
+    running.send({ type: "answer", approvalId: (await question(running)).id, approved: true });
+    await expect.poll(() => server.box.readFile("runs").catch(() => ""), patiently).toMatch(/\n/);
+    await running.screen.waitForGone("Run this command?");
+    running.type("an unsent draft");
+    await expect.poll(() => kept(server, ids[0], "desk.json"), patiently).toContain("an unsent draft");
+    const before = await question(asking);
+
+    const tuis = ids.map((id) => tuiOf(server, id));
+    // Stopped first, the server cannot restart them before it dies too.
+    if (victim === "both") server.process.child.kill("SIGSTOP");
+    if (victim !== "the server") for (const pid of tuis) process.kill(pid, "SIGKILL");
+    if (victim === "each TUI") await Promise.all([running.next("started"), asking.next("started")]);
+    else await server.stop("SIGKILL");
+    const job = Number(await server.box.readFile("runs"));
+    if (victim === "the server") await allEnded([...tuis, job]);
+    if (victim !== "each TUI") {
+      await server.start();
+      [running, asking] = await Promise.all(ids.map((terminal) => server.attach({ size, terminal })));
+    }
+
+    await running.screen.waitFor(/run the job.*Heard: Interrupted while running.*an unsent draft/s);
+    await allEnded([...tuis, job]);
+    expect(await server.box.readFile("runs")).toBe(`${job}\n`);
+    const again = await question(asking);
+    expect([again.subject, again.id === before.id]).toEqual([before.subject, false]);
+    expect(existsSync(server.box.path("made"))).toBe(false);
+    asking.send({ type: "answer", approvalId: again.id, approved: true });
+    expect(await asking.screen.waitFor(/make the file.*Made it\./s)).not.toContain("run the job");
+    expect((await server.api("GET api/status")).body.terminals).toMatchObject(ids.map((id) => ({ id })));
+  },
+);
+
+test("guests of the real TUI suggest, approve and watch one session, and no token is left anywhere", async () => {
+  const model = byPrompt({ "look around": [shell("env > seen"), says("Looked.")], SECRET: [says("A SECRET reply.")] });
+  await using server = await startServer({ model });
+  const owner = await server.attach({ size });
+  const links = [await server.share("suggest"), await server.share("drive")];
+  const [sam, dee] = [await attach(links[0].link, { name: "Sam" }), await attach(links[1].link, { name: "Dee" })];
+  expect(await sam.compose("look around")).toBeUndefined();
+  await owner.screen.waitFor(/Sam suggests.*look around/s);
+  const { x, y } = owner.screen.find("Accept");
+  owner.type(`\x1b[<0;${x + 1};${y + 1}M\x1b[<0;${x + 1};${y + 1}m`);
+  expect(await sam.next("suggestion")).toMatchObject({ outcome: "accepted" });
+  dee.send({ type: "answer", approvalId: (await question(dee)).id, approved: true });
+  await sam.screen.waitFor("Looked.");
+  await expect.poll(() => sam.screen.text() === owner.screen.text(), patiently).toBe(true);
+
+  await owner.compose("/new");
+  await sam.next("hidden");
+  await owner.compose("a SECRET plan");
+  await dee.screen.waitFor("A SECRET reply.");
+  await owner.compose("/exit");
+  expect(await owner.next("exited")).toMatchObject({ code: 0 });
+  await sam.sync();
+  expect(String(Buffer.concat(sam.frames))).not.toMatch(/SECRET|icode -s/);
+
+  const audit = await server.box.readFile("~/.icode/serve/audit.jsonl");
+  expect(audit).toMatch(/"suggestion_accepted".*"from":"Sam".*\n.*"approval_answered".*"who":"Dee"/);
+  const written = [
+    audit,
+    await server.box.readFile("seen"),
+    kept(server, idOf(owner), "terminal.json"),
+    server.process.output.stderr,
+  ];
+  for (const { token } of [server, ...links]) expect(written.join()).not.toContain(token);
 });
+
+test.runIf(process.platform === "linux")(
+  "a killed server takes a shell's jobs with it, and the shell comes back",
+  async () => {
+    // This shell does not pass a hang-up on to its jobs.
+    await using server = await startServer({ env: { SHELL: "/bin/sh" } });
+    const { id } = (await server.api("POST api/terminals", { kind: "shell" })).body;
+    const before = await server.attach({ terminal: id });
+    before.type("sleep 60 & echo pids $$ $! end\r");
+    const [, ...pids] = /pids (\d+) (\d+) end/.exec(await before.screen.waitFor(/pids \d+ \d+ end/)) ?? [];
+    await server.stop("SIGKILL");
+    await allEnded(pids.map(Number));
+    await server.start();
+    const after = await server.attach({ terminal: id });
+    after.type("echo $((6 * 7))\r");
+    await after.screen.waitFor(/\b42\n/);
+  },
+);

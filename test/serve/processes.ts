@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { identifyProcess } from "../../server/serve/terminals/family.ts";
+import { identifyProcess } from "../../server/base/processes.ts";
 
 /** Waits until none of these is running. A process that only waits to be reaped has ended. */
 export function allEnded(pids: number[]): Promise<void> {

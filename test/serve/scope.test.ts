@@ -72,8 +72,7 @@ test("for any output, however it is split, a guest is sent nothing but the share
     }
     output += frame("\x1b[Hthe end");
     play();
-    expect(received).not.toContain(SECRET);
-    expect(received).not.toContain("key");
+    expect(/.{0,40}(ж|key)/s.exec(received)?.[0]).toBeUndefined();
     expect([visible, received.includes("the end")]).toEqual([true, true]);
   });
   fc.assert(property, { seed: 20_270_102, numRuns: Number(process.env.ICODE_TEST_RUNS ?? 150) });

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { identifyProcess } from "../../server/serve/terminals/family.ts";
+import { identifyProcess } from "../../server/base/processes.ts";
 import { withoutPtys } from "../../server/serve/terminals/program.ts";
 import { limits } from "../../shared/limits.ts";
 import { attach, knock } from "../support/viewer.ts";
@@ -101,7 +101,7 @@ test("terminals come back with their ids, names, desks and environments, and wha
   await after.puppetOf(second.id).until(({ runs }) => runs[0]?.env.KEY === "its own" && runs[0].cwd === elsewhere);
   expect([leftover, stranger].map((each) => Boolean(identifyProcess(Number(each?.pid))))).toEqual([false, true]);
   expect((await after.attach({ terminal: homeless.id })).all("exited")[0]?.problem).toContain(`work in ${gone}`);
-  expect(after.warnings).toHaveLength(2);
+  expect(after.warnings.map(({ code }) => code)).toEqual(["bad_terminal", "bad_terminal", "not_found"]);
   expect(JSON.stringify(after.warnings)).not.toContain("sk-private");
   expect(existsSync(recordOf(state, "bbbbbbbb"))).toBe(true);
   await after.stop();

@@ -85,7 +85,7 @@ export class Scanner {
   }
 
   #admitted(text: string): string {
-    return this.#inFrame || !this.#scope || this.#scope.admits(text) ? text : "";
+    return this.#inFrame || !this.#scope ? text : this.#scope.filter(text);
   }
 
   #hold(sequence: string): void {

@@ -3,6 +3,7 @@ import { SCOPE_OSC } from "../../channel/messages.ts";
 
 const ALTERNATE_SCREEN = /^\x1b\[\?(?:[\d;]*;)?0*(?:47|1047|1049)(?:;[\d;]*)?([hl])$/;
 const FRAME_START = "\x1b[?2026h";
+const LINK = "\x1b]8;";
 const RESET = "\x1bc";
 // The bell, and sequences that put nothing on the screen and leave the pen alone.
 const DRAWS_NOTHING = /^(?:\x07|\x1b\[[?<>].*|\x1b\[\d* q|\x1bc)$/;
@@ -21,6 +22,8 @@ export class Scope {
   #alternate = false;
   /** The TUI draws only what changes, so anything else put on its screen now would stay there. */
   #drawn = false;
+  /** The next frame's cells would take its address. */
+  #linkLeftOpen = false;
 
   constructor(key: string) {
     this.#mark = `\x1b]${SCOPE_OSC};${key};`;
@@ -38,10 +41,16 @@ export class Scope {
     return this.session !== before;
   }
 
-  /** Takes each piece of text or sequence outside a frame, and says whether it may be drawn. */
-  admits(text: string): boolean {
-    if (DRAWS_NOTHING.test(text)) return true;
+  /** Takes each piece of text or sequence outside a frame, and gives what is to be drawn for it. */
+  filter(text: string): string {
+    if (text === FRAME_START && this.#linkLeftOpen) {
+      this.#linkLeftOpen = false;
+      return `${LINK};\x07${text}`;
+    }
+    if (DRAWS_NOTHING.test(text)) return text;
     if (this.stray.length < STRAY_KEPT_LENGTH) this.stray += text;
-    return !this.#drawn;
+    if (this.#drawn) return "";
+    this.#linkLeftOpen ||= text.startsWith(LINK);
+    return text;
   }
 }

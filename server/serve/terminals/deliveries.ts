@@ -6,7 +6,7 @@ const MAX_UNRECEIPTED = 100;
 const MAX_SUGGESTIONS_PER_LINK = 10;
 const MAX_SUGGESTIONS = 50;
 
-export const NOT_RUNNING = "The agent is not running, or not answering. Send it again when it is back.";
+const NOT_RUNNING = "The agent is not running, or not answering. Send it again when it is back.";
 
 type Parcel = { type: "compose" | "suggest"; text: string } | { type: "attach"; path: string };
 
@@ -51,11 +51,11 @@ export class Deliveries {
     sender?.viewer.send({ type: "suggestion", id: sender.id, outcome });
   }
 
-  /** The TUI has ended. */
-  reset(): void {
+  /** The TUI has ended. Its suggestions wait on its desk for the next, unless the user exited. */
+  reset(userLeft: boolean): void {
     const problem = "The agent stopped just then. If this has not arrived once it is back, send it again.";
     for (const id of this.#unreceipted.keys()) this.receipt({ id, problem });
-    this.#suggestions.clear();
+    if (userLeft) this.#suggestions.clear();
   }
 
   /** Counted by link, since a new socket costs nothing. */

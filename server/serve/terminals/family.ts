@@ -1,26 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { type Process, type ProcessId, readProcesses } from "../../base/processes.ts";
 
 // Time to save the session and end its own children before it is killed.
-const GRACE_MS = 3000;
+export const GRACE_MS = 3000;
 const POLL_MS = 20;
-
-/** A process, told apart from any later one with its number. */
-export interface ProcessId {
-  pid: number;
-  started: string;
-}
-
-interface Process extends ProcessId {
-  parent: number;
-  session?: number;
-}
-
-export function identifyProcess(pid: number): ProcessId | undefined {
-  const [found] = readProcesses([pid]);
-  return found && { pid, started: found.started };
-}
 
 /**
  * Ends a pty's program, all else in its session and their descendants. A shell puts each job in a process group of
@@ -59,34 +42,4 @@ function signal(processes: ProcessId[], name: NodeJS.Signals): void {
       // It has just ended, or runs as another user.
     }
   }
-}
-
-/** The living among `pids`, or all of them. */
-function readProcesses(pids?: number[]): Process[] {
-  if (!existsSync("/proc/self/stat")) return askPs().filter(({ pid }) => !pids || pids.includes(pid));
-  const boot = readProc("sys/kernel/random/boot_id").trim();
-  return (pids ?? readdirSync("/proc").map(Number).filter(Number.isInteger)).flatMap((pid) => {
-    const stat = readProc(`${pid}/stat`);
-    const [state, parent, , session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!state || state === "Z") return [];
-    return { pid, parent: Number(parent), session: Number(session), started: `${boot} ${rest[15]}` };
-  });
-}
-
-function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
-}
-
-function askPs(): Process[] {
-  const options = { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" } } as const;
-  const table = execFileSync("/bin/ps", ["-A", "-o", "pid=,ppid=,state=,lstart="], options);
-  return [...table.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.*\S)/gm)].map(([, pid, parent, started = ""]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    started,
-  }));
 }

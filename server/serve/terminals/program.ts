@@ -1,10 +1,10 @@
-import type { StdioOptions } from "node:child_process";
 import { openSync } from "node:fs";
 import { constants, devNull } from "node:os";
 import { spawn } from "node-pty";
 import type { Exit, Size } from "../../../shared/protocol.ts";
 import type { Env } from "../../base/home.ts";
-import { endFamily, identifyProcess, type ProcessId } from "./family.ts";
+import { identifyProcess, type ProcessId } from "../../base/processes.ts";
+import { endFamily } from "./family.ts";
 
 // These describe the terminal that the server was started in, not the one that the program gets.
 const OUTER_TERMINAL =
@@ -71,7 +71,8 @@ export function startProgram({ file, args, cwd, env }: Command, size: Size, outp
  * The `stdio` for any other child of the server. node-pty leaves each pty open across `exec`, so such a child could
  * type into it, and would keep its program from noticing that the server had died.
  */
-export function withoutPtys(): StdioOptions {
+export function withoutPtys(): ("ignore" | number)[] {
   nowhere ??= openSync(devNull, "r");
-  return Array.from({ length: Math.max(2, ...masters) + 1 }, (_, fd) => (masters.has(fd) ? nowhere : "ignore"));
+  const cover = nowhere;
+  return Array.from({ length: Math.max(2, ...masters) + 1 }, (_, fd) => (masters.has(fd) ? cover : "ignore"));
 }

@@ -11,6 +11,7 @@ import { CHANNEL_VARIABLE, type Down, type Up } from "../../channel/messages.ts"
 import { endFamily } from "./family.ts";
 import { type Command, type Ending, type Program, startProgram } from "./program.ts";
 import type { TerminalFolder } from "./store.ts";
+import { endJobsWithServer } from "./watchdog.ts";
 
 const MAX_CRASHES = 5;
 const CRASH_MINUTES = 5;
@@ -68,6 +69,7 @@ export class Runner {
     this.#stopped = true;
     await this.#starting;
     await this.#program?.stop(this.#whoToWarn);
+    this.#closeChannel();
   }
 
   get #isAgent(): boolean {
@@ -83,7 +85,8 @@ export class Runner {
     this.#starting = this.#launch()
       .catch((error: unknown) => {
         this.#closeChannel();
-        const { message, detail } = toProblem(error);
+        const { code, message, detail } = toProblem(error);
+        this.#host.warn({ code, message, detail });
         this.#host.ended({ code: null, signal: null, problem: detail ? `${message} (${detail})` : message });
       })
       .finally(() => {
@@ -105,6 +108,7 @@ export class Runner {
     const env: Env = { ...command.env, ...(scopeKey && { [CHANNEL_VARIABLE]: await this.#openChannel(scopeKey) }) };
     const program = startProgram({ ...command, env }, this.#host.size(), this.#host.output);
     this.#program = program;
+    if (!this.#isAgent) endJobsWithServer(program, env);
     this.#host.started(scopeKey, afterCrash);
     void program.ended.then((ending) => this.#ended(ending));
     try {

@@ -5,7 +5,7 @@ import type { TerminalInfo } from "../../../shared/protocol.ts";
 import { writeAtomically } from "../../base/files.ts";
 import type { Env } from "../../base/home.ts";
 import { fileError, type Problem } from "../../base/problem.ts";
-import type { ProcessId } from "./family.ts";
+import type { ProcessId } from "../../base/processes.ts";
 
 const VERSION = 1;
 const RECORD = "terminal.json";

@@ -209,7 +209,7 @@ export class Terminal {
   #ended(exit: Omit<Exit, "resumes"> | undefined): void {
     this.#reportIsFresh = false;
     this.#setApproval(undefined);
-    this.deliveries.reset();
+    this.deliveries.reset(exit?.code === 0);
     if (!exit) return;
     this.#exit = { ...exit, resumes: exit.code !== 0 && Boolean(this.#report?.resumable) };
     this.view.finish();

@@ -30,12 +30,14 @@ export class Connection {
   #joined: { requests: Requests; leave(): void } | undefined;
   #timer: NodeJS.Timeout;
   #silentBeats = 0;
+  #pongUnsent = false;
 
   constructor(socket: WebSocket, host: ConnectionHost) {
     this.#socket = socket;
     this.#host = host;
     this.#timer = setTimeout(() => this.refuse(refusal("timeout")), limits.authenticateMs);
     socket.on("message", (data, isBinary) => this.hear(isBinary ? "" : data.toString()));
+    socket.on("ping", (data) => this.#pong(data));
     socket.on("pong", () => {
       this.#silentBeats = 0;
     });
@@ -113,6 +115,15 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#timer = setInterval(() => this.#beat(viewer), HEARTBEAT_MS);
     terminal.attach(viewer, name, () => (viewer.isOwner ? [{ type: "terminals", terminals: terminals.list() }] : []));
+  }
+
+  /** One at a time, or a peer that pings and never reads would fill the server's memory. */
+  #pong(data: Buffer): void {
+    if (this.#pongUnsent) return;
+    this.#pongUnsent = true;
+    this.#socket.pong(data, false, () => {
+      this.#pongUnsent = false;
+    });
   }
 
   /** A page cannot see pings, so it gets a message too. Its browser answers pings even while the tab is throttled. */
