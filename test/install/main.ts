@@ -32,6 +32,7 @@ for (const name of [
   "cat",
   "tr",
   "rm",
+  "cp",
   "mkdir",
   "wc",
 ]) {
