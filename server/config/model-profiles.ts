@@ -194,7 +194,9 @@ export function pickModel(
   const byId = wanted === undefined ? undefined : profiles.find(({ id }) => sameName(id, wanted));
   if (byId) return byId;
   const broken = skipped.find(({ names, isDefault }) =>
-    wanted === undefined ? isDefault : names.some((name) => sameName(name, wanted)),
+    wanted === undefined
+      ? isDefault
+      : names.some((name) => [wanted, wanted.split("/")[0] ?? ""].some((each) => sameName(name, each))),
   );
   if (broken) {
     const which = wanted === undefined ? "The default model profile" : `The model profile "${wanted}"`;
@@ -230,4 +232,3 @@ export function registerSecrets(profiles: readonly ModelProfile[], env: Env, sec
     }
   }
 }
-export { saveModelDraft } from "./model-saving.ts";

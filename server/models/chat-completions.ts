@@ -1,7 +1,7 @@
 import type { OpenAI } from "openai/client";
 import { isRecord } from "../base/json.ts";
 import type { ToolCall } from "./conversation.ts";
-import { ServiceFault } from "./failures.ts";
+import { ServiceFault } from "./failures/faults.ts";
 import { isPortableId } from "./history.ts";
 import { isCutShort } from "./json.ts";
 import { events, openAiClient } from "./openai-sdk.ts";

@@ -1,5 +1,5 @@
 import { isRecord, parseJson } from "../base/json.ts";
-import { ReplyFault, ServiceFault } from "./failures.ts";
+import { ReplyFault, ServiceFault } from "./failures/faults.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 import type { HttpResponse, Transport } from "./transport.ts";
 import type { CallOptions, Reader, Send, Wire } from "./wire.ts";

@@ -7,7 +7,8 @@ import { Placeholders } from "../config/placeholders.ts";
 import { presets } from "../config/presets.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { readJson } from "./exchange.ts";
-import { explain, ReplyFault } from "./failures.ts";
+import { explain } from "./failures/explain.ts";
+import { ReplyFault } from "./failures/faults.ts";
 import { headersFor } from "./headers.ts";
 import { openTransport } from "./transport.ts";
 

@@ -1,5 +1,5 @@
 import type { Message, Refused } from "./conversation.ts";
-import { isStaleReasoning, type ServiceFault } from "./failures.ts";
+import { isStaleReasoning, type ServiceFault } from "./failures/faults.ts";
 import { latestImages } from "./history.ts";
 
 /** What a refused request held, of the things that it can do without. */
@@ -8,7 +8,9 @@ export interface Sent {
   images: string[];
 }
 
-const ABOUT_IMAGES = /image|vision|multi-?modal/i;
+const ABOUT_IMAGES = /image|\bvision|multi-?modal/i;
+// Local servers refuse an image with a 500, but so does any server that is merely failing.
+const FINDS_FAULT = /not support|unsupported|invalid|unknown format|missing|(failed|unable) to (load|decode|process)/i;
 const TOO_MANY = /too (many|much)|at most|many-image|maximum of \d+ images/i;
 
 /**
@@ -23,9 +25,10 @@ export function leaveOut(
   messages: readonly Message[],
 ): Refused | undefined {
   if (isStaleReasoning(fault)) return sent.hasReasoning ? { ...before, reasoning: true } : undefined;
-  const isNamed =
-    ABOUT_IMAGES.test(fault.message) &&
-    !/^(rate_limited|quota_exceeded|context_overflow|auth_failed|unknown_model)$/.test(code);
+  const isLasting =
+    /^(request_rejected|content_filter|wrong_address)$/.test(code) ||
+    (code === "service_error" && FINDS_FAULT.test(fault.message));
+  const isNamed = isLasting && ABOUT_IMAGES.test(fault.message);
   // A server without vision may only say that a message's content should be text.
   const isSuspect = isNamed || fault.status === 413 || (code === "request_rejected" && /content/i.test(fault.message));
   if (!isSuspect || !sent.images.length) return undefined;

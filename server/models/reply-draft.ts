@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { type Reply, replySchema, type ToolCall, type Usage } from "./conversation.ts";
-import { ReplyFault } from "./failures.ts";
+import { ReplyFault } from "./failures/faults.ts";
 import { isCutShort } from "./json.ts";
 import type { Delta, ModelRequest } from "./model.ts";
 

@@ -1,5 +1,5 @@
 import type { OpenAI } from "openai/client";
-import { ServiceFault } from "./failures.ts";
+import { ServiceFault } from "./failures/faults.ts";
 import { restoreOrder } from "./history.ts";
 import { events, openAiClient } from "./openai-sdk.ts";
 import type { Fields } from "./options.ts";

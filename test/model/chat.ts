@@ -46,6 +46,8 @@ export const chat: Format<OpenAI.ChatCompletionCreateParams> = {
     delta({ role: "assistant", content: "" });
     return {
       open(start) {
+        // OpenAI itself shows no reasoning in this format.
+        if (start.kind === "reasoning" && service === "openai") return { append() {}, close() {} };
         if (start.kind !== "call") {
           const field = start.kind === "text" ? "content" : "reasoning_content";
           return {

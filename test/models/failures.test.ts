@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer, request as forward, type RequestListener, type Server } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { type AddressInfo, connect } from "node:net";
+import os from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { proxyFor } from "../../server/models/proxy.ts";
@@ -37,9 +38,12 @@ const relayTo =
     incoming.pipe(forward(target, { method: "POST" }, (answer) => answer.pipe(response)));
   };
 
+/** Its key and certificate are left in `~/private.pem`. */
 function selfSigned(box: Sandbox): Server {
-  const options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -keyout /dev/stdout";
-  const pem = execFileSync("sh", ["-c", `openssl ${options} 2>/dev/null | cat`]);
+  const options =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  const pem = execFileSync("sh", ["-c", `openssl ${options} -keyout /dev/stdout 2>/dev/null | cat`]);
+  box.writeFiles({ "~/private.pem": pem });
   return createTlsServer({ key: pem, cert: pem }, relayTo(box.model.url));
 }
 
@@ -131,12 +135,23 @@ test("an unknown host", async () => {
   });
 });
 
+test("a machine with no network is told so first", async () => {
+  await using box = await connected();
+  pointAt(box, "http://model.test");
+  const interfaces = vi.spyOn(os, "networkInterfaces");
+  box.defer(() => interfaces.mockRestore());
+  interfaces.mockReturnValue({ eth0: [{ address: "192.0.2.1", internal: false }] } as never);
+  expect((await box.failure()).message).toMatch(/^Could not resolve/);
+  interfaces.mockReturnValue({ lo: [{ address: "127.0.0.1", internal: true }] } as never);
+  expect((await box.failure()).message).toMatch(/^This machine seems to have no network.*Could not resolve/);
+});
+
 test("a connection that is never made times out, and can be interrupted before that", async () => {
   await using box = await connected();
   pointAt(box, "http://model.test", { http_connect_timeout: 0.1 });
   const stop = new AbortController();
   lookup.mockImplementation((() => stop.abort("interrupted")) as never);
-  await expect(box.ask(undefined, stop.signal)).rejects.toBe("interrupted");
+  await expect(box.ask(undefined, { signal: stop.signal })).rejects.toBe("interrupted");
   expect(await box.failure()).toMatchObject({ code: "timeout", transient: true });
 });
 
@@ -158,11 +173,13 @@ test("the read timeout counts silence, before the reply or within it, and not th
   expect((await slow).text).toBe("Slow");
 });
 
-test("a certificate that is not trusted is refused, unless verify_ssl is off", async () => {
+test("a certificate that is not trusted is refused, unless its authority is named or verify_ssl is off", async () => {
   await using box = await connected({ model: says("ok") });
   const url = `https://${await listen(box, selfSigned(box))}`;
   pointAt(box, url);
   expect(await box.failure()).toMatchObject({ code: "tls_failed", transient: false });
+  const env = { NODE_EXTRA_CA_CERTS: box.path("~/private.pem") };
+  expect(await box.run(["run", "hi"], { env })).toMatchObject({ code: 0, stdout: "ok\n" });
   await using trusting = await connected();
   pointAt(trusting, url, { verify_ssl: false });
   expect((await trusting.ask()).text).toBe("ok");

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import type { Message } from "../../server/models/conversation.ts";
 import { calls, replies, type Step, says } from "../model/index.ts";
 import { profileFor } from "../support/sandbox.ts";
-import { answered, apis, assistant, connected, user } from "./support.ts";
+import { answered, apis, assistant, connected, image, png, user } from "./support.ts";
 
 const thinksAndCalls = replies({
   reasoning: "Let me think.",
@@ -137,7 +137,9 @@ describe.each(apis)("%s", (api) => {
       return closed;
     };
     await using box = await connected({ api, model: [stalls, says("Whole.")] });
-    await expect(box.ask(undefined, stop.signal, () => stop.abort("interrupted"))).rejects.toBe("interrupted");
+    await expect(box.ask(undefined, { signal: stop.signal, onDelta: () => stop.abort("interrupted") })).rejects.toBe(
+      "interrupted",
+    );
     await closed;
     expect((await box.ask([user("hi"), assistant({ text: "Half", stop: "aborted" }), user("on")])).text).toBe("Whole.");
   });
@@ -158,12 +160,14 @@ describe.each(apis)("%s", (api) => {
     const toolCalls = ["a", "b"].map((path) => ({ name: "read", arguments: JSON.stringify({ path }) }));
     mock.on({ hasToolResult: true }, { content: "Both are read.", reasoning: "That is all." });
     mock.on({ userMessage: "hi" }, { toolCalls });
-    const files = { "~/.icode/models/mock.yaml": profileFor(await mock.start(), api, { stream }) };
+    const profile = profileFor(await mock.start(), api, { stream, vision: true, chat_options: { temperature: 0.2 } });
+    const files = { "~/.icode/models/mock.yaml": profile, "a.png": png("a") };
+    const hi = user("hi", [image("a.png")]);
     await using box = await connected({ model: false, files });
     box.defer(() => mock.stop());
-    const reply = await box.ask();
+    const reply = await box.ask([hi]);
     expect(reply).toMatchObject({ calls: toolCalls, stop: "done" });
-    const last = await box.ask([user("hi"), ...answered(reply)]);
+    const last = await box.ask([hi, ...answered(reply)]);
     expect(last).toMatchObject({ text: "Both are read.", reasoning: "That is all.", stop: "done" });
   });
 });

@@ -50,6 +50,17 @@ test.each([
   ["name: a\nprovider: anthropic\napi_style: responses", ", line 3: api_style is not offered"],
   ["name: a\nchat_options: '{\"a\": 1,}'", ", line 2: chat_options must be a YAML map"],
   ["name: a\nchat_options: {stream: false}", ", line 2: chat_options.stream cannot be set here"],
+  [
+    "name: a\nchat_options: {max_tokens: 9}",
+    ", line 2: chat_options.max_tokens cannot be set here. Use the max_output_tokens",
+  ],
+  ["name: a\nchat_options: {extra_body: {messages: []}}", ", line 2: chat_options.messages cannot be set here"],
+  ["name: a\nchat_options: {extra_body: {n: 2}}", ", line 2: chat_options.n must be 1"],
+  ["name: a\nchat_options: {extra_body: high}", ", line 2: chat_options.extra_body must be a map"],
+  [`name: a\nchat_options: {thinking: '{"a": "sk-private",}'}`, ", line 2: chat_options.thinking starts like JSON"],
+  ["name: a\nchat_options: {extra_headers: {a b: c}}", ", line 2: chat_options.extra_headers must hold"],
+  ["name: a\nthinking_block_binding: drop", ", line 2: thinking_block_binding must be one of"],
+  ["name: a\nprovider: anthropic\npreset: kimi", ", line 3: preset takes the place of provider"],
   ["name: a\nchat_options: &x {a: *x}", ", line 2: chat_options cannot be read"],
   ["name: a\nhttp_headers: {a b: c}", ", line 2: http_headers has a name"],
   ["version: 2\nnames: a", ", line 1: version must be 1. If a newer icode wrote this file, update icode"],
@@ -118,6 +129,19 @@ test.each([
   await using box = await withProfiles({ "a.yaml": `name: a\nmodel_id: m\nbase_url: ${url}` }, env);
   expect(box.pick()?.apiKey).toBe(apiKey);
 });
+
+test.each([
+  ["preset: Kimi", "https://api.moonshot.ai/v1", "{{MOONSHOT_API_KEY}}", true],
+  ["preset: kimi\nbase_url: https://gateway.test", "https://gateway.test", "", true],
+  ["base_url: https://api.moonshot.cn/v1", "https://api.moonshot.cn/v1", "", true],
+  ["preset: ollama", "http://localhost:11434/v1", "", false],
+])(
+  "a preset gives its address and quirks, and its key only at that address: %j",
+  async (lines, baseUrl, apiKey, needsReasoning) => {
+    await using box = await withProfiles({ "a.yaml": `name: a\nmodel_id: m\n${lines}` }, { OPENAI_API_KEY: "key" });
+    expect(box.pick()).toMatchObject({ baseUrl, apiKey, quirks: { needsReasoning } });
+  },
+);
 
 test("every key becomes a secret before any request", async () => {
   const text =

@@ -1,20 +1,12 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { providers } from "../../server/config/providers.ts";
 import { fails, says } from "../model/index.ts";
-import { apiKey, type Sandbox } from "../support/sandbox.ts";
-import { apis, connected } from "./support.ts";
+import { apiKey } from "../support/sandbox.ts";
+import { apis, beOwnAddress, connected } from "./support.ts";
 
-const original = structuredClone(providers);
 afterEach(() => {
-  Object.assign(providers, structuredClone(original));
   vi.unstubAllEnvs();
+  vi.useRealTimers();
 });
-
-/** Makes the scripted model the providers' own address. */
-function beOwnAddress({ model }: Sandbox) {
-  providers.anthropic.baseUrl = model.url;
-  providers.openai.baseUrl = `${model.url}/v1`;
-}
 
 describe.each(apis)("%s", (api) => {
   test("headers and options are merged in, with their placeholders filled and made secret", async () => {
@@ -125,4 +117,51 @@ test("a command's key is kept until it is rejected, and then fetched once more",
   ]);
   const keys = box.model.requests.map(({ headers }) => headers.authorization?.slice("Bearer ".length));
   expect(keys).toEqual(["x", "x", "xx", "xx", "xxx"]);
+});
+
+test("a command's key is shared by connections, and lasts as long as the setting says", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  const profile = { api_key: "{{!printf x >> runs; cat runs}}" };
+  await using box = await connected({
+    profile,
+    model: says("ok"),
+    settings: { "llm.credential_command.ttl_seconds": 60 },
+  });
+  for (const seconds of [0, 59, 2]) {
+    vi.advanceTimersByTime(seconds * 1000);
+    await box.connect();
+    await box.ask();
+  }
+  expect(box.model.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer x", "Bearer x", "Bearer xx"]);
+});
+
+test("a gateway to OpenAI gets the output limit under the name that it asks for", async () => {
+  await using box = await connected({ model: says("ok") });
+  box.model.configure({ service: "openai" });
+  await box.ask();
+  await box.ask();
+  expect(box.model.requests.map(({ body }) => body.max_completion_tokens)).toEqual([undefined, 16000, 16000]);
+});
+
+test("the raw capture has each request and answer, and no key", async () => {
+  const profile = { http_headers: { "X-Pin": "1234" } };
+  const model = [says("Captured."), fails(401, `Bad key ${apiKey}`)];
+  await using box = await connected({ profile, model, settings: { "log.raw_http_capture": true } });
+  expect((await box.ask()).text).toBe("Captured.");
+  await box.failure();
+  const text = await box.readFile("~/session/llm_raw_http.jsonl");
+  expect(
+    text
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([
+    {
+      version: 1,
+      request: { body: box.model.requests[0]?.raw },
+      response: { status: 200, body: expect.stringMatching(/Captured.*DONE/s) },
+    },
+    { response: { status: 401, body: expect.stringContaining("Bad key [secret]") } },
+  ]);
+  expect(text).not.toMatch(/sk-scripted|"1234"/);
 });

@@ -1,43 +1,31 @@
-import { providers } from "../../config/providers.ts";
-import { Draft } from "../input/draft.ts";
+import type { AgentEvent } from "../../agent/protocol.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
-import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { setup } from "../words/setup.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
+import { type FieldName, type Offer, SetupForm } from "./setup-form.ts";
+import { type Service, services } from "./setup-services.ts";
 
-type FieldName = keyof typeof words.setup.fields;
-
-const { setup } = words;
 const LABEL_CELLS = 9;
-const choices = [
-  {
-    provider: "anthropic",
-    label: providers.anthropic.label,
-    summary: providers.anthropic.defaultModel,
-    ownAddress: false,
-  },
-  { provider: "openai", label: providers.openai.label, summary: providers.openai.defaultModel, ownAddress: false },
-  { provider: "openai", label: setup.other, summary: setup.otherSummary, ownAddress: true },
-] as const;
-type Choice = (typeof choices)[number];
+const SERVICE_CELLS = 12;
+const FIELD_CELLS = 72;
+const MAX_OFFER_ROWS = 8;
 
-interface Form {
-  choice: Choice;
-  names: FieldName[];
-  drafts: Record<FieldName, Draft>;
-}
-
-/** Collects a first model: a provider, then its key and model. */
+/** Collects a first model: a service, then its address and key, then one of its models. */
 export class SetupDialog implements Dialog {
   readonly hasKeyboard = true;
   readonly #host: DialogHost;
-  #form: Form | undefined;
-  /** The highlighted provider, or the field with the caret. */
-  #index = 0;
+  #form: SetupForm | undefined;
+  /** The field with the caret. */
+  #field: FieldName = "apiKey";
+  /** The highlighted service or model, and the first one in view. */
+  #row = 0;
+  #top = 0;
   #complaint = "";
 
   constructor(host: DialogHost) {
@@ -46,7 +34,7 @@ export class SetupDialog implements Dialog {
 
   get hints(): Hint[] {
     const { hints } = words;
-    const next = this.#form && this.#index === this.#form.names.length - 1 ? setup.save : hints.next;
+    const next = this.#field === "modelId" ? setup.save : hints.next;
     return [
       { key: "enter", label: this.#form ? next : hints.choose },
       { key: "escape", label: this.#form ? hints.back : hints.later },
@@ -55,107 +43,145 @@ export class SetupDialog implements Dialog {
   }
 
   handle(stroke: Keystroke): boolean {
-    const form = this.#form;
     const key = stroke.type === "key" ? stroke.name : undefined;
-    const count = (form?.names ?? choices).length;
-    const draft = form?.drafts[form.names[this.#index] ?? "modelId"];
     this.#complaint = "";
-    if (key === "up" || key === "shift+tab") this.#index = (this.#index + count - 1) % count;
-    else if (key === "down" || key === "tab") this.#index = (this.#index + 1) % count;
-    else if (key === "escape" || key === "ctrl+c") this.#back();
-    else if (key === "enter" && !form) this.#choose(choices[this.#index] ?? choices[0]);
-    else if (key === "enter" && this.#index < count - 1) this.#index++;
-    else if (key === "enter") this.#save();
+    if (key === "escape" || key === "ctrl+c") this.#back();
+    else if (this.#form) this.#edit(this.#form, stroke);
+    else if (key === "up" || key === "shift+tab") this.#row = (this.#row + services.length - 1) % services.length;
+    else if (key === "down" || key === "tab") this.#row = (this.#row + 1) % services.length;
+    else if (key === "enter") this.#choose(services[this.#row]);
     // A key pasted a step too early must not land in the input, where it would be drawn.
-    else if (!draft) return stroke.type === "paste" && /^\s*\S+\s*$/.test(stroke.text);
-    else if (stroke.type === "key") draft.press(stroke.name);
-    else draft.insert(stroke.text.replace(/\s/g, ""));
+    else return stroke.type === "paste" && /^\s*\S+\s*$/.test(stroke.text);
     return true;
+  }
+
+  react(event: AgentEvent): void {
+    if (event.type !== "model_list") return;
+    this.#form?.hear(event);
+    this.#host.redraw();
+  }
+
+  scrollBy(lines: number): void {
+    const count = (this.#form?.offers ?? services).length;
+    this.#row = Math.max(0, Math.min(count - 1, this.#row + Math.sign(lines)));
   }
 
   render(width: number, maxHeight: number, theme: Theme): Block {
     const inner = Math.max(1, width - BOX_MARGINS);
     const form = this.#form;
-    const questions = form ? this.#fields(form, inner, theme) : this.#choices(theme);
-    const note = paragraph(this.#complaint || setup.intro, inner, theme.fg[this.#complaint ? "error" : "faint"]);
-    const save = form ? [onClick([button(setup.save, theme.fg.primary, true, theme)], () => this.#save())] : [];
-    const air = { rows: airIf(maxHeight >= 16) };
-    const all = stack(air, questions, { rows: [...airIf(maxHeight >= 10), ...note] }, air, { rows: save });
-    const title = form ? `${setup.title}: ${form.choice.label}` : setup.title;
+    const status = this.#complaint ? { text: this.#complaint, failed: true } : form?.status;
+    const note = paragraph(status?.text ?? setup.intro, inner, theme.fg[status?.failed ? "error" : "faint"]);
+    const air = { rows: airIf(maxHeight >= 20) };
+    const above = stack(air, form ? this.#fields(form, inner, theme) : { rows: [] });
+    const below = stack({ rows: [...airIf(maxHeight >= 10), ...note] }, air);
+    const room = Math.max(1, maxHeight - 2 - above.rows.length - below.rows.length);
+    const list = form
+      ? this.#offers(form, inner, Math.min(room, MAX_OFFER_ROWS), theme)
+      : this.#services(inner, room, theme);
+    const all = stack(above, { rows: list }, below);
+    const title = form ? `${setup.title}: ${form.service.label}` : setup.title;
     const body = { ...all, rows: all.rows.slice(0, Math.max(0, maxHeight - 2)) };
-    return box(body, width, theme.fg.primary, { title: [span(title, theme.bold)] });
+    const place =
+      !form && list.length < services.length ? [span(`${this.#row + 1}/${services.length}`, theme.fg.faint)] : [];
+    return box(body, width, theme.fg.primary, { title: [span(title, theme.bold)], bottomRight: place });
   }
 
-  #choices(theme: Theme): Block {
-    const rows = choices.map((choice, index): Row => {
-      const chosen = index === this.#index;
-      const styles = chosen ? [theme.fg.primary, theme.bold] : [];
-      const name = span(`${chosen ? "›" : " "} ${choice.label.padEnd(LABEL_CELLS)}`, ...styles);
-      return onClick([name, gap(2), span(choice.summary, theme.fg.faint)], () => this.#choose(choice));
+  #services(width: number, room: number, theme: Theme): Row[] {
+    return this.#inView(services, room, (service, chosen) => {
+      const name = this.#name(service.label.padEnd(SERVICE_CELLS), chosen, theme);
+      return onClick(spread([...name, span(service.summary, theme.fg.faint)], [], width), () => this.#choose(service));
     });
-    return { rows };
   }
 
-  #fields({ choice, names, drafts }: Form, width: number, theme: Theme): Block {
+  #offers(form: SetupForm, width: number, room: number, theme: Theme): Row[] {
+    if (this.#field !== "modelId") return [];
+    return this.#inView(form.offers, room, (offer, chosen) => {
+      const { modelId, isTyped, contextTokens } = offer;
+      const note = isTyped ? setup.asTyped : contextTokens ? setup.window(contextTokens) : "";
+      const left = [gap(LABEL_CELLS - "› ".length), ...this.#name(modelId, chosen, theme)];
+      const cells = Math.min(width, LABEL_CELLS + FIELD_CELLS);
+      const fits = LABEL_CELLS + modelId.length + note.length < cells;
+      return onClick(spread(left, fits ? [span(note, theme.fg.faint)] : [], cells), () => this.#save(form, offer));
+    });
+  }
+
+  #name(text: string, chosen: boolean, theme: Theme): Row {
+    return [chosen ? span(`› ${text}`, theme.fg.primary, theme.bold) : span(`  ${text}`)];
+  }
+
+  /** As many of the items as there is room for, the highlighted one among them. */
+  #inView<Item>(items: Item[], room: number, draw: (item: Item, chosen: boolean) => Row): Row[] {
+    this.#top = Math.max(0, this.#row - room + 1, Math.min(this.#top, this.#row, items.length - room));
+    return items.slice(this.#top, this.#top + room).map((item, at) => draw(item, this.#top + at === this.#row));
+  }
+
+  #fields(form: SetupForm, width: number, theme: Theme): Block {
+    const { keyVariable, service, names, drafts } = form;
     const placeholders = {
       baseUrl: setup.addressExample,
-      apiKey: choice.ownAddress ? setup.optional : "",
-      modelId: "",
+      apiKey: keyVariable ? setup.fromVariable(keyVariable) : service.keyVariable ? "" : setup.optional,
+      modelId: this.#field === "modelId" ? setup.filter : (service.defaultModel ?? ""),
     };
     const block: Block = { rows: [] };
-    names.forEach((name, index) => {
+    for (const [y, name] of names.entries()) {
       const { rows, caret } = field(drafts[name], theme, {
-        width: Math.min(72, width - LABEL_CELLS),
+        width: Math.min(FIELD_CELLS, width - LABEL_CELLS),
         maxRows: 1,
         placeholder: placeholders[name],
         secret: name === "apiKey",
-        focus: () => {
-          this.#index = index;
-        },
+        focus: () => this.#focus(form, name),
       });
-      const chosen = index === this.#index;
+      const chosen = name === this.#field;
       const label = span(setup.fields[name].padEnd(LABEL_CELLS), theme.fg[chosen ? "primary" : "muted"]);
       block.rows.push([
         label,
         ...rows.flat().map((piece) => ({ ...piece, style: chosen ? theme.bg.surface : undefined })),
       ]);
-      if (chosen) block.caret = { x: LABEL_CELLS + caret.x, y: index };
-    });
+      if (chosen) block.caret = { x: LABEL_CELLS + caret.x, y };
+    }
     return block;
   }
 
-  #choose(choice: Choice): void {
-    const drafts = { baseUrl: new Draft(), apiKey: new Draft(), modelId: new Draft() };
-    if (!choice.ownAddress) drafts.modelId.insert(choice.summary);
-    this.#form = {
-      choice,
-      drafts,
-      names: choice.ownAddress ? ["baseUrl", "apiKey", "modelId"] : ["apiKey", "modelId"],
-    };
-    this.#index = 0;
+  #edit(form: SetupForm, stroke: Keystroke): void {
+    const { names, drafts, offers } = form;
+    const key = stroke.type === "key" ? stroke.name : undefined;
+    const isLast = this.#field === "modelId";
+    const move = (by: number): void =>
+      this.#focus(form, names.at((names.indexOf(this.#field) + by) % names.length) ?? "modelId");
+    if (isLast && key === "enter") this.#save(form, offers[this.#row]);
+    else if (isLast && key === "down") this.scrollBy(1);
+    else if (isLast && key === "up" && this.#row > 0) this.scrollBy(-1);
+    else if (key === "up" || key === "shift+tab") move(-1);
+    else if (key === "down" || key === "tab" || key === "enter") move(1);
+    else {
+      if (stroke.type === "key") drafts[this.#field].press(stroke.name);
+      else drafts[this.#field].insert(stroke.text.replace(/\s/g, ""));
+      this.#row = 0;
+    }
+  }
+
+  #focus(form: SetupForm, name: FieldName): void {
+    [this.#field, this.#row] = [name, 0];
+    const command = name === "modelId" && form.ask();
+    if (command) this.#host.send(command);
+  }
+
+  #choose(service: Service | undefined): void {
+    if (!service) return;
+    const form = new SetupForm(service, process.env);
+    this.#form = form;
+    // A server of one's own may be anywhere. A public one only needs its key.
+    this.#focus(form, !service.keyVariable ? "baseUrl" : form.keyVariable ? "modelId" : "apiKey");
   }
 
   #back(): void {
     if (!this.#form) this.#host.close();
-    [this.#form, this.#index] = [undefined, 0];
+    else [this.#row, this.#form] = [services.indexOf(this.#form.service), undefined];
   }
 
-  #save(): void {
-    if (!this.#form) return;
-    const { choice, names, drafts } = this.#form;
-    const values = { baseUrl: drafts.baseUrl.value, apiKey: drafts.apiKey.value, modelId: drafts.modelId.value };
-    const valid = {
-      baseUrl: /^https?:\/\//i.test(values.baseUrl) && URL.canParse(values.baseUrl),
-      apiKey: choice.ownAddress || values.apiKey !== "",
-      modelId: values.modelId !== "",
-    };
-    const wrong = names.find((name) => !valid[name]);
-    if (wrong) {
-      [this.#index, this.#complaint] = [names.indexOf(wrong), setup.missing[wrong]];
-      return;
-    }
-    // Every compatible service speaks Chat Completions, but few besides OpenAI speak Responses.
-    const apiStyle = choice.provider === "openai" && !choice.ownAddress ? "responses" : "chat_completions";
-    this.#host.send({ type: "add_model", draft: { provider: choice.provider, apiStyle, ...values } });
+  #save(form: SetupForm, offer: Offer | undefined): void {
+    const { wrong = "modelId" } = form;
+    if (offer && !form.wrong) this.#host.send({ type: "add_model", draft: form.draftOf(offer) });
+    else [this.#field, this.#row, this.#complaint] = [wrong, 0, setup.missing[wrong]];
   }
 }
