@@ -27,7 +27,7 @@ export function acceptSockets(server: Server, gate: Gate, terminals: Terminals):
     if (why) return turnAway(stream, 403, why.message);
     if (request.url !== `/${SOCKET_PATH}`) return turnAway(stream, 404, `The only socket is at /${SOCKET_PATH}.`);
     sockets.handleUpgrade(request, stream, head, (socket) => {
-      const connection = new Connection(socket, { gate, terminals, address: gate.addressOf(request) });
+      const connection = new Connection(socket, { gate, terminals, stream, address: gate.addressOf(request) });
       connections.add(connection);
       socket.on("close", () => connections.delete(connection));
       const hello = earlyHello(request);

@@ -1,3 +1,4 @@
+import type { Duplex } from "node:stream";
 import type { WebSocket } from "ws";
 import { limits } from "../../../shared/limits.ts";
 import { HEARTBEAT_MS, PROTOCOL_VERSION, type Refusal, type ViewerMessage } from "../../../shared/protocol.ts";
@@ -12,6 +13,8 @@ import { type Snapshot, Viewer } from "./viewer.ts";
 
 // How long a refused viewer has to read the reason and close its end.
 const CLOSE_GRACE_MS = 1000;
+// Guests who arrive after this many viewers share one uncompressed copy of the output.
+const CROWD = 10;
 const [GOING_AWAY, POLICY_VIOLATION] = [1001, 1008];
 
 type Hello = Extract<ViewerMessage, { type: "hello" }>;
@@ -19,7 +22,8 @@ type Hello = Extract<ViewerMessage, { type: "hello" }>;
 export interface ConnectionHost {
   gate: Gate;
   terminals: Terminals;
-  /** Where the socket came from. */
+  /** The connection under the socket, and where it came from. */
+  stream: Duplex;
   address: string | undefined;
 }
 
@@ -99,10 +103,12 @@ export class Connection {
   }
 
   #join(identity: Identity, terminal: Terminal, { size, name }: Hello): void {
-    const { gate, terminals, address } = this.#host;
+    const { gate, terminals, stream, address } = this.#host;
     const dismiss = (why: Refusal): void => this.refuse(why);
     const snapshot = (viewer: Viewer): Snapshot | undefined => terminal.view.snapshotFor(viewer);
-    const viewer = new Viewer(this.#socket, { identity, address, rota: terminal.people.rota, snapshot, dismiss });
+    const compresses = identity.role === "owner" || terminal.people.all.length < CROWD;
+    const line = { socket: this.#socket, stream, compresses };
+    const viewer = new Viewer(line, { identity, address, rota: terminal.people.rota, snapshot, dismiss });
     viewer.wantedSize = usableSize(size);
     const requests = new Requests(viewer, terminal);
     const unwatch = gate.watch(identity, dismiss);

@@ -1,9 +1,8 @@
 import { randomBytes } from "node:crypto";
-import type { WebSocket } from "ws";
 import { KiB } from "../../../shared/limits.ts";
 import { ACK_EVERY_BYTES, type Person, type Refusal, type ServerMessage, type Size } from "../../../shared/protocol.ts";
 import type { Identity } from "../roles.ts";
-import { Outbox } from "./outbox.ts";
+import { type Line, Outbox } from "./outbox.ts";
 import type { Rota } from "./rota.ts";
 
 // How far a viewer may lag, beyond its last snapshot, before output is skipped in favour of a new one.
@@ -47,7 +46,7 @@ export class Viewer {
   #behind = false;
   #hidden = false;
 
-  constructor(socket: WebSocket, host: ViewerHost) {
+  constructor(line: Line, host: ViewerHost) {
     const { identity } = host;
     const guest = identity.role === "owner" ? undefined : identity;
     this.identity = identity;
@@ -59,7 +58,7 @@ export class Viewer {
     this.dismiss = host.dismiss;
     this.person = { id: randomBytes(6).toString("base64url"), name: "", role: identity.role };
     this.#host = host;
-    this.#outbox = new Outbox(socket, () => this.#catchUp());
+    this.#outbox = new Outbox(line, () => this.#catchUp());
   }
 
   /** A Buffer is a message that is already JSON. */
