@@ -40,7 +40,11 @@ export async function prepareSession(options: CoreOptions, openId?: string): Pro
       flags.model === undefined && saved.model
         ? savedModel(models.profiles, saved.model)
         : pickModel(models.profiles, flags.model ?? settings["model.profile.active"], models.skipped);
-    const kit = assembleKit({ config, cwd, agent, chosenModel: model, startedMs: log.startedMs }, options.secrets);
+    const kit = assembleKit(
+      { config, cwd, agent, chosenModel: model, startedMs: log.startedMs },
+      options.secrets,
+      options.env,
+    );
     return { store, log, entries, kit, warnings: warning ? [warning] : [] };
   } catch (error) {
     log.close();

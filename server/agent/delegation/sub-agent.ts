@@ -43,7 +43,7 @@ export class SubAgent {
         builtins: profile.tools.builtins.filter((kind) => kind !== "ask_user" && kind !== "todo"),
       },
     };
-    const kit = assembleKit({ ...parent, agent, chosenModel: parent.profile }, options.secrets);
+    const kit = assembleKit({ ...parent, agent, chosenModel: parent.profile }, options.secrets, options.env);
     for (const problem of kit.warnings) emit({ type: "warning", problem });
     const log = new SessionLog(
       new SessionStore(join(folder, "agents")),

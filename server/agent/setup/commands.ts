@@ -22,7 +22,9 @@ export async function reconfigure(
   const agent = findMainAgent(config.agents, change.agent ?? kit.agent.name);
   const model = change.model ?? kit.chosenModel?.id ?? config.settings["model.profile.active"];
   const chosenModel = pickModel(profiles, model, skipped);
-  session.equip(assembleKit({ config, cwd, agent, chosenModel, startedMs: kit.startedMs }, options.secrets));
+  session.equip(
+    assembleKit({ config, cwd, agent, chosenModel, startedMs: kit.startedMs }, options.secrets, options.env),
+  );
 }
 
 export const setupHandlers: Handlers<SetupCommand> = {
