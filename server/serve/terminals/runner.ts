@@ -108,10 +108,10 @@ export class Runner {
     const env: Env = { ...command.env, ...(scopeKey && { [CHANNEL_VARIABLE]: await this.#openChannel(scopeKey) }) };
     const program = startProgram({ ...command, env }, this.#host.size(), this.#host.output);
     this.#program = program;
-    if (!this.#isAgent) endJobsWithServer(program, env);
     this.#host.started(scopeKey, afterCrash);
     void program.ended.then((ending) => this.#ended(ending));
     try {
+      if (!this.#isAgent) endJobsWithServer(program, env);
       this.#folder.save({ process: program.process });
     } catch (error) {
       this.#host.warn(toProblem(error));
