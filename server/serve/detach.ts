@@ -20,17 +20,26 @@ export async function startDetached(
   const log = openLog(makeStateFolder(process.env));
   const flags = [...givenFlags(options).flatMap(({ words }) => words), ...(options.restart ? ["--restart"] : [])];
   const args = [join(__dirname, "icode.cjs"), "serve", "--no-link", "--no-open", ...flags];
-  const child = spawn(process.execPath, args, { cwd: workdir, detached: true, stdio: ["ignore", log.fd, log.fd] });
+  // The shell exits at once, so the server is nobody's descendant: it can outlive the very terminal that started it.
+  const launcher = spawn("/bin/sh", ["-c", '"$@" >&2 & echo $!', "sh", process.execPath, ...args], {
+    cwd: workdir,
+    detached: true,
+    // The server holds the last pipe without knowing, so that closes when it ends.
+    stdio: ["ignore", "pipe", log.fd, "pipe"],
+  });
   closeSync(log.fd);
-  let failed: boolean | undefined;
-  child.on("error", () => (failed = true)).on("exit", (code) => (failed = code !== 0));
-  for (;;) {
-    const [ended, failure] = [failed !== undefined, failed];
-    const running = failure ? undefined : await findServer(process.env);
-    if (running && (ended || running.facts.pid === child.pid)) return { running, started: !ended };
-    if (ended) throw whyNot(log.path, log.startBytes);
+  let [pid, ended] = ["", false];
+  launcher.stdout?.on("data", (data) => (pid += data));
+  launcher.on("error", () => (ended = true)).on("close", () => (ended = true));
+  while (!ended) {
+    const running = await findServer(process.env);
+    if (running && running.facts.pid === Number(pid)) return { running, started: true };
     await sleep(POLL_MS);
   }
+  const error = /^error: (.*)/ms.exec(readFileSync(log.path).subarray(log.startBytes).toString())?.[1]?.trim();
+  const running = error ? undefined : await findServer(process.env);
+  if (running) return { running, started: false };
+  throw new IcodeError("not_started", error ?? `The server ended as it started. See ${log.path}.`);
 }
 
 function openLog(folder: string): { path: string; fd: number; startBytes: number } {
@@ -42,9 +51,4 @@ function openLog(folder: string): { path: string; fd: number; startBytes: number
   } catch (error) {
     throw fileError(`write the server's log ${path}`, error);
   }
-}
-
-function whyNot(path: string, startBytes: number): IcodeError {
-  const said = /^error: (.*)/ms.exec(readFileSync(path).subarray(startBytes).toString())?.[1]?.trim();
-  return new IcodeError("not_started", said ?? `The server ended as it started. See ${path}.`);
 }

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import fastifyStatic from "@fastify/static";
-import Fastify, { type FastifyInstance, type FastifyReply } from "fastify";
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { limits } from "../../shared/limits.ts";
 import { ACCESS_PATH } from "../../shared/protocol.ts";
 import type { Certificate } from "./certificate.ts";
@@ -41,7 +41,7 @@ export function createHttpServer(gate: Gate, pageFolder: string, options: HttpOp
   app.server.on("upgrade", (request) => {
     request.url = withoutBase(request);
   });
-  app.addHook("onRequest", async (request, reply) => {
+  const admit = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> => {
     reply.headers(SAFE_HEADERS);
     const route = request.routeOptions.url;
     if (route === HEALTH_ROUTE) return undefined;
@@ -55,7 +55,9 @@ export function createHttpServer(gate: Gate, pageFolder: string, options: HttpOp
     const who = gate.identify(/^Bearer +(.*)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "");
     if ("reason" in who) return reply.code(401).header("www-authenticate", "Bearer").send(who);
     return who.role === "owner" || route === ACCESS_ROUTE ? undefined : reply.code(403).send(refusal("forbidden"));
-  });
+  };
+  // Asked again once the body is in, since the token may have been replaced while that was held back.
+  app.addHook("onRequest", admit).addHook("preValidation", admit);
 
   const notFound = (_: unknown, reply: FastifyReply): FastifyReply => reply.code(404).send("There is nothing here.");
   app.setNotFoundHandler(notFound);

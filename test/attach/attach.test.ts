@@ -78,7 +78,8 @@ test("the owner joins the local server, types, comes back after a kill and detac
   await owner.screen.waitFor("Offline");
   await server.start();
   await owner.screen.waitFor(/Hello from afar.*Attached/s);
-  owner.type(DETACH);
+  // As a terminal that speaks kitty's protocol sends it.
+  owner.type("\x1b[93;5u");
   expect(await owner.exited).toMatchObject({ code: 0 });
   expect(owner.screen.text()).toContain("Detached");
   expectRestored(owner);
@@ -142,6 +143,20 @@ test("a larger grid is panned, the placeholder hides it, and a suggestion is kep
   await app.screen.waitFor(/was accepted.*Type a suggestion/s);
   expect(all("input")).toEqual([]);
 
+  app.type(DETACH);
+  await app.exited;
+  expectRestored(app);
+});
+
+test("a viewer scrolls back with the wheel and types nothing, and a signal restores the terminal", async () => {
+  const { app, show, all } = await staged("view");
+  await using _ = app;
+  show(40, 5, Array.from({ length: 30 }, (_, y) => `line${y}.`).join("\r\n"));
+  await app.screen.waitFor(/^line25\./);
+  app.wheel("up", { x: 1, y: 1 }, 2);
+  app.type("x");
+  await app.screen.waitFor(/^line19\..*for watching only/s);
+  expect(all("input")).toEqual([]);
   app.kill("SIGTERM");
   await app.exited;
   expectRestored(app);

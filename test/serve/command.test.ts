@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { loadServeToken, readStoredToken } from "../../server/config/serve-token.ts";
 import { icode, sandbox } from "../support/sandbox.ts";
 import { Server, startServer } from "../support/server.ts";
@@ -49,7 +49,8 @@ describe("icode serve", () => {
     expect(await server.stop(signal)).toMatchObject({ code: 0, stderr: "" });
     await viewer.closed;
     expect(viewer.all("refused")).toMatchObject([{ reason: "stopping", retry: true }]);
-    expect(() => process.kill(pid, 0)).toThrow("ESRCH");
+    // It has ended, but the system may not have collected it yet.
+    await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow("ESRCH"), eventually);
     expect(readdirSync(box.path("~/tmp"))).toEqual([".keep"]);
   });
 

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { createServer } from "node:net";
 import { expect, test } from "vitest";
 import { calls } from "../model/index.ts";
-import { type RunOptions, type Sandbox, sandbox } from "../support/sandbox.ts";
+import { icode, type RunOptions, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { linkIn, Server, startServer } from "../support/server.ts";
 import { launch } from "../support/terminal.ts";
 import { attach } from "../support/viewer.ts";
@@ -13,7 +13,7 @@ const commands = (box: Sandbox) => (line: string, options?: RunOptions) =>
 
 test("a second icode serve adds a terminal with its own environment, and stop asks about it", async () => {
   const files = { "other/deep/.keep": "" };
-  const model = [calls("shell", { command: "rm -r deep" })];
+  const model = [calls("bash", { command: "rm -r deep" })];
   await using server = await startServer({ files, model, profile: { api_key: "{{WORK_KEY}}" } });
   const serve = commands(server.box);
 
@@ -81,6 +81,19 @@ test("of several that start at once one wins; it can be replaced, and its log ho
   expect(log).toContain("is serving");
   expect(log).not.toContain(links[0]?.hash.slice("#token=".length));
   expect(statSync(box.path(`${home}/serve`)).mode & 0o777).toBe(0o700);
+});
+
+test("the server can be replaced from one of its own shells, as Share advises", async () => {
+  await using server = await startServer();
+  server.box.defer(() => commands(server.box)("stop --yes"));
+  const { id } = (await server.api("POST api/terminals", { kind: "shell" })).body;
+  const shell = await server.attach({ terminal: id });
+  shell.type(`'${icode.join("' '")}' serve --restart --detach --port ${server.port} --public-url https://box.test\r`);
+  await shell.closed;
+  const reach = async () => (await server.api("GET api/status")).body.reach;
+  await expect.poll(reach, { timeout: 30_000 }).toEqual({ url: "https://box.test/" });
+  // Only now will the commands find it.
+  await expect.poll(async () => (await commands(server.box)("status")).code, { timeout: 30_000 }).toBe(0);
 });
 
 test("after a kill, commands say nothing to whatever has the port, and a new server clears the way", async () => {

@@ -58,8 +58,9 @@ test("the manual's nginx recipe works in a browser, and so does a proxy that str
   for (const path of ["/", "/icode/", "/healthz", "/icode/healthz"])
     expect((await fetch(direct + path)).status).toBe(200);
 
+  await attach(`${direct}/#token=${server.token}`, { headers: { "x-forwarded-for": "192.0.2.1, 192.0.2.7" } });
   const logs = (await box.readFile("~/nginx/access.log")) + (await box.readFile("~/.icode/serve/audit.jsonl"));
-  expect(logs).toContain("GET /icode/");
+  expect(logs).toMatch(/GET \/icode\/.*"address":"192.0.2.7"/s);
   for (const link of [server.link, guestLink]) expect(logs).not.toContain(link.split("#token=")[1]);
 });
 

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
 import { encode } from "uqr";
 import { afterEach, expect, test, vi } from "vitest";
@@ -33,6 +35,12 @@ test("links are made, outlive a kill, expire, and are revoked with the server ru
   const [owner, viewer, driver] = [await server.attach(), await attach(viewLink), await attach(driveLink)];
   const brief = await knock((await server.share("view", { seconds: 1 })).link);
 
+  const slow = request(`${server.url}api/shares`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${server.token}`, "content-type": "application/json", expect: "100-continue" },
+  });
+  await once(slow, "continue");
+
   const revoking = await launch({ box: server.box, args: ["serve", "revoke", listed[1].id] });
   expect(await driver.next("refused")).toMatchObject({ reason: "revoked", retry: false });
   await revoking.screen.waitFor("Replace your token");
@@ -40,6 +48,8 @@ test("links are made, outlive a kill, expire, and are revoked with the server ru
   expect(await revoking.exited).toMatchObject({ code: 0 });
   expect(await owner.next("refused")).toMatchObject({ message: expect.stringContaining("icode serve url") });
   expect([await refusalOf(server.link), await refusalOf(otherDriver.link)]).toEqual(["bad_token", "revoked"]);
+  slow.end(JSON.stringify({ terminal: otherDriver.terminal, role: "drive" }));
+  expect((await once(slow, "response"))[0].statusCode).toBe(401);
   const rotated = linkIn(revoking.output);
   await attach(rotated);
   await viewer.sync();

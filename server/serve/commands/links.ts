@@ -16,6 +16,8 @@ const POWERS: Record<GuestRole, string> = {
   drive: "Whoever has it can type, and so has your shell: they can run any command as you.",
 };
 
+const SHELL_NOTE = "A shell shows all that it has printed, with nothing masked, and takes no suggestions.";
+
 interface LinkOptions {
   terminal?: string;
   qr?: boolean;
@@ -40,6 +42,7 @@ export async function share(options: LinkOptions & { role: GuestRole; expires?: 
     "",
     `This ${role} link is for terminal ${describeTerminal(terminal)}.`,
     POWERS[role],
+    ...(terminal.kind === "shell" ? [SHELL_NOTE] : []),
     `It ends in ${timeLeft(share)}, or with: icode serve revoke ${share.id}`,
   );
   sayReach(reach);
