@@ -51,7 +51,7 @@ export class Session {
     this.queue = new PromptQueue(emit);
     this.approvals = new Approvals(this.scope, choices, entries);
     this.tasks = new Tasks(this.scope);
-    this.changes = new Changes(this.scope);
+    this.changes = new Changes(this.scope, this.tasks);
     this.delegation = new Delegation(this);
     this.listing = new Listing(this.scope, store, () => this.announce());
   }
