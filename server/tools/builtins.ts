@@ -1,19 +1,32 @@
+import { askUser } from "./ask-user.ts";
+import { Cap } from "./cap.ts";
+import { convertDocument } from "./convert-document.ts";
 import { editFile } from "./edit-file.ts";
 import { glob } from "./glob.ts";
 import { grep } from "./grep.ts";
 import { PathPolicy } from "./policy/paths.ts";
 import { readFile } from "./read-file.ts";
 import { createRunner } from "./runner.ts";
-import { ProcessGroups } from "./shell/process-groups.ts";
 import { shellTool } from "./shell.ts";
+import { sleep } from "./sleep.ts";
+import type { AgentState } from "./state.ts";
+import { todoWrite } from "./todo-write.ts";
 import type { Tool } from "./tool.ts";
 import type { Toolbox, ToolboxOptions } from "./toolbox.ts";
+import { viewImage } from "./view-image.ts";
 import { writeFile } from "./write-file.ts";
 
 /** The built-in tools that the agent's profile names, and then the extra ones. */
-export function createToolbox(options: ToolboxOptions): Toolbox {
-  const all: Tool[] = [readFile, writeFile, editFile, grep, glob, shellTool(options.env)];
-  const kinds: string[] = options.agent.tools.builtins;
-  const workspace = { ...options, policy: new PathPolicy(options), seen: new Map(), processes: new ProcessGroups() };
+export function createToolbox(options: ToolboxOptions, state: AgentState): Toolbox {
+  const { agent, env, settings, vision } = options;
+  const reading = [readFile, ...(vision ? [viewImage] : []), convertDocument, grep, glob];
+  const all: Tool[] = [...reading, writeFile, editFile, shellTool(env), todoWrite, askUser, sleep];
+  const kinds: string[] = agent.tools.builtins;
+  const workspace = {
+    ...options,
+    ...state,
+    policy: new PathPolicy(options),
+    cap: new Cap(settings, options.contextShare),
+  };
   return createRunner([...all.filter(({ kind }) => kinds.includes(kind)), ...options.extraTools], workspace);
 }

@@ -19,15 +19,21 @@ export const glob = defineTool({
     return planSearch({ path, pattern }, workspace, async (scope): Promise<Outcome> => {
       // Files arrive in no order. Keeping the first few by name gives the same answer each time, in flat memory.
       let first: string[] = [];
+      let last: string | undefined;
       let total = 0;
-      const { code } = await scope.list((file) => {
+      const { code } = await scope.list((printed) => {
         total++;
-        if (first.push(file) > 10 * most) first = first.sort().slice(0, most);
+        if (last !== undefined && printed > last) return true;
+        if (first.push(printed) > 2 * most) {
+          first = first.sort().slice(0, most);
+          last = first.at(-1);
+        }
+        return true;
       });
       const lines = first
         .sort()
         .slice(0, most)
-        .map((file) => shortPath(file, workspace.cwd));
+        .map((printed) => shortPath(scope.pathOf(printed), workspace.cwd));
       if (total === 0) lines.push(`No files match. ${SKIPPED_NOTE}`);
       if (total > most) lines.push(`[${most} of ${total} files. Narrow the pattern or the path to see others.]`);
       if (code === null) lines.push(TIMEOUT_NOTE);

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { fileError, IcodeError } from "../base/problem.ts";
 import { systemString, wholeNumber } from "./arguments.ts";
-import { counted, cutLine, PAGE_CHARS } from "./cap.ts";
-import { inspectFile, notFound, stampOf } from "./files/inspect.ts";
+import { counted, cutLine } from "./cap.ts";
+import { stampOf } from "./files/inspect.ts";
 import { scanLines } from "./files/lines.ts";
-import { locate, shortPath } from "./files/target.ts";
-import { defineTool, type Outcome, type Plan } from "./tool.ts";
+import { planRead } from "./files/read.ts";
+import { defineTool, type Outcome } from "./tool.ts";
 
 const MAX_LINE_CHARS = 2048;
 
@@ -21,22 +21,19 @@ export const readFile = defineTool({
     limit: wholeNumber(1).default(2000).describe("Most lines to read"),
   }),
   labelledBy: "path",
-  plan({ path, offset, limit }, workspace): Plan {
-    const { cwd, secrets } = workspace;
-    const target = locate(path, workspace);
-    const name = shortPath(target.real, cwd);
-    const stats = inspectFile(target.real, cwd);
-    if (!stats) throw notFound(target.real, cwd);
-    const first = Math.max(offset, 1);
-
-    const run: Plan["run"] = async ({ signal }): Promise<Outcome> => {
+  plan: ({ path, offset, limit }, workspace) =>
+    planRead(path, workspace, Number.POSITIVE_INFINITY, async (file, { signal }): Promise<Outcome> => {
+      const { secrets, cap } = workspace;
+      const { name, stats } = file;
+      const first = Math.max(offset, 1);
       const lines: string[] = [];
-      let room = PAGE_CHARS;
+      let room = cap.page;
       let cut = false;
-      const total = await scanLines({ path: target.real, name }, first, signal, (line, number) => {
+      const most = limit === 1 ? cap.chars : MAX_LINE_CHARS;
+      const total = await scanLines(file, first, signal, (line, number) => {
         const whole = secrets.mask(line);
-        const shown = cutLine(whole, limit === 1 ? PAGE_CHARS : MAX_LINE_CHARS);
-        room -= `${number}|\n`.length + shown.length;
+        const shown = cutLine(whole, lines.length === 0 ? Math.min(cap.head(whole).length, most) : most);
+        room -= cap.share(`${number}|${shown}\n`);
         if (room < 0 && lines.length > 0) return false;
         cut ||= shown !== whole;
         return lines.push(`${number}|${shown}`) < limit;
@@ -46,7 +43,7 @@ export const readFile = defineTool({
       if (total && first > total) {
         throw new IcodeError("past_end", `${name} has only ${counted(total, "line")}. Use a smaller offset.`);
       }
-      workspace.seen.set(target.real, stampOf(stats));
+      workspace.seen.set(file.path, stampOf(stats));
 
       const next = first + lines.length;
       const more = total === undefined || next <= total;
@@ -54,16 +51,10 @@ export const readFile = defineTool({
       const text = [heading, ...lines];
       if (cut && limit === 1) text.push("[To see the rest of this line, use a command such as cut -c.]");
       else if (cut) text.push("[To see more of a cut line, read it with limit=1.]");
+      if (lines.some((line) => line.includes("\ufffd"))) text.push("[\ufffd stands for a byte that is not UTF-8.]");
       if (more) text.push(`[Continue with offset=${next}.]`);
       const summary =
         lines.length > 0 && (more || first > 1) ? `lines ${first}–${next - 1}` : counted(lines.length, "line");
       return { text: text.join("\n"), view: { kind: "summary", summary } };
-    };
-    return {
-      findings: workspace.policy.read(target),
-      subject: () => ({ kind: "read", path: target.real }),
-      basis: target.real,
-      run,
-    };
-  },
+    }),
 });

@@ -35,13 +35,24 @@ const diffViewSchema = z.object({
 });
 export type DiffView = z.infer<typeof diffViewSchema>;
 
+export const todoSchema = z.strictObject({
+  content: z.string().trim().min(1),
+  status: z.enum(["pending", "in_progress", "completed"]).default("pending"),
+  active_form: z.string().optional().describe("As in: Running the tests"),
+});
+export type Todo = z.infer<typeof todoSchema>;
+
 /** What a person is shown of a result. A result without one is shown as its text. */
 export const toolViewSchema = z.discriminatedUnion("kind", [
   /** A few words, such as "120 lines". The result's text is the full story. */
   z.object({ kind: z.literal("summary"), summary: z.string() }),
   diffViewSchema,
-  /** The output is the result's text, less its closing `[exit_code: N]` line. */
-  z.object({ kind: z.literal("command"), exitCode: z.number() }),
+  /** The output is the result's text, less its closing `[exit_code: N]` line. One that is still running has no code. */
+  z.object({ kind: z.literal("command"), exitCode: z.number().optional(), backgroundPid: z.number().optional() }),
+  z.object({ kind: z.literal("todos"), todos: z.array(todoSchema) }),
+  /** What the user said to each question. */
+  z.object({ kind: z.literal("answers"), answers: z.array(z.object({ question: z.string(), answer: z.string() })) }),
+  z.object({ kind: z.literal("links"), links: z.array(z.object({ title: z.string(), url: z.string() })) }),
   /** A sub-agent's work. `steps` is the end of its live output, and `log` the id of its own log. */
   z.object({ kind: z.literal("agent"), steps: z.string(), calls: z.number(), usage: usageSchema, log: z.string() }),
 ]);
@@ -53,5 +64,7 @@ export const toolResultSchema = z.object({
   text: z.string(),
   view: toolViewSchema.optional(),
   images: z.array(imageSchema).optional(),
+  /** The command that ran, if the user changed the model's. */
+  edited: z.string().optional(),
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;

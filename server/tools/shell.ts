@@ -2,10 +2,11 @@ import * as z from "zod";
 import type { Env } from "../base/home.ts";
 import { IcodeError } from "../base/problem.ts";
 import { systemString, wholeNumber } from "./arguments.ts";
-import { inspect, notFound } from "./files/inspect.ts";
+import { inspect } from "./files/inspect.ts";
+import { notFound } from "./files/not-found.ts";
 import { locate } from "./files/target.ts";
 import { chooseShell } from "./shell/choose.ts";
-import { defineTool, type Outcome, type Plan, type Tool } from "./tool.ts";
+import { defineTool, type Outcome, type Plan, type Tool, type Workspace } from "./tool.ts";
 
 // Linux takes no single argument over 128 KiB.
 const MAX_COMMAND_BYTES = 120_000;
@@ -18,17 +19,20 @@ export function shellTool(env: Env): Tool {
     kind: "shell",
     description:
       `Run a ${shell.name} command and get its output and exit code. Each call is a new shell with no stdin or ` +
-      "terminal. Long output is cut and saved to a file. Use the other tools to read, search and edit files.",
+      "terminal. Long output is cut and saved to a file. End a server with & to leave it running. " +
+      "Use the other tools to read, search and edit files.",
     input: z.strictObject({
       command: systemString,
       reason: z.string().optional().describe("A few words for the user, if they are asked to approve"),
-      timeout: wholeNumber(1).default(120).describe("Seconds until it is killed"),
+      timeout: wholeNumber(1).default(120).describe("Seconds until it moves to the background"),
       workdir: systemString.optional(),
     }),
     labelledBy: "command",
     async plan({ command, reason, timeout, workdir: folder = "." }, workspace, signal): Promise<Plan> {
       const { cwd, policy, secrets } = workspace;
       if (!command.trim()) throw new IcodeError("empty_command", "command is empty. Give the command to run.");
+      const pid = Number(/^\s*kill -- -(\d+)\s*$/.exec(command)?.[1]);
+      if (workspace.processes.find(pid)) return planStop(command, pid, workspace);
       if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
         const advice = "Put long text in a file with write_file.";
         throw new IcodeError("too_large", `The command is over the limit of ${MAX_COMMAND_BYTES} bytes. ${advice}`);
@@ -55,9 +59,22 @@ export function shellTool(env: Env): Tool {
         async run(hooks): Promise<Outcome> {
           const { execute } = await import("./shell/execute.ts");
           const timeoutSeconds = Math.min(timeout, MAX_TIMEOUT_SECONDS);
-          return execute({ ...judged, shell, workdir, timeoutSeconds }, workspace, hooks);
+          return execute({ ...judged, shell, workdir, timeoutSeconds, written: command }, workspace, hooks);
         },
       };
     },
   });
+}
+
+/** An agent may always stop its own background command, whatever else it may not run. No shell takes part. */
+function planStop(command: string, pid: number, { cwd, session }: Workspace): Plan {
+  return {
+    findings: [],
+    subject: () => ({ kind: "command", command, workdir: cwd }),
+    basis: pid,
+    async run(): Promise<Outcome> {
+      await session.background.stop(pid);
+      return { text: "Stopped.\n[exit_code: 0]", view: { kind: "command", exitCode: 0 } };
+    },
+  };
 }

@@ -1,16 +1,18 @@
 import type * as z from "zod";
+import type { Cap } from "./cap.ts";
+import type { ApprovalNeed } from "./policy/need.ts";
 import type { Finding, PathPolicy } from "./policy/paths.ts";
 import type { ToolKind, ToolResult } from "./result.ts";
-import type { ProcessGroups } from "./shell/process-groups.ts";
-import type { ApprovalNeed, CallHooks, ToolboxOptions, Writes } from "./toolbox.ts";
+import type { AgentState } from "./state.ts";
+import type { CallHooks, ToolboxOptions, Writes } from "./toolbox.ts";
 
-/** What the tools of one session share. */
-export interface Workspace extends ToolboxOptions {
+/** What the tools of one agent share. */
+export interface Workspace extends ToolboxOptions, AgentState {
   policy: PathPolicy;
-  /** The stamp of each file when the model last read or wrote it, by resolved path. */
-  seen: Map<string, string>;
-  processes: ProcessGroups;
+  cap: Cap;
 }
+
+export type RunHooks = Pick<CallHooks, "signal" | "onOutput" | "callId" | "siblings">;
 
 export interface Outcome extends Partial<ToolResult> {
   text: string;
@@ -26,7 +28,7 @@ export interface Plan {
   basis: unknown;
   /** Unset: it changes no file. */
   writes?: Writes;
-  run(hooks: Pick<CallHooks, "signal" | "onOutput" | "callId" | "siblings">): Promise<Outcome>;
+  run(hooks: RunHooks): Promise<Outcome>;
 }
 
 export interface Tool<Input = unknown> {
@@ -34,8 +36,8 @@ export interface Tool<Input = unknown> {
   kind: ToolKind;
   description: string;
   input: z.ZodType<Input>;
-  /** The argument that names a call on its card. */
-  labelledBy: string;
+  /** The argument that names a call on its card, or a way to name it from arguments that have not been checked. */
+  labelledBy: string | ((input: Record<string, unknown>) => string);
   /** Changes nothing. Throws an `IcodeError` for a call that is bound to fail, so that nobody is asked about it. */
   plan(input: Input, workspace: Workspace, signal: AbortSignal): Plan | Promise<Plan>;
 }
@@ -43,4 +45,9 @@ export interface Tool<Input = unknown> {
 /** The schema gives the tool its argument type, its validation and what the model is shown. */
 export function defineTool<Input>(tool: Tool<Input>): Tool<Input> {
   return tool;
+}
+
+/** For a call that touches nothing of the user's. `summary` is shown only if they have asked to approve such calls. */
+export function harmless(summary: string, run: Plan["run"]): Plan {
+  return { findings: [], subject: () => ({ kind: "call", summary }), basis: undefined, run };
 }

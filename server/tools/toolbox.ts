@@ -4,28 +4,11 @@ import type { AgentProfile } from "../config/agents.ts";
 import type { Settings } from "../config/settings.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import type { ToolSpec } from "../models/model.ts";
-import type { CallLabel, DiffView, ToolResult } from "./result.ts";
+import type { ApprovalNeed, Verdict } from "./policy/need.ts";
+import type { CallLabel, ToolResult } from "./result.ts";
 import type { Tool } from "./tool.ts";
 
-/** One reason why a call may not run unasked. */
-export interface Concern {
-  /** `command`: not known to be read-only. `write`: in the working directory, but no repository could undo it. */
-  kind: "command" | "write" | "sensitive" | "outside_read" | "outside_write";
-  /** A sentence for a person. It names the resolved path where that differs from the one given. */
-  text: string;
-}
-
-export interface ApprovalNeed {
-  /** Never empty. */
-  concerns: Concern[];
-  subject:
-    | { kind: "command"; command: string; workdir: string; reason?: string }
-    | { kind: "change"; diff: DiffView }
-    | { kind: "read"; path: string };
-}
-
-/** `message` is the result that the model gets in place of the tool's. */
-export type Verdict = { approved: true } | { approved: false; message: string };
+export type { ApprovalNeed, Concern, Verdict } from "./policy/need.ts";
 
 /** What a call may change: these resolved paths, or anything, as a command may. */
 export type Writes = string[] | "anything";
@@ -60,6 +43,8 @@ export interface ToolboxOptions {
   agent: AgentProfile;
   /** Whether the model can see images. */
   vision: boolean;
+  /** How much a text takes up of what one result may cost the model's context: 1 is all of it. */
+  contextShare?(text: string): number;
   /** Offered after the agent's built-in tools. */
   extraTools: readonly Tool[];
 }

@@ -73,13 +73,6 @@ test("an interrupt sends TERM to the whole group, then KILL", async () => {
   await expect.poll(() => isRunning(Number.parseInt(text, 10))).toBe(false);
 });
 
-test("a command is killed at its timeout, and the model is told", async () => {
-  await using shop = await workshop();
-  const { status, text } = await shop.call("bash", { command: "echo $$; exec sleep 600", timeout: 1 });
-  expect([status, text]).toEqual(["failed", expect.stringMatching(/timeout of 1 s.*\n\[exit_code: 124\]$/)]);
-  expect(isRunning(Number.parseInt(text, 10))).toBe(false);
-});
-
 test("plain text comes out the same however the output is cut up", () => {
   const token = fc.constantFrom(
     ["a", "a"],

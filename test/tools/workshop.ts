@@ -3,7 +3,10 @@ import { Secrets } from "../../server/base/secrets.ts";
 import { builtinAgents } from "../../server/config/builtin-agents.ts";
 import { loadSettings } from "../../server/config/settings.ts";
 import { createToolbox } from "../../server/tools/builtins.ts";
-import type { ApprovalNeed, CallHooks } from "../../server/tools/toolbox.ts";
+import type { ToolEvent } from "../../server/tools/events.ts";
+import type { ApprovalNeed } from "../../server/tools/policy/need.ts";
+import { AgentState, SessionState } from "../../server/tools/state.ts";
+import type { CallHooks } from "../../server/tools/toolbox.ts";
 import { apiKey, type SandboxOptions, sandbox } from "../support/sandbox.ts";
 
 /** A toolbox in a throw-away project. Unless a call says otherwise, every request is approved. */
@@ -12,18 +15,24 @@ export async function workshop(options: SandboxOptions & { cwd?: string } = {}) 
   const secrets = new Secrets();
   secrets.add(apiKey);
   const outputDir = box.path("~/.icode/sessions/ours/output");
-  const tools = createToolbox({
-    cwd: box.path(options.cwd ?? "."),
-    home: box.icodeHome,
-    outputDir,
-    env: box.env,
-    secrets,
-    imageFolder: box.path("~/.icode/sessions/ours/attachments"),
-    settings: (await loadSettings(box.env)).settings,
-    agent: builtinAgents[0],
-    vision: true,
-    extraTools: [],
-  });
+  const events: ToolEvent[] = [];
+  const session = new SessionState(box.path("~/.icode/sessions/ours"), (event) => events.push(event));
+  const state = new AgentState(session);
+  const tools = createToolbox(
+    {
+      cwd: box.path(options.cwd ?? "."),
+      home: box.icodeHome,
+      outputDir,
+      env: box.env,
+      secrets,
+      imageFolder: box.path("~/.icode/sessions/ours/attachments"),
+      settings: (await loadSettings(box.env)).settings,
+      agent: builtinAgents[0],
+      vision: true,
+      extraTools: [],
+    },
+    state,
+  );
   box.defer(() => tools.close());
 
   async function call(name: string, args: unknown, hooks: Partial<CallHooks> = {}) {
@@ -60,7 +69,7 @@ export async function workshop(options: SandboxOptions & { cwd?: string } = {}) 
     return result?.asked ?? [];
   }
 
-  return Object.assign(box, { tools, call, judge });
+  return Object.assign(box, { tools, call, judge, events, session, state });
 }
 
 export const decline = async () => ({ approved: false as const, message: "Declined." });

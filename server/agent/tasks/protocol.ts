@@ -1,2 +1,1 @@
-export type TaskCommand = never;
-export type TaskEvent = never;
+export type { ToolCommand as TaskCommand, ToolEvent as TaskEvent } from "../../tools/events.ts";

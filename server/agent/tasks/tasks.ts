@@ -1,41 +1,83 @@
-import { IcodeError } from "../../base/problem.ts";
 import { createToolbox } from "../../tools/builtins.ts";
+import { counted, cutLine } from "../../tools/cap.ts";
+import { AgentState, SessionState } from "../../tools/state.ts";
 import type { Tool } from "../../tools/tool.ts";
-import type { Toolbox } from "../../tools/toolbox.ts";
+import type { Toolbox, ToolboxOptions } from "../../tools/toolbox.ts";
+import { textTokens } from "../context/tokens.ts";
 import type { Attached } from "../queue.ts";
 import type { Scope } from "../scope.ts";
 
+const MAX_NAME_CHARS = 60;
+
 /** What the session's tools keep going beyond one call, and beyond a change of agent, model or directory. */
 export class Tasks {
+  readonly state: SessionState;
   readonly #session: Scope;
+  readonly #main: AgentState;
 
   constructor(session: Scope) {
     this.#session = session;
+    this.state = new SessionState(session.folder, session.emit);
+    this.#main = new AgentState(this.state);
+  }
+
+  get hasBackground(): boolean {
+    return this.state.background.commands.length > 0;
   }
 
   /** For the session's own scope, or a sub-agent's. Only a sub-agent's toolbox is ever closed by its user. */
   toolbox(scope: Scope, subAgents: readonly Tool[] = []): Toolbox {
-    const options = scope.toolboxOptions;
-    return createToolbox({ ...options, extraTools: [...subAgents, ...options.extraTools] });
+    const { agent, extraTools, ...rest } = scope.toolboxOptions;
+    const canAsk = scope.options.frontEnd === "tui";
+    const builtins = agent.tools.builtins.filter((kind) => canAsk || kind !== "ask_user");
+    const options: ToolboxOptions = {
+      ...rest,
+      agent: { ...agent, tools: { ...agent.tools, builtins } },
+      extraTools: [...subAgents, ...extraTools],
+      contextShare: (text) => textTokens(text) / scope.context.maxResultTokens,
+    };
+    return createToolbox(options, scope === this.#session ? this.#main : new AgentState(this.state));
   }
 
   /** Ends the processes that a dead icode left running in this session. */
-  async endLeftovers(): Promise<void> {}
+  async endLeftovers(): Promise<void> {
+    if (await this.state.record.endLeftovers())
+      this.#main.inbox.post("icode restarted. No earlier command is running now.");
+  }
 
   /** Copies a prompt's files into the session, checking and scaling the images. */
-  async attach(_paths: string[]): Promise<Attached> {
-    throw new IcodeError("no_vision", "This model cannot see images.");
+  async attach(paths: string[]): Promise<Attached> {
+    return (await import("./attach.ts")).attach(paths, this.#session.toolboxOptions);
   }
 
   /** What to tell the model before its next request. */
-  notices(_atPrompt: boolean): string[] {
-    return [];
+  notices(atPrompt: boolean): string[] {
+    const { inbox } = this.#main;
+    inbox.hasMessage = false;
+    if (atPrompt) this.state.searchesThisTurn = 0;
+    return [...inbox.news.splice(0), ...(atPrompt ? this.state.background.reminder() : [])];
   }
 
   /** A message has been queued. */
-  wake(): void {}
+  wake(): void {
+    this.#main.inbox.knock();
+  }
 
-  close(): Promise<void> {
-    return this.#session.toolbox.close();
+  /** The turns from this time on are being discarded, so the model will know nothing of what they started or read. */
+  async stopSince(atMs: number): Promise<void> {
+    const { background } = this.state;
+    const discarded = background.commands.filter(({ startedMs }) => startedMs >= atMs);
+    await Promise.all(discarded.map(({ pid }) => background.stop(pid)));
+    this.#main.seen.clear();
+  }
+
+  async close(): Promise<void> {
+    const names = this.state.background.commands.map(({ command }) => cutLine(command, MAX_NAME_CHARS));
+    await this.stopSince(0);
+    await this.#main.processes.stopAll();
+    // The interface asks first.
+    if (names.length === 0 || this.#session.options.frontEnd === "tui") return;
+    const message = `Stopped ${counted(names.length, "background command")} as the run ended: ${names.join("; ")}`;
+    this.#session.emit({ type: "warning", problem: { code: "background_stopped", message } });
   }
 }

@@ -2,6 +2,8 @@ import { fork } from "node:child_process";
 import { createRequire } from "node:module";
 import pLimit from "p-limit";
 import { IcodeError, type Problem } from "../../base/problem.ts";
+import type { Image } from "../../models/conversation.ts";
+import type { ToolboxOptions } from "../toolbox.ts";
 import { type Answer, type Jobs, tooComplex } from "./jobs.ts";
 
 const TIMEOUT_SECONDS = 120;
@@ -33,4 +35,13 @@ export function convert<Kind extends keyof Jobs>(
     child.send({ kind, input });
   };
   return inTurn(() => new Promise(run));
+}
+
+/** Checks and scales an image, and keeps it among the session's attachments. */
+export function convertImage(
+  { path, name }: { path: string; name: string },
+  { settings, imageFolder: folder }: Pick<ToolboxOptions, "settings" | "imageFolder">,
+  signal?: AbortSignal,
+): Promise<Image> {
+  return convert("image", { path, name, folder, maxBytes: settings["tools.image.send_limit_kb"] * 1024 }, signal);
 }

@@ -1,9 +1,7 @@
-import { readdirSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, parse } from "node:path";
+import { existsSync, type Stats, statSync } from "node:fs";
 import { fileError, IcodeError } from "../../base/problem.ts";
-import { attempt, isWithin, shortPath } from "./target.ts";
-
-const MAX_SUGGESTIONS = 20;
+import { imageFormat } from "./formats.ts";
+import { isWithin, shortPath } from "./target.ts";
 
 /** Undefined if nothing is there. Refuses pipes, sockets and devices: opening one can block, or never end. */
 export function inspect(path: string, cwd: string): Stats | undefined {
@@ -12,6 +10,11 @@ export function inspect(path: string, cwd: string): Stats | undefined {
     stats = statSync(path, { throwIfNoEntry: false });
   } catch (error) {
     throw fileError(`open ${shortPath(path, cwd)}`, error);
+  }
+  // A write would otherwise quietly make it again, empty but for that file.
+  if (!stats && isWithin(cwd, path) && !existsSync(cwd)) {
+    const advice = "Do not make it again: stop, and ask the user to restore it or choose another.";
+    throw new IcodeError("workdir_gone", `The working directory, ${cwd}, no longer exists. ${advice}`);
   }
   if (!stats || stats.isFile() || stats.isDirectory()) return stats;
   throw new IcodeError("not_a_file", `${shortPath(path, cwd)} is a pipe, socket or device. Name a regular file.`);
@@ -28,26 +31,17 @@ export function stampOf({ ino, size, mtimeMs }: Stats): string {
   return `${ino}:${size}:${mtimeMs}`;
 }
 
-export function refuseBinary(start: Buffer, name: string): void {
-  if (!start.includes(0)) return;
-  const advice = "Use a command such as file, xxd or iconv on it.";
-  throw new IcodeError("binary_file", `${name} holds NUL bytes, so it is binary or UTF-16, not UTF-8 text. ${advice}`);
+export function refuseOver(mib: number, name: string, { size }: Stats): void {
+  if (size > mib * 2 ** 20)
+    throw new IcodeError("too_large", `${name} is over the limit of ${mib} MiB. Use a smaller file.`);
 }
 
-/** Says what is in the last folder of the path that does exist, likeliest names first. */
-export function notFound(path: string, cwd: string): IcodeError {
-  let missing = path;
-  let names: string[] | undefined;
-  for (; missing !== cwd && isWithin(cwd, missing); missing = dirname(missing)) {
-    names = attempt(() => readdirSync(dirname(missing)));
-    if (names) break;
-  }
-  const stem = parse(basename(missing).toLowerCase()).name.slice(0, 4);
-  const alike = names?.filter((name) => name.toLowerCase().startsWith(stem)) ?? [];
-  const nearby = (alike.length > 0 ? alike : (names ?? []).filter((name) => !name.startsWith(".")))
-    .slice(0, MAX_SUGGESTIONS)
-    .map((name) => shortPath(join(dirname(missing), name), cwd));
-  const hint = nearby.length > 0 ? ` Nearby: ${nearby.join(", ")}.` : "";
-  const advice = `Relative paths start at ${cwd}; glob finds a file by name.`;
-  return new IcodeError("not_found", `${shortPath(path, cwd)} does not exist.${hint} ${advice}`);
+export function refuseBinary(start: Buffer, name: string): void {
+  if (!start.includes(0)) return;
+  const [what, advice] = imageFormat(start)
+    ? ["an image", "Use view_image if you have it."]
+    : /\.(pdf|docx|pptx|xlsx?)$/i.test(name)
+      ? ["a document", "Use convert_document if you have it."]
+      : ["binary", "Use a command such as file, xxd or iconv on it."];
+  throw new IcodeError("binary_file", `${name} holds NUL bytes: it is ${what}, not text. ${advice}`);
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join, sep } from "node:path";
 import picomatch from "picomatch";
 import { IcodeError } from "../../base/problem.ts";
-import { inspect, notFound } from "../files/inspect.ts";
+import { inspect } from "../files/inspect.ts";
+import { notFound } from "../files/not-found.ts";
 import { locate } from "../files/target.ts";
 import type { Outcome, Plan, Workspace } from "../tool.ts";
 import { type Ending, readRecords } from "./records.ts";
@@ -10,11 +11,13 @@ const TIMEOUT_MS = 30_000;
 
 /** The files that one search covers. ripgrep prints their paths relative to a folder of its own. */
 export interface Scope {
-  /** The absolute path of a file that ripgrep printed, unless the pattern leaves it out. */
-  admit(printed: string): string | undefined;
+  /** Whether the pattern takes in a file that ripgrep printed. */
+  admits(printed: string): boolean;
+  /** Absolute. */
+  pathOf(printed: string): string;
   ripgrep(args: readonly string[], separator: "\n" | "\0", take: (record: string) => boolean): Promise<Ending>;
-  /** Hands over the absolute path of each file. */
-  list(take: (path: string) => void): Promise<Ending>;
+  /** Hands over each file as it was printed, until `take` returns false. */
+  list(take: (printed: string) => boolean): Promise<Ending>;
   /** Whether it is a single file, named by the call. */
   isFile: boolean;
 }
@@ -28,7 +31,7 @@ export function planSearch(
   workspace: Workspace,
   search: (scope: Scope) => Promise<Outcome>,
 ): Plan {
-  const { cwd, env, secrets } = workspace;
+  const { cwd, env, secrets, settings } = workspace;
   const [, folders = "", rest = ""] = /^((?:[^*?[{!/]*\/)*)(.*)$/s.exec(pattern) ?? [];
   const target = locate(/^~?\//.test(folders) ? folders : join(path, folders || "."), workspace);
   const stats = inspect(target.real, cwd);
@@ -38,19 +41,25 @@ export function planSearch(
 
   const negated = rest.startsWith("!");
   const glob = rest.slice(negated ? 1 : 0) || "**";
-  const matches = picomatch(pattern.includes("/") ? glob : `**/${glob}`, { windows: sep === "\\" });
+  const whole = pattern.includes("/") ? glob : `**/${glob}`;
+  const matches = picomatch(whole, { windows: sep === "\\" });
   const selection = ["--no-config", "--no-require-git", "--no-messages", "--null"];
   if (!negated && /(^|[/{,])\./.test(glob)) selection.push("--hidden", "--glob=!.git");
+  if (!settings["tools.search.respect_gitignore"]) selection.push("--no-ignore-vcs");
   // Spares ripgrep the files that could never be admitted.
   const extension = negated ? undefined : /\*\.\w+$/.exec(glob)?.[0];
   if (extension) selection.push(`--type-add=wanted:${extension}`, "--type=wanted");
+  // Matching would add as much time as ripgrep itself takes, and for the commonest patterns it has done the work.
+  const admitsAll = !negated && /^\*\*(\/\*(\.\w+)?|\/\*\*)?$/.test(whole);
 
   const run: Plan["run"] = async ({ signal }): Promise<Outcome> => {
     const rgPath = await findRipgrep();
     const source = { cwd: folder, env: secrets.strip(env), signal, timeoutMs: TIMEOUT_MS };
     const scope: Scope = {
       isFile,
-      admit: (printed) => (isFile || matches(printed.slice(2)) !== negated ? join(folder, printed) : undefined),
+      admits: (printed) =>
+        isFile || (admitsAll && !printed.includes(`${sep}.`)) || matches(printed.slice(2)) !== negated,
+      pathOf: (printed) => join(folder, printed),
       ripgrep: (args, separator, take) =>
         readRecords(
           rgPath,
@@ -58,12 +67,7 @@ export function planSearch(
           { ...source, separator },
           take,
         ),
-      list: (take) =>
-        scope.ripgrep(["--files"], "\0", (printed) => {
-          const file = scope.admit(printed);
-          if (file) take(file);
-          return true;
-        }),
+      list: (take) => scope.ripgrep(["--files"], "\0", (printed) => !scope.admits(printed) || take(printed)),
     };
     return search(scope);
   };

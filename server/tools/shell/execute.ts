@@ -1,148 +1,104 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { constants } from "node:os";
-import { Readable } from "node:stream";
-import type { Env } from "../../base/home.ts";
-import { errorText, IcodeError } from "../../base/problem.ts";
-import type { Outcome, Plan, Workspace } from "../tool.ts";
-import type { Shell } from "./choose.ts";
+import { after, race, upon } from "../race.ts";
+import type { Outcome, RunHooks, Workspace } from "../tool.ts";
+import { MAX_BACKGROUND, stopCommand } from "./background.ts";
+import { exitCodeOf, type Launch, launch } from "./launch.ts";
 import { CommandOutput } from "./output.ts";
+import { membersOf } from "./process-table.ts";
+import { MARK_VARIABLE } from "./record.ts";
 
 // How long output may keep coming after the shell has exited, if what it left running holds the pipe open.
 const DRAIN_MS = 200;
+// The same when nothing seems to be left, and the machine may only be slow.
+const SLOW_DRAIN_MS = 2000;
+const NO_ROOM = `${MAX_BACKGROUND} commands are in the background already, which is the limit`;
 
-/** Nobody is there to answer a prompt, close an editor or turn a page. */
-const UNATTENDED: Env = {
-  TERM: "dumb",
-  NO_COLOR: "1",
-  PAGER: "cat",
-  GIT_PAGER: "cat",
-  MANPAGER: "cat",
-  EDITOR: "false",
-  VISUAL: "false",
-  GIT_EDITOR: "true",
-  GIT_SEQUENCE_EDITOR: "true",
-  GIT_TERMINAL_PROMPT: "0",
-  SSH_ASKPASS_REQUIRE: "never",
-  PYTHONUNBUFFERED: "1",
-};
-
-/**
- * Node's pipes are sockets, on which `> /dev/stderr` fails, so `cat` lends the command a real one. Both streams share
- * it and so keep their order. The exit code comes back on descriptor 3. The traps let last words through after a TERM.
- */
-const PLUMBING = `trap : TERM; { trap : TERM; "$@" 2>&1 3>&-; echo $? >&3; } | { trap '' TERM; exec /bin/cat 3>&-; }`;
-
-export interface Execution {
-  shell: Shell;
-  command: string;
-  workdir: string;
-  env: Env;
+export interface Execution extends Launch {
+  /** The command as the model wrote it. */
+  written: string;
   timeoutSeconds: number;
 }
 
-export async function execute(
-  execution: Execution,
-  workspace: Workspace,
-  { signal, onOutput }: Parameters<Plan["run"]>[0],
-): Promise<Outcome> {
-  const { processes, outputDir, secrets } = workspace;
+/** The shell's exit code, or what came before it. */
+type Ending = number | "timeout" | "moved" | "interrupted";
+
+export async function execute(execution: Execution, workspace: Workspace, hooks: RunHooks): Promise<Outcome> {
+  const { processes, secrets, inbox, session } = workspace;
+  const { signal } = hooks;
   signal.throwIfAborted();
-  const { child, pid } = await start(execution);
-  processes.add(pid);
+  const [mark, startedMs] = [randomUUID(), Date.now()];
+  const { child, pid } = await launch({ ...execution, env: { ...execution.env, [MARK_VARIABLE]: mark } });
+  const group = processes.add(pid, mark);
 
-  const output = new CommandOutput(outputDir, secrets, onOutput);
-  const collect = (text: string): void => output.push(text);
+  const output = new CommandOutput(workspace, hooks.onOutput);
   const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
-  for (const stream of streams) stream.setEncoding("utf8").on("data", collect);
-  const closed = once(child, "close");
+  for (const stream of streams) stream.setEncoding("utf8").on("data", (text: string) => output.push(text));
+  const closed = once(child, "close").then(() => group.isAlive());
+  const exited = exitCodeOf(child);
+  const finish = async (): Promise<void> => {
+    await settlesWithin(closed, DRAIN_MS);
+    for (const stream of child.stdio) stream?.destroy();
+    output.end();
+  };
 
-  const ending = await firstEnding(child, signal, execution.timeoutSeconds * 1000);
-  if (typeof ending !== "number") await processes.stop(pid);
-  const drained = await settlesWithin(closed, DRAIN_MS);
-  // What is left running may go on writing. It is read and dropped, and does not keep icode from exiting.
-  for (const stream of streams) stream.off("data", collect).resume();
-  for (const handle of [child, ...child.stdio]) if (handle && "unref" in handle) (handle as { unref(): void }).unref();
-  processes.forgetEmpty();
-  void closed.then(() => processes.forgetEmpty());
-
-  const { text, rest } = output.end();
-  const lines = text ? [text.replace(/\n$/, "")] : [];
-  if (ending === "interrupted")
-    return { status: ending, text: [...lines, "[Interrupted, and stopped.]"].join("\n"), rest };
-  if (ending === "timeout") {
-    lines.push(`[Killed at its timeout of ${execution.timeoutSeconds} s. Raise timeout if it needs longer.]`);
-  } else if (!drained) {
-    lines.push(`[Still running in process group ${pid} until the session ends. Its further output is not shown.]`);
+  const ending = await race<Ending>(
+    signal,
+    (end) => void exited.then(end),
+    after(execution.timeoutSeconds * 1000),
+    upon(session.user, "stop_waiting", () => (hasRoom(session) ? "moved" : undefined)),
+  );
+  if (typeof ending === "number" && !(await settlesWithin(closed, DRAIN_MS))) {
+    const onlyPlumbing = membersOf(pid).every((member) => member.pid === pid || member.parent === pid);
+    if (onlyPlumbing) await settlesWithin(closed, SLOW_DRAIN_MS);
   }
-  // With pipefail, `git log | head` ends so, having done just what was meant.
-  const cutShort = ending === 128 + constants.signals.SIGPIPE;
-  if (cutShort) lines.push("[The code below only means that a later part of the pipeline stopped reading.]");
+  const goesOn = group.isAlive();
+  if (goesOn && !signal.aborted && !session.background.isFull) {
+    session.background.adopt({
+      ...{ command: secrets.mask(execution.written), startedMs, group, output, inbox },
+      finish: () => finish().then(() => (typeof ending === "number" ? undefined : exited)),
+    });
+    const why = {
+      timeout: `It had not finished after ${execution.timeoutSeconds} s, and goes on`,
+      moved: "The user did not want to wait, and it goes on",
+    }[String(ending)];
+    const where = `in the background, as pid ${pid}. Its output goes to ${output.path}.`;
+    const how = `You will be told when it ends. To stop it, run exactly: ${stopCommand(pid)}`;
+    return outcome(output, ending, `${why ?? "What it started goes on"} ${where} ${how}`, pid);
+  }
+  await group.stop();
+  await finish();
+  if (ending === "interrupted" || (goesOn && signal.aborted))
+    return outcome(output, "interrupted", "Interrupted, and stopped.");
+  if (!goesOn) return outcome(output, await exited);
+  if (typeof ending === "number") return outcome(output, ending, `What it left running was stopped: ${NO_ROOM}.`);
   // 124 is what timeout(1) gives.
-  const exitCode = ending === "timeout" ? 124 : ending;
-  lines.push(`[exit_code: ${exitCode}]`);
+  return outcome(output, 124, `Killed at its timeout of ${execution.timeoutSeconds} s: ${NO_ROOM}. Stop one first.`);
+}
+
+function outcome(output: CommandOutput, ending: Ending, remark?: string, backgroundPid?: number): Outcome {
+  const { text, rest } = output.result;
+  const lines = [...(text ? [text.replace(/\n$/, "")] : []), ...(remark ? [`[${remark}]`] : [])];
+  if (ending === "interrupted") return { status: ending, text: lines.join("\n"), rest };
+  const exitCode = typeof ending === "number" ? ending : undefined;
+  // With pipefail, `git log | head` ends so, having done just what was meant.
+  const cutShort = exitCode === 128 + constants.signals.SIGPIPE;
+  if (cutShort) lines.push("[The code below only means that a later part of the pipeline stopped reading.]");
+  if (exitCode !== undefined) lines.push(`[exit_code: ${exitCode}]`);
   return {
-    status: exitCode === 0 || cutShort ? "ok" : "failed",
+    status: !exitCode || cutShort ? "ok" : "failed",
     text: lines.join("\n"),
     rest,
-    view: { kind: "command", exitCode },
+    view: { kind: "command", exitCode, ...(backgroundPid && { backgroundPid }) },
   };
 }
 
-async function start({ shell, command, workdir, env }: Execution): Promise<{ child: ChildProcess; pid: number }> {
-  const options = { cwd: workdir, env: { ...env, ...UNATTENDED, PWD: workdir } };
-  try {
-    const child =
-      process.platform === "win32"
-        ? spawn(shell.path, [...shell.args, shell.name === "cmd" ? `"${command}"` : command], {
-            ...options,
-            stdio: ["ignore", "pipe", "pipe"],
-            windowsHide: true,
-            windowsVerbatimArguments: shell.name === "cmd",
-          })
-        : // Detached, it leads a process group of its own and has no controlling terminal.
-          spawn("/bin/sh", ["-c", PLUMBING, "sh", shell.path, ...shell.args, command], {
-            ...options,
-            stdio: ["ignore", "pipe", "ignore", "pipe"],
-            detached: true,
-          });
-    if (child.pid === undefined) throw (await once(child, "error"))[0];
-    return { child, pid: child.pid };
-  } catch (error) {
-    throw new IcodeError(
-      "spawn_failed",
-      `Could not start ${shell.name} in ${workdir}. Check that both exist.`,
-      errorText(error),
-    );
-  }
-}
-
-/** The shell's exit code, unless something else comes first. */
-function firstEnding(
-  child: ChildProcess,
-  signal: AbortSignal,
-  timeoutMs: number,
-): Promise<number | "timeout" | "interrupted"> {
-  return new Promise((resolve) => {
-    const end = (ending: number | "timeout" | "interrupted"): void => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", interrupt);
-      resolve(ending);
-    };
-    const interrupt = (): void => end("interrupted");
-    const timer = setTimeout(end, timeoutMs, "timeout");
-    signal.addEventListener("abort", interrupt);
-    if (signal.aborted) interrupt();
-
-    const exited = once(child, "exit").then(
-      () => child.exitCode ?? 128 + constants.signals[child.signalCode ?? "SIGKILL"],
-    );
-    const report = child.stdio[3];
-    if (!(report instanceof Readable)) return void exited.then(end);
-    report.once("data", (code: Buffer) => end(Number(code.toString())));
-    // Killed before it could report.
-    report.once("end", () => void exited.then(end));
-  });
+/** Whether a command may go to the background at the user's wish. If not, they are told why. */
+function hasRoom({ background, emit }: Workspace["session"]): boolean {
+  if (background.isFull)
+    emit({ type: "warning", problem: { code: "background_full", message: `${NO_ROOM}. Stop one first.` } });
+  return !background.isFull;
 }
 
 function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {

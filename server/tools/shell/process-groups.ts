@@ -1,53 +1,77 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isMember, membersOf, signalGroup } from "./process-table.ts";
+import type { GroupRecord } from "./record.ts";
 
 // Long enough to remove a lock file, short enough that an interrupt feels prompt.
 const GRACE_MS = 1000;
 const POLL_MS = 10;
 
-/** Owns the process groups that commands start, each known by its leader's pid, until they are empty. */
-export class ProcessGroups {
-  readonly #leaders = new Set<number>();
+/** The processes that one command started, known by their leader's pid. */
+export class ProcessGroup {
+  readonly pid: number;
+  /** Resolves once it is known to be empty. */
+  readonly emptied: Promise<void>;
+  #settle: (() => void) | undefined;
+  #witness: number;
 
-  readonly #killAll = (): void => {
-    for (const pid of this.#leaders) send(pid, "SIGKILL");
-  };
-
-  add(pid: number): void {
-    if (this.#leaders.size === 0) process.on("exit", this.#killAll);
-    this.#leaders.add(pid);
+  constructor(pid: number) {
+    this.pid = this.#witness = pid;
+    this.emptied = new Promise((resolve) => {
+      this.#settle = resolve;
+    });
   }
 
-  /** The number of an empty group may be given to a stranger. */
-  forgetEmpty(): void {
-    for (const pid of this.#leaders) if (!send(pid, 0)) this.#forget(pid);
-  }
-
-  async stop(pid: number): Promise<void> {
-    const deadlineMs = performance.now() + GRACE_MS;
-    let alive = send(pid, "SIGTERM");
-    while (alive && performance.now() < deadlineMs) {
-      await sleep(POLL_MS);
-      alive = send(pid, 0);
+  /** Once empty it is never signalled again: its number may be given to a stranger. */
+  isAlive(): boolean {
+    if (this.#settle && !isMember(this.#witness, this.pid)) {
+      // A process may fork and end while the first list is being made.
+      const member = membersOf(this.pid)[0] ?? membersOf(this.pid)[0];
+      if (member) this.#witness = member.pid;
+      else this.#end();
     }
-    if (alive) send(pid, "SIGKILL");
-    this.#forget(pid);
+    return this.#settle !== undefined;
   }
 
-  async stopAll(): Promise<void> {
-    await Promise.all([...this.#leaders].map((pid) => this.stop(pid)));
+  async stop(): Promise<void> {
+    const deadlineMs = performance.now() + GRACE_MS;
+    if (this.isAlive()) signalGroup(this.pid, "SIGTERM");
+    while (this.isAlive() && performance.now() < deadlineMs) await sleep(POLL_MS);
+    if (this.isAlive()) signalGroup(this.pid, "SIGKILL");
+    this.#end();
   }
 
-  #forget(pid: number): void {
-    this.#leaders.delete(pid);
-    if (this.#leaders.size === 0) process.off("exit", this.#killAll);
+  #end(): void {
+    this.#settle?.();
+    this.#settle = undefined;
   }
 }
 
-/** Whether anyone was there to receive it. Windows has no groups, so there only the shell itself is reached. */
-function send(leader: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(process.platform === "win32" ? leader : -leader, signal);
-  } catch {
-    return false;
+/** Owns the process groups of one agent's commands until they are empty. */
+export class ProcessGroups {
+  readonly #groups = new Set<ProcessGroup>();
+  readonly #record: GroupRecord;
+
+  constructor(record: GroupRecord) {
+    this.#record = record;
+  }
+
+  /** `mark` is in the environment of each of its processes. */
+  add(pid: number, mark: string): ProcessGroup {
+    const group = new ProcessGroup(pid);
+    this.#groups.add(group);
+    this.#record.add(pid, mark);
+    void group.emptied.then(() => {
+      this.#groups.delete(group);
+      this.#record.remove(pid);
+    });
+    return group;
+  }
+
+  find(pid: number): ProcessGroup | undefined {
+    return [...this.#groups].find((group) => group.pid === pid);
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.#groups].map((group) => group.stop()));
   }
 }

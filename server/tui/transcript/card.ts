@@ -1,14 +1,17 @@
-import type { ToolKind } from "../../tools/result.ts";
+import type { ToolKind, ToolView } from "../../tools/result.ts";
 import type { Role } from "../theme.ts";
+import { todoMarks } from "../views/tasks.ts";
+import { tasks } from "../words/tasks.ts";
 import { count } from "../words.ts";
 import type { ToolCard } from "./blocks.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { diffParts } from "./diff.ts";
 import { type Look, MARGIN, measured, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
-import { countLines, duration, textParts } from "./text.ts";
+import { countLines, duration, PIECE_LENGTH, textParts } from "./text.ts";
 import { clip, type Gutter, wrap } from "./wrap.ts";
 
 const OUTPUT_ROWS = 6;
+const LINK_ROWS = 3;
 const DIFF_LINES = 24;
 const LONGEST_TARGET = 20_000;
 const LONGEST_DIFF_LINE = { folded: 400, expanded: 10_000 };
@@ -30,42 +33,78 @@ const verbs: Partial<Record<ToolKind, string>> = {
   "filesystem.write": "Edit",
   search: "Search",
   shell: "Run",
+  doc_converter: "Convert",
+  todo: "Plan",
+  ask_user: "Ask",
+  sleep: "Wait",
+  web_search: "Search web",
+  web_fetch: "Fetch",
 };
 const verbsByTool = new Map([
   ["write_file", "Write"],
   ["glob", "Find"],
+  ["view_image", "View"],
+  ["compress_context", "Fold history"],
+  ["recall_context", "Recall"],
+  ["list_compressed_contexts", "List folded history"],
+]);
+const QUIET_KINDS = new Set<ToolKind>([
+  "filesystem.read",
+  "search",
+  "doc_converter",
+  "web_fetch",
+  "sleep",
+  "todo",
+  "context",
 ]);
 
 /** Reads and searches take one line, and stack without a gap. */
 export function isQuiet({ label }: ToolCard): boolean {
-  return label.kind === "filesystem.read" || label.kind === "search";
+  return QUIET_KINDS.has(label.kind);
 }
 
-function facts({ state, result, durationMs }: ToolCard): [text: string, role: Role][] {
+/** A sub-agent goes by its tool's name: `explore_agent` is "Explore agent". */
+function verbOf({ name, label }: ToolCard): string {
+  const own = label.kind === "sub_agent" ? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ") : name;
+  return verbsByTool.get(name) ?? verbs[label.kind] ?? clip(own, 24);
+}
+
+function facts({ state, result, durationMs, label }: ToolCard): [text: string, role: Role][] {
   const [, role, word] = marks[state];
   const view = result?.view;
   const facts: [string, Role][] = [];
   if (view?.kind === "diff" && view.added) facts.push([`+${view.added}`, "success"]);
   if (view?.kind === "diff" && view.removed) facts.push([`−${view.removed}`, "error"]);
-  if (view?.kind === "summary") facts.push([clip(view.summary, 40), "faint"]);
+  if (view?.kind === "summary" && view.summary) facts.push([clip(view.summary, 40), "faint"]);
+  if (view?.kind === "links") facts.push([count(view.links.length, "result"), "faint"]);
+  if (view?.kind === "agent") facts.push([count(view.calls, "call"), "faint"]);
+  if (view?.kind === "todos") {
+    const done = view.todos.filter(({ status }) => status === "completed").length;
+    facts.push([tasks.todos.progress(done, view.todos.length), "faint"]);
+  }
+  if (result?.edited) facts.push(["edited", "warning"]);
+  if (view?.kind === "command" && view.backgroundPid) facts.push(["moved to the background", "accent"]);
   if (view?.kind === "command" && view.exitCode) facts.push([`exit ${view.exitCode}`, state === "ok" ? "faint" : role]);
   else if (word) facts.push([word, role]);
-  if (durationMs >= NOTABLE_MS && state !== "declined") facts.push([duration(durationMs), "faint"]);
+  // The time that a person took says nothing of the tool.
+  if (durationMs >= NOTABLE_MS && state !== "declined" && label.kind !== "ask_user")
+    facts.push([duration(durationMs), "faint"]);
   return facts;
 }
 
 function header(card: ToolCard, expanded: boolean, { width, theme }: Look): Row[] {
   const [mark, role] = marks[card.state];
   const quiet = isQuiet(card);
-  const verb = verbsByTool.get(card.name) ?? verbs[card.label.kind] ?? clip(card.name, 24);
+  const verb = verbOf(card);
   const after: Span[] = facts(card).map(([text, role], index) => ({
     text: `${index ? " " : "  "}${text}`,
     style: theme.fg[role],
   }));
   const room = width - MARGIN - cellsOf(verb) - 1;
   const beside = after.reduce((left, { text }) => left - cellsOf(text), room);
-  const isPath = card.label.kind.startsWith("filesystem");
-  const { target: source } = card.label;
+  const isPath = card.label.kind.startsWith("filesystem") || card.label.kind === "doc_converter";
+  // Answers come with their questions.
+  const source = card.result?.view?.kind === "answers" ? "" : (card.result?.edited ?? card.label.target);
   const whole = source.length > LONGEST_TARGET ? `${source.slice(0, LONGEST_TARGET)}…` : source.trim();
   // Where the facts would squeeze the target out, they go below it.
   const target = expanded
@@ -73,7 +112,7 @@ function header(card: ToolCard, expanded: boolean, { width, theme }: Look): Row[
     : clip(whole.replace(/\r?\n\s*/g, " ↵ "), beside < 16 ? room : beside, isPath ? "start" : "end");
   const spans = [
     { text: verb, style: quiet ? theme.fg.muted : theme.bold },
-    { text: ` ${target}`, style: quiet ? theme.fg.muted : isPath ? theme.fg.secondary : undefined },
+    { text: target && ` ${target}`, style: quiet ? theme.fg.muted : isPath ? theme.fg.secondary : undefined },
   ];
   const colour = theme.fg[quiet && card.state === "ok" ? "faint" : role];
   const gutter = { first: `${colour(mark)} `, rest: spaces(MARGIN), cells: MARGIN };
@@ -111,6 +150,33 @@ function excerpt(text: string, end: "head" | "tail", complete: boolean): Part {
   };
 }
 
+/** A line of spans for each thing that a view lists. */
+function listed(view: ToolView | undefined, expanded: boolean): Part[] | undefined {
+  const line =
+    (...pieces: [text: string, role: Role][]): Part =>
+    (look: Look): Row[] => {
+      const spans = pieces.map(([text, role]) => ({ text: text.slice(0, PIECE_LENGTH), style: look.theme.fg[role] }));
+      return wrap(spans, look.width, bar(look));
+    };
+  if (view?.kind === "answers") {
+    return view.answers.flatMap(({ question, answer }) => [
+      line([question, "muted"]),
+      line(["→ ", "faint"], answer ? [answer, "foreground"] : [tasks.ask.unanswered, "faint"]),
+    ]);
+  }
+  if (view?.kind === "todos") {
+    // The panel shows the list as it stands.
+    return (expanded ? view.todos : []).map(({ status, content }) => {
+      const { mark, colour, text } = todoMarks[status];
+      return line([`${mark} `, colour], [content, text]);
+    });
+  }
+  if (view?.kind !== "links" || expanded) return undefined;
+  return view.links
+    .slice(0, LINK_ROWS)
+    .map(({ title, url }) => line([clip(title, 70), "muted"], [`  ${URL.parse(url)?.host}`, "faint"]));
+}
+
 function body(card: ToolCard, expanded: boolean): Part[] {
   const { result, state } = card;
   const view = result?.view;
@@ -123,12 +189,17 @@ function body(card: ToolCard, expanded: boolean): Part[] {
     ];
     return [...parts.slice(0, DIFF_LINES), more];
   }
-  const whole = result?.text ?? card.live;
-  const text = (view?.kind === "command" ? whole.replace(/\[exit_code: -?\d+\]\s*$/, "") : whole)
-    .trimEnd()
-    .replace(/^\n+/, "");
+  const list = listed(view, expanded);
+  if (list) return list.map(measured);
+  let whole = result?.text ?? card.live;
+  if (view?.kind === "command") whole = whole.replace(/\[exit_code: -?\d+\]\s*$/, "").trimEnd();
+  // The last line tells the model how to stop it.
+  if (view?.kind === "command" && view.backgroundPid && !expanded) whole = whole.slice(0, whole.lastIndexOf("\n") + 1);
+  if (view?.kind === "agent" && expanded) whole = `${view.steps}\n${whole}`;
+  const text = whole.trimEnd().replace(/^\n+/, "");
   if (!text) return [];
   if (expanded) return textParts(text, outputRows);
+  if (view?.kind === "agent") return [excerpt(text, "head", true)];
   const ran = view?.kind === "command" || (card.label.kind === "shell" && state === "interrupted");
   if (ran || !result) return [excerpt(text, "tail", result !== undefined)];
   // The header has said it all, unless there is a reason for a failure to give.

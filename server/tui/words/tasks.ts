@@ -1,0 +1,39 @@
+import { count } from "./count.ts";
+
+export const tasks = {
+  todos: {
+    progress: (done: number, all: number): string => `${done} of ${all} done`,
+  },
+  sleep: { left: (time: string): string => `Waiting, ${time} left`, skip: "Skip the wait" },
+  background: {
+    summary: "List background commands, and stop them",
+    title: "Background commands",
+    move: "Background",
+    none: "No command is running in the background.",
+    running: (amount: number): string => count(amount, "background command"),
+    noOutput: "No output yet",
+    ended: "Ended",
+    stop: "Stop",
+    stopping: "Stopping",
+    close: "Close",
+    confirm: (amount: number): string => `This stops ${count(amount, "background command")}`,
+    keep: "Cancel",
+    proceed: "Stop and go on",
+  },
+  ask: {
+    title: "The agent asks",
+    review: "Review",
+    tab: (number: number): string => `Question ${number}`,
+    own: "Your own answer",
+    unanswered: "No answer",
+    send: "Send answers",
+    skip: "Don't answer",
+    toggle: "Tick",
+    next: "Next",
+    choose: "Choose",
+    move: "Other question",
+    answer: "Answer",
+    tabToAnswer: "Tab to answer",
+    interrupt: "Interrupt",
+  },
+};
