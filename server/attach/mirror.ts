@@ -32,7 +32,7 @@ export class Mirror {
     const handler = this.xterm._core._inputHandler;
     const pieces = this.#scanner.scan(this.#decoder.decode(data, { stream: true }));
     try {
-      handler.parse(pieces.map(({ kind, text }) => (kind === "output" ? text : "")).join(""));
+      handler.parse(pieces.map((piece) => (piece.kind === "output" ? piece.text : "")).join(""));
     } catch {
       // The server's own screen has skipped the same sequence.
       handler._parser.reset();

@@ -5,6 +5,8 @@ import type { Reach } from "../../shared/api.ts";
 import type { Env } from "../base/home.ts";
 import { type Address, isLoopback, isWildcard, pageAt } from "./address.ts";
 
+const ORDINALS = ["first", "second", "third"];
+
 /** Worked out afresh each time, since a laptop's addresses change. */
 export function findReach(address: Address, env: Env, certifiedName?: string): Reach {
   const { host, ip, publicUrl } = address;
@@ -12,9 +14,9 @@ export function findReach(address: Address, env: Env, certifiedName?: string): R
   const name = isWildcard(ip) ? (certifiedName ?? networkAddress()) : host;
   if (name && !isLoopback(ip)) return { url: pageAt(name, address) };
   const ways = waysOut(address, env);
-  const choices = ways.map(({ what }) => what).join("; or ");
+  const choices = ways.map(({ what }, index) => `The ${ORDINALS[index]} command ${what}.`).join(" ");
   return {
-    advice: `Only this machine can reach the server, so a link will not open on a phone or for a teammate. The commands below, in order: ${choices}. A restart keeps your terminals.`,
+    advice: `Only this machine can reach the server, so a link will not open anywhere else. ${choices} A restart keeps your terminals.`,
     commands: ways.map(({ command }) => command),
   };
 }
@@ -27,19 +29,19 @@ function waysOut(address: Address, env: Env): { what: string; command: string }[
   const { port, basePath, tlsCert, tlsKey = "" } = address;
   const restart = `icode serve --restart --detach --port ${port}${basePath && ` --base-path ${basePath}`}`;
   const tailnet = {
-    what: "serve it to your tailnet over HTTPS",
+    what: "serves it to your tailnet over HTTPS",
     command: `tailscale serve --bg ${port} && ${restart} --public-url "$(tailscale serve status | grep -om1 'https://[^ ]*')"`,
   };
   const network = tlsCert
     ? {
-        what: "serve it to your network over HTTPS",
+        what: "serves it to your network over HTTPS",
         command: `${restart} --host 0.0.0.0 --tls-cert ${quote(tlsCert)} --tls-key ${quote(tlsKey)}`,
       }
     : {
-        what: "serve it unencrypted to a network that you trust",
+        what: "serves it unencrypted, for a network that you trust",
         command: `${restart} --host 0.0.0.0 --allow-insecure`,
       };
-  const tunnel = { what: "have a teammate who can log in here open a tunnel", command: tunnelCommand(address) };
+  const tunnel = { what: "is a tunnel, run by a teammate who can log in here", command: tunnelCommand(address) };
   const hasTailscale = env.PATH?.split(delimiter).some((folder) => existsSync(join(folder, "tailscale")));
   return [...(hasTailscale && !tlsCert ? [tailnet] : []), network, tunnel];
 }

@@ -90,7 +90,8 @@ function printLink(link: string, qr?: boolean): void {
 }
 
 function sayReach(reach: Reach): void {
-  if (reach.url === undefined) say("", reach.advice, ...reach.commands.map((command) => `  ${command}`));
+  if (reach.url !== undefined) return;
+  say("", ...reach.advice.split(/(?<=\.) /), "", ...reach.commands.map((command) => `  ${command}`));
 }
 
 function timeLeft({ expiresMs }: Share): string {
