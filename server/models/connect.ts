@@ -8,8 +8,9 @@ import { capture } from "./capture.ts";
 import { reportsStaleThinking } from "./claude-thinking.ts";
 import type { Refused, Reply } from "./conversation.ts";
 import { exchange } from "./exchange.ts";
-import { explain } from "./failures/explain.ts";
+import { explain, withoutRetry } from "./failures/explain.ts";
 import { ServiceFault } from "./failures/faults.ts";
+import { namedOutputLimit } from "./failures/overflow.ts";
 import { headersFor, ownerOf } from "./headers.ts";
 import { HistoryEncoder, latestImages } from "./history.ts";
 import { wellFormedJson } from "./json.ts";
@@ -49,9 +50,18 @@ export async function connectModel(
   const origin = `${profile.apiStyle} ${profile.baseUrl.split("?")[0]} ${profile.modelId}`;
   const history = new HistoryEncoder(origin, profile.vision, wire.items);
   const placeholders = new Placeholders(env, secrets, settings?.["llm.credential_command.ttl_seconds"]);
+  let fullLimit = profile.maxOutputTokens;
+
+  /** The limit of a model that icode does not know is a guess, which the service may correct. */
+  function lowerLimit(refusal: string): boolean {
+    const most = namedOutputLimit(refusal) ?? Infinity;
+    if (most >= fullLimit) return false;
+    fullLimit = most;
+    return true;
+  }
 
   async function prepare(request: ModelRequest, refused: Refused, signal: AbortSignal): Promise<Outgoing> {
-    const limit = Math.max(1, Math.floor(Math.min(request.maxOutputTokens ?? Infinity, profile.maxOutputTokens)));
+    const limit = Math.max(1, Math.floor(Math.min(request.maxOutputTokens ?? Infinity, fullLimit)));
     const written = await placeholders.fillAll(profile.chatOptions.body, ownerOf(profile, "chat_options"), signal);
     const fitted = optionsFor(written as Fields, request, limit < profile.maxOutputTokens ? limit : undefined);
     const { options, betas } = wire.adapt?.(fitted) ?? { options: fitted };
@@ -92,9 +102,12 @@ export async function connectModel(
     for (;;) {
       const outgoing = await prepare(request, refused, options.signal);
       const draft = new ReplyDraft(options.onDelta);
+      let reply: Reply;
       try {
         await send(outgoing, draft, options);
+        reply = draft.finish(origin, request, fullLimit);
       } catch (error) {
+        if (draft.hasActed) throw withoutRetry(explain(error, profile, transport, secrets));
         // What has been shown cannot be taken back.
         if (!(error instanceof ServiceFault) || draft.text || draft.reasoning) throw error;
         const { code } = explain(error, profile, transport, secrets);
@@ -102,10 +115,9 @@ export async function connectModel(
         if (less && !(less.reasoning && reportsStaleThinking(profile))) refused = less;
         // A key from a command may have expired since it was fetched.
         else if (code === "auth_failed" && !hasFreshKey && placeholders.forgetOutputs()) hasFreshKey = true;
-        else if (!wire.heed?.(error.message)) throw error;
+        else if (!lowerLimit(error.message) && !wire.heed?.(error.message)) throw error;
         continue;
       }
-      const reply = draft.finish(origin, request, profile.maxOutputTokens);
       if (!request.side) warnOfImages(request, refused, options);
       return refused.reasoning || refused.images.length ? { ...reply, refused } : reply;
     }

@@ -126,6 +126,7 @@ class MessagesReader implements Reader {
 
   #open(index: number, block: Anthropic.ContentBlock): void {
     this.#blocks.set(index, block);
+    this.#draft.hasActed ||= String(block.type) === "mcp_tool_use";
     if (block.type === "text") {
       block.text ??= "";
       this.#draft.add("text", block.text);

@@ -13,6 +13,8 @@ export class ReplyDraft {
   stop: "done" | "length" | "window" | "refused" | undefined;
   /** Whether this service always says so. If it does, a reply without `stop` was interrupted. */
   promisesStop = false;
+  /** Whether the service has run a tool of its own that may change something, as an MCP server named in an option can. */
+  hasActed = false;
   /** Why the model refused, in its own words. */
   refusal = "";
   usage: Usage | undefined;

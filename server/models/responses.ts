@@ -1,4 +1,5 @@
 import type { OpenAI } from "openai/client";
+import { isRecord } from "../base/json.ts";
 import { ServiceFault } from "./failures/faults.ts";
 import { restoreOrder } from "./history.ts";
 import { events, openAiClient } from "./openai-sdk.ts";
@@ -45,8 +46,12 @@ export const createWire: CreateWire = (profile) => {
           output: partsOf(result),
         }));
       }
-      const calls = turn.calls.map(({ id, ...call }): InputItem => ({ type: "function_call", call_id: id, ...call }));
-      const items = restoreOrder<InputItem>(turn, { role: "assistant", content: turn.text }, calls);
+      const itemIds = turn.native.filter((block) => block === "call" || itemIdOf(block)).map(itemIdOf);
+      const calls = turn.calls.map(
+        ({ id, ...call }, at): InputItem => ({ type: "function_call", id: itemIds[at], call_id: id, ...call }),
+      );
+      const native = turn.native.map((block) => (itemIdOf(block) ? "call" : block));
+      const items = restoreOrder<InputItem>({ ...turn, native }, { role: "assistant", content: turn.text }, calls);
       // Reasoning is refused unless what it led to follows it.
       while (items.at(-1)?.type === "reasoning") items.pop();
       return items;
@@ -56,6 +61,11 @@ export const createWire: CreateWire = (profile) => {
     reader: (draft) => new ResponsesReader(draft),
   };
 };
+
+/** Among native blocks, `{ callItemId }` marks the place of a call that has an id as an item too. */
+function itemIdOf(block: unknown): string | undefined {
+  return isRecord(block) && typeof block.callItemId === "string" ? block.callItemId : undefined;
+}
 
 function partsOf({
   text,
@@ -91,6 +101,7 @@ class ResponsesReader implements Reader {
         break;
       case "response.output_item.added":
         this.#items.set(event.output_index, event.item);
+        this.#draft.hasActed ||= event.item?.type === "mcp_call";
         break;
       case "response.function_call_arguments.delta": {
         const item = this.#items.get(event.output_index);
@@ -121,20 +132,27 @@ class ResponsesReader implements Reader {
     this.#draft.calls = items
       .filter((item) => item.type === "function_call")
       .map((item) => ({ id: item.call_id ?? "", name: item.name ?? "", arguments: item.arguments ?? "" }));
+    // A bare id would be looked up at a service that has stored nothing.
+    const isWhole = (item: OpenAI.Responses.ResponseReasoningItem): boolean =>
+      Boolean(item.encrypted_content || item.content?.length);
+    const reasoning = items.filter((item) => item.type === "reasoning");
+    // Reasoning and what it led to are paired by their ids, and either is refused without the other.
+    const keepsIds = reasoning.length > 0 && reasoning.every(isWhole);
     const native = items.flatMap((item): unknown[] => {
-      if (item.type === "function_call") return ["call"];
-      if (item.type === "message") {
-        const content = textOf(item);
-        return content.trim() ? [{ role: "assistant", content, phase: item.phase ?? undefined }] : [];
-      }
-      // A bare id would be looked up at a service that has stored nothing.
-      return item.type === "reasoning" && (item.encrypted_content || item.content?.length) ? [item] : [];
+      if (item.type === "function_call") return [keepsIds && item.id ? { callItemId: item.id } : "call"];
+      if (item.type !== "message") return item.type === "reasoning" && isWhole(item) ? [item] : [];
+      const [text, phase] = [textOf(item), item.phase ?? undefined];
+      if (!text.trim()) return [];
+      if (!keepsIds || !item.id) return [{ role: "assistant", content: text, phase }];
+      const content = [{ type: "output_text", text, annotations: [] }];
+      return [{ type: "message", id: item.id, role: "assistant", status: "completed", content, phase }];
     });
     const isPlain = (item: Item): boolean => item.type === "function_call" || (item.type === "message" && !item.phase);
     if (!items.every(isPlain)) this.#draft.native = native;
   }
 
   #close({ status, error, incomplete_details, output, usage }: OpenAI.Responses.Response): void {
+    this.#draft.hasActed ||= output?.some(({ type }) => type === "mcp_call") ?? false;
     if (error || status === "failed" || status === "cancelled") {
       throw new ServiceFault(error ?? { type: "server_error", message: `The response was ${status}` });
     }

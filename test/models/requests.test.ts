@@ -165,3 +165,14 @@ test("the raw capture has each request and answer, and no key", async () => {
   ]);
   expect(text).not.toMatch(/sk-scripted|"1234"/);
 });
+
+test.each([
+  "Invalid max_tokens value, the valid range of max_tokens is [1, 8192]",
+  "max_tokens: 16000 > 8192, which is the maximum allowed number of output tokens",
+  "max_tokens is too large: 16000. This model supports at most 8192 completion tokens",
+])("an output limit that the service names is kept to: %s", async (said) => {
+  await using box = await connected({ model: [fails(400, said), says("ok"), fails(400, said)] });
+  await box.ask();
+  await box.failure();
+  expect(box.model.requests.map(({ maxOutputTokens }) => maxOutputTokens)).toEqual([16000, 8192, 8192]);
+});

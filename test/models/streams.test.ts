@@ -246,6 +246,23 @@ test.each([
   expect(await box.ask()).toMatchObject({ text: "Hi", stop: "done" });
 });
 
+test.each([
+  [
+    "responses",
+    [
+      { type: "response.created", response: { status: "in_progress" } },
+      { type: "response.output_item.added", item: { type: "mcp_call" } },
+    ],
+  ],
+  ["anthropic", [{ type: "content_block_start", index: 0, content_block: { type: "mcp_tool_use" } }]],
+] as const)("%s: a reply that breaks off after the service has run a tool is not tried again", async (api, chunks) => {
+  await using box = await connected({ api, model: [raw(events(...chunks))] });
+  expect(await box.failure()).toMatchObject({
+    transient: false,
+    message: expect.stringContaining("already run a tool"),
+  });
+});
+
 test("think tags give the same result however the text is split", () => {
   const split = (pieces: string[]) => {
     const result = { text: "", reasoning: "" };

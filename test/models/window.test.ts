@@ -80,6 +80,8 @@ test("the window is read from each service's words", async () => {
     ["This model's maximum prompt length is 131072 but the request contains 537812 tokens", 131_072],
     ["The input (40000 tokens) is longer than the model's context length (32768 tokens).", 32_768],
     ["Your request exceeded model token limit: 262144 (requested: 300000)", 262_144],
+    ["Prompt contains 40000 tokens, too large for model with 32768 maximum context length", 32_768],
+    ["prompt token count of 70000 exceeds the limit of 64000", 64_000],
     ["Range of input length should be [1, 129024]", 129_024],
     [
       { error: { message: "the request exceeds the available context size", n_prompt_tokens: 5000, n_ctx: 4096 } },

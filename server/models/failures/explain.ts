@@ -36,6 +36,12 @@ export function explain(error: unknown, profile: ModelProfile, transport: Transp
   });
 }
 
+/** For a failure that came after the service had run a tool of its own. */
+export function withoutRetry({ code, message, detail }: ModelError): ModelError {
+  const warning = "The service had already run a tool for this reply, and asking again may run it twice.";
+  return new ModelError(code, `${message} ${warning}`, { detail });
+}
+
 function retryAfter(headers: HttpResponse["headers"]): number | undefined {
   const after = String(headers["retry-after"]);
   const waits = [Number(headers["retry-after-ms"]), Number(after) * 1000, Date.parse(after) - Date.now()];

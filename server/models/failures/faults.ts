@@ -41,7 +41,7 @@ export class ReplyFault extends Error {
 
 const STALE_REASONING = [
   /invalid\W+(signature|data)\W+in\W+(redacted_)?thinking|thinking\W+blocks.{0,60}cannot be modified/i,
-  /invalid_encrypted_content|encrypted content.{0,200}could not be/i,
+  /invalid_encrypted_content|encrypted content.{0,200}could not be|provided without its required/i,
   /(corrupted|invalid) thought.signature/i,
 ];
 

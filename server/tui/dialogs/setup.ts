@@ -1,9 +1,10 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
+import { clip } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
-import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, span, spread } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { setup } from "../words/setup.ts";
 import { words } from "../words.ts";
@@ -14,6 +15,8 @@ import { type Service, services } from "./setup-services.ts";
 const LABEL_CELLS = 9;
 const SERVICE_CELLS = 12;
 const FIELD_CELLS = 72;
+// Below this, ids need the room more than they need to line up with their field.
+const NARROW_CELLS = 50;
 const MAX_OFFER_ROWS = 8;
 
 /** Collects a first model: a service, then its address and key, then one of its models. */
@@ -89,7 +92,10 @@ export class SetupDialog implements Dialog {
   #services(width: number, room: number, theme: Theme): Row[] {
     return this.#inView(services, room, (service, chosen) => {
       const name = this.#name(service.label.padEnd(SERVICE_CELLS), chosen, theme);
-      return onClick(spread([...name, span(service.summary, theme.fg.faint)], [], width), () => this.#choose(service));
+      return onClick(
+        spread([...name, span(clip(service.summary, Math.max(1, width - rowWidth(name))), theme.fg.faint)], [], width),
+        () => this.#choose(service),
+      );
     });
   }
 
@@ -98,7 +104,7 @@ export class SetupDialog implements Dialog {
     return this.#inView(form.offers, room, (offer, chosen) => {
       const { modelId, isTyped, contextTokens } = offer;
       const note = isTyped ? setup.asTyped : contextTokens ? setup.window(contextTokens) : "";
-      const left = [gap(LABEL_CELLS - "› ".length), ...this.#name(modelId, chosen, theme)];
+      const left = [gap(width < NARROW_CELLS ? 0 : LABEL_CELLS - "› ".length), ...this.#name(modelId, chosen, theme)];
       const cells = Math.min(width, LABEL_CELLS + FIELD_CELLS);
       const fits = LABEL_CELLS + modelId.length + note.length < cells;
       return onClick(spread(left, fits ? [span(note, theme.fg.faint)] : [], cells), () => this.#save(form, offer));

@@ -42,7 +42,7 @@ function checkMessages(body: Body, { behaviour, seal }: Inspection): void {
     const where = `messages.${position}.content`;
     onlyFields(block, blockFields[block.type] ?? "", where);
     if (block.type === "text") {
-      // From memory.
+      // github.com/anthropics/claude-code/issues/23369
       must(block.text.trim(), `${where}: text content blocks must contain non-whitespace text`);
     } else if (block.type === "image" && block.source.type === "base64") {
       checkImage(block.source.media_type, block.source.data, behaviour.vision);
@@ -83,8 +83,9 @@ export const anthropicRules: Rules<Body> = {
     must(inspection.headers["anthropic-version"], "anthropic-version: header is required");
     // SDK, MessageCreateParamsBase.
     must(Number.isInteger(body.max_tokens) && body.max_tokens >= 0, "max_tokens: Field required");
-    // From memory: recent models take no prefill.
+    // github.com/ericc-ch/copilot-api/pull/261
     must(body.messages.at(-1)?.role === "user", "The conversation must end with a user message.");
+    // From memory.
     must(!body.tool_choice || body.tools?.length, "tool_choice may only be specified while providing tools.");
     checkToolNames((body.tools ?? []).flatMap((tool) => ("input_schema" in tool ? [tool.name] : [])));
     checkThinking(body, inspection);
@@ -93,7 +94,7 @@ export const anthropicRules: Rules<Body> = {
   prompt: ({ tools, system, messages }) => ({ head: [tools, system], items: messages }),
   // SDK, MessageCreateParamsBase.cache_control.
   needsCacheMarker: true,
-  // The words are quoted in pi's packages/ai/src/utils/overflow.ts.
+  // The words are quoted in github.com/earendil-works/pi, packages/ai/src/utils/overflow.ts.
   overflow: ({ input, window }) => ({
     message: window ? `prompt is too long: ${input} tokens > ${window} maximum` : "prompt is too long",
   }),

@@ -55,9 +55,10 @@ export const chatRules: Rules<OpenAI.ChatCompletionCreateParams> = {
     // SDK, max_tokens, which reasoning models do not take.
     const renamed = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.";
     must(service !== "openai" || body.max_tokens === undefined, renamed);
-    // From memory, as is the next.
+    // github.com/Upsonic/Upsonic/issues/323
     const needsTools = body.tool_choice !== undefined || body.parallel_tool_calls !== undefined;
     must(body.tools ? body.tools.length : !needsTools, "'tools' must be a list that is not empty.");
+    // Gateways to Claude: github.com/ericc-ch/copilot-api/pull/261
     must(/^(user|tool)$/.test(body.messages.at(-1)?.role ?? ""), "The last message must be a user or tool message.");
     checkToolNames((body.tools ?? []).flatMap((tool) => (tool.type === "function" ? [tool.function.name] : [])));
     const extras = service === "openai" ? "" : " reasoning_content reasoning_details extra_content";

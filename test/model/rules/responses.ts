@@ -27,7 +27,7 @@ const isModels = (item?: Responses.ResponseInputItem): boolean =>
 export const responsesRules: Rules<Body> = {
   check(body, { behaviour, seal }) {
     onlyFields(body, [FIELDS, ...(behaviour.extraFields ?? [])].join(" "), "The request");
-    // From memory.
+    // github.com/vectorize-io/hindsight/issues/58
     must((body.max_output_tokens ?? 16) >= 16, "Invalid 'max_output_tokens': expected a value >= 16.");
     checkToolNames((body.tools ?? []).flatMap((tool) => (tool.type === "function" ? [tool.name] : [])));
     const items = itemsOf(body);
@@ -41,8 +41,12 @@ export const responsesRules: Rules<Body> = {
         // github.com/openai/codex/issues/8145
         const isSound = !item.encrypted_content || item.encrypted_content === `encrypted-${seal(item.id)}`;
         must(isSound, `The encrypted content for item ${item.id} could not be verified.`);
-        // From memory.
-        must(isModels(items[index + 1]), `Item '${item.id}' was provided without its required following item.`);
+        // github.com/openai/openai-node/issues/1567, and for the id, github.com/vercel/ai/issues/7099
+        const next = items[index + 1];
+        must(
+          next && isModels(next) && "id" in next,
+          `Item '${item.id}' was provided without its required following item.`,
+        );
       } else if (item.type === "function_call") {
         checkToolName(item.name);
         // From memory.
@@ -58,7 +62,7 @@ export const responsesRules: Rules<Body> = {
     }
   },
   prompt: (body) => ({ head: [body.tools, body.instructions], items: itemsOf(body) }),
-  // The words are quoted in pi's packages/ai/src/utils/overflow.ts.
+  // The words are quoted in github.com/earendil-works/pi, packages/ai/src/utils/overflow.ts.
   overflow: () => ({
     code: "context_length_exceeded",
     message: "Your input exceeds the context window of this model. Please adjust your input and try again.",
