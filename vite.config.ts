@@ -69,6 +69,8 @@ export default defineConfig(({ command }) => ({
     async buildApp(builder: ViteBuilder): Promise<void> {
       await rm(inRoot("dist"), { recursive: true, force: true });
       await buildPage(builder);
+      // The image library looks for its WebAssembly beside the code.
+      await cp(inRoot("node_modules/@silvia-odwyer/photon-node/photon_rs_bg.wasm"), inRoot("dist/photon_rs_bg.wasm"));
       // The program comes last: dist/icode.cjs is the sign of a finished build.
       await build(builder, "ssr");
     },
@@ -98,7 +100,7 @@ export default defineConfig(({ command }) => ({
         minify: true,
         license,
         rolldownOptions: {
-          input: { icode: "server/cli/main.ts" },
+          input: { icode: "server/cli/main.ts", converter: "server/tools/convert/main.ts" },
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
           plugins: [leanRequests],
