@@ -14,6 +14,7 @@ import { todoWrite } from "./todo-write.ts";
 import type { Tool } from "./tool.ts";
 import type { Toolbox, ToolboxOptions } from "./toolbox.ts";
 import { viewImage } from "./view-image.ts";
+import { webTools } from "./web/offer.ts";
 import { writeFile } from "./write-file.ts";
 
 /** The built-in tools that the agent's profile names, and then the extra ones. */
@@ -28,5 +29,7 @@ export function createToolbox(options: ToolboxOptions, state: AgentState): Toolb
     policy: new PathPolicy(options),
     cap: new Cap(settings, options.contextShare),
   };
-  return createRunner([...all.filter(({ kind }) => kinds.includes(kind)), ...options.extraTools], workspace);
+  // A session's first toolbox is made just before it is shown, which clears the screen.
+  const web = webTools(options, (problem) => queueMicrotask(() => state.session.emit({ type: "warning", problem })));
+  return createRunner([...all.filter(({ kind }) => kinds.includes(kind)), ...web, ...options.extraTools], workspace);
 }
