@@ -24,7 +24,9 @@ export function whole(least = 0, most = Number.MAX_SAFE_INTEGER): Kind<number> {
 }
 
 export function oneOf<const Choice extends string>(...choices: Choice[]): Kind<Choice> {
-  return scalar(`one of ${choices.join(", ")}`, (typed) => choices.find((choice) => choice === typed.toLowerCase()));
+  return scalar(`one of ${choices.join(", ")}`, (typed) =>
+    choices.find((choice) => choice.toLowerCase() === typed.toLowerCase()),
+  );
 }
 
 /** Each is given back in its one spelling, so that origins can be compared exactly. */

@@ -33,6 +33,10 @@ export const searchProviders = ["searxng", "brave", "tavily", "exa"] as const;
 /** Every setting. The manual's table is checked against this one. */
 export const settingTable = {
   "ui.theme": optional(text, "`icode` or `light`. Unset: follow the terminal", { env: "THEME" }),
+  "ui.locale": setting(oneOf("system", "en", "zh-Hans"), "system", "The language of the interface", { env: "LOCALE" }),
+  "ui.chat.tool_groups_expanded": setting(flag, false, "Show groups of tool calls unfolded"),
+  "ui.chat.show_thinking": setting(flag, false, "Show thinking unfolded"),
+  "ui.chat.fold_finished_turns": setting(flag, true, "Fold the activity of a turn that has succeeded"),
   "history.prompt.enabled": setting(flag, true, "Keep prompts for Up and Down", {
     env: "HISTORY_DISABLE",
     envInverts: true,
@@ -48,6 +52,9 @@ export const settingTable = {
   }),
   "model.role.session_title": optional(text, "The model that writes titles. Unset: the session's", {
     env: "MODEL_PROFILE_SESSION_TITLE",
+  }),
+  "model.role.buddy_model_id": optional(text, "A model id on the session's connection, for Buddy", {
+    env: "PET_MODEL",
   }),
   "retry.max_retries": setting(whole(), 10, "Retries of a failed model request", { env: "MAX_RETRIES" }),
   "llm.credential_command.ttl_seconds": setting(seconds(60), 3600, "How long a key from a command is kept", {
@@ -103,12 +110,24 @@ export const settingTable = {
   "tools.web_fetch.allowed_origins": setting(origins, [], "If any are listed, only these are fetched", userOnly),
   "tools.web_fetch.denied_origins": setting(origins, [], "Never fetched", userOnly),
 
-  "notifications.enabled": setting(flag, true, "Tell you when nobody is looking at a served terminal", userOnly),
+  "notifications.enabled": setting(flag, true, "Tell you when the agent needs you or has finished", userOnly),
+  "notifications.delivery.desktop": setting(flag, true, "With a desktop notification", userOnly),
+  "notifications.delivery.sound": setting(flag, true, "With the terminal's bell", userOnly),
+  "notifications.suppress_when_focused": setting(flag, true, "Not while the terminal has the focus", userOnly),
   "notifications.command": optional(text, "Your own notifier, as a shell command", userOnly),
-  "notifications.events.approval_required": setting(flag, true, "Notify when the agent needs you", userOnly),
+  "notifications.events.approval_required": setting(flag, true, "Notify when a call needs approval", userOnly),
+  "notifications.events.ask_user": setting(flag, true, "Notify when the agent asks a question", userOnly),
   "notifications.events.turn_complete": setting(flag, true, "Notify when a turn is done", userOnly),
   "notifications.events.turn_error": setting(flag, true, "Notify when a turn fails", userOnly),
 } satisfies Record<string, Setting<unknown>>;
 
 export type SettingKey = keyof typeof settingTable;
 export type Settings = { readonly [Key in SettingKey]: (typeof settingTable)[Key]["fallback"] };
+
+/** Those that a front end acts on. None holds a secret. */
+export type InterfaceSettings = Pick<Settings, Extract<SettingKey, `${"ui" | "history" | "notifications"}.${string}`>>;
+
+export function interfaceSettings(settings: Settings): InterfaceSettings {
+  const shown = Object.entries(settings).filter(([key]) => /^(ui|history|notifications)\.(?!command)/.test(key));
+  return Object.fromEntries(shown) as InterfaceSettings;
+}

@@ -54,7 +54,11 @@ export class Progress {
       if (!call) return;
       const why = view?.kind === "command" ? `exit code ${view.exitCode}` : shorten(text);
       const line = `${call} (${duration(entry.durationMs)})`;
-      this.#line(status === "ok" ? `✓ ${line}` : `✗ ${line}: ${why}`);
+      if (view?.kind === "todos")
+        this.#line(
+          `• To-do: ${view.todos.filter((todo) => todo.status === "completed").length} of ${view.todos.length} done`,
+        );
+      else this.#line(status === "ok" ? `✓ ${line}` : `✗ ${line}: ${why}`);
     }
   }
 

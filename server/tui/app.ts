@@ -2,7 +2,9 @@ import { join } from "node:path";
 import type { AgentEvent, Command } from "../agent/protocol.ts";
 import { configHome, type Env } from "../base/home.ts";
 import type { Secrets } from "../base/secrets.ts";
+import type { InterfaceSettings } from "../config/setting-table.ts";
 import { Registry } from "./commands/registry.ts";
+import { confirmStopping } from "./commands/tasks.ts";
 import { type Controlled, currentHints, handleKeystroke, keystrokeOf, submit } from "./controls.ts";
 import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
 import { DialogStack } from "./dialogs/stack.ts";
@@ -18,6 +20,7 @@ import type { Input } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import { type Layout, layOut } from "./views/layout.ts";
 import type { Notice } from "./views/scene.ts";
+import { useLocale } from "./words/locale.ts";
 import { words } from "./words.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -27,8 +30,8 @@ export interface AppOptions {
   env: Env;
   secrets: Secrets;
   outlet: Outlet;
-  /** The theme in the user's settings. */
-  theme: string | undefined;
+  /** The user's own. A project's follow once the session is open. */
+  settings: InterfaceSettings;
   send(command: Command): void;
   exit(): void;
 }
@@ -40,6 +43,7 @@ export class App implements Controlled {
   readonly composer: Composer;
   readonly registry: Registry;
   readonly exit: () => void;
+  settings: InterfaceSettings;
   pane: TranscriptPane | undefined;
   notice: Notice | undefined;
   guest: string | undefined;
@@ -56,8 +60,9 @@ export class App implements Controlled {
   #place: Place | undefined;
   #layout: Layout | undefined;
 
-  constructor({ env, secrets, outlet, theme, send, exit }: AppOptions) {
-    [this.env, this.#outlet, this.#send, this.exit] = [env, outlet, send, exit];
+  constructor({ env, secrets, outlet, settings, send, exit }: AppOptions) {
+    [this.env, this.#outlet, this.#send] = [env, outlet, send];
+    this.exit = (): void => confirmStopping(this, exit);
     const warn = (text: string): void => this.notify(text, "warning");
     this.composer = new Composer(this.#history, secrets, warn, (text) => this.registry.suggest(text));
     this.registry = new Registry(this);
@@ -65,7 +70,8 @@ export class App implements Controlled {
       outlet.setTheme(next);
       this.pane?.setTheme(next);
     });
-    this.#look.choose(theme);
+    this.settings = settings;
+    this.#look.choose(settings["ui.theme"]);
     // After one poll, so that the first frame already shows what was typed ahead.
     setImmediate(() => this.#pacer.now());
   }
@@ -97,8 +103,12 @@ export class App implements Controlled {
     else if (event.type === "opened") this.#dialogs.clear();
     else if (event.type === "session" && event.session.model) this.#closeSetup?.();
     else if (event.type === "configured") {
-      this.#look.choose(event.theme);
-      this.#history.saveIn(event.promptHistory ? join(configHome(this.env), "prompt_history.jsonl") : undefined);
+      this.settings = event.settings;
+      this.#look.choose(event.settings["ui.theme"]);
+      void useLocale(event.settings["ui.locale"], this.env).then((changed) => changed && this.#relabel());
+      this.#history.saveIn(
+        event.settings["history.prompt.enabled"] ? join(configHome(this.env), "prompt_history.jsonl") : undefined,
+      );
     }
     if (event.type === "opened" && !event.session.model) this.openSetup();
     for (const feature of this.registry.features) feature.react?.(event);
@@ -154,6 +164,12 @@ export class App implements Controlled {
     for (const feature of this.registry.features) feature.close?.(userLeft);
     this.#pacer.stop();
     this.#dialogs.clear();
+  }
+
+  /** A theme that is new to them makes every view lay itself out again. */
+  #relabel(): void {
+    this.#look.renew();
+    this.redraw();
   }
 
   #takeInputs(): void {

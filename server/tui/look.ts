@@ -30,6 +30,11 @@ export class Look {
     this.#settle();
   }
 
+  renew(): void {
+    this.theme = { ...this.theme };
+    this.#onChange(this.theme);
+  }
+
   #settle(): void {
     const name = isThemeName(this.#wanted) ? this.#wanted : this.#terminalIsDark ? "icode" : "light";
     if (name === this.theme.name) return;

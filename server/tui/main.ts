@@ -9,6 +9,7 @@ import { App } from "./app.ts";
 import { Outlet } from "./outlet.ts";
 import { loadWidths } from "./screen/width.ts";
 import { Tty } from "./terminal/tty.ts";
+import { useLocale } from "./words/locale.ts";
 import { words } from "./words.ts";
 
 export type TuiOptions = Pick<CoreOptions, "workdir" | "session" | "continueLatest" | "agent" | "model">;
@@ -35,7 +36,8 @@ export async function runTui(options: TuiOptions): Promise<number> {
   const { env } = process;
   const secrets = new Secrets();
   const channel = joinChannel(secrets);
-  const theme = (await loadSettings(env)).settings["ui.theme"];
+  const { settings } = await loadSettings(env);
+  await useLocale(settings["ui.locale"], env);
 
   let end: (outcome: number | IcodeError) => void = () => {};
   const ended = new Promise<number | IcodeError>((resolve) => {
@@ -59,7 +61,7 @@ export async function runTui(options: TuiOptions): Promise<number> {
   const early: Command[] = [];
   const send = (command: Command): void => void (core ? core.send(command) : early.push(command));
   const outlet = new Outlet(tty, channel);
-  const app = new App({ env, secrets, outlet, theme, send, exit: (): void => end(0) });
+  const app = new App({ env, secrets, outlet, settings, send, exit: (): void => end(0) });
   const starting = loadRest(app, { ...options, frontEnd: "tui", env, secrets })
     .then(async (open) => {
       const greeting = await channel?.greeting;

@@ -1,5 +1,6 @@
 import type { AgentEvent, Command } from "../agent/protocol.ts";
 import type { Env } from "../base/home.ts";
+import type { InterfaceSettings } from "../config/setting-table.ts";
 import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
 import type { Composer } from "./input/composer.ts";
 import type { Progress } from "./progress.ts";
@@ -10,6 +11,7 @@ import type { Hint, Notice, Scene } from "./views/scene.ts";
 /** What a feature can do with the interface. */
 export interface Ui {
   readonly env: Env;
+  readonly settings: InterfaceSettings;
   readonly progress: Progress;
   readonly composer: Composer;
   readonly pane: TranscriptPane | undefined;
@@ -22,6 +24,7 @@ export interface Ui {
   notify(text: string, tone?: Notice["tone"]): void;
   copy(text: string): void;
   redraw(): void;
+  /** Asks first, if that would stop background commands. */
   exit(): void;
 }
 

@@ -2,12 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "../support/terminal.ts";
 import { cpuSeconds, rssMiB } from "./processes.ts";
 import type { Sample } from "./results.ts";
-import { random } from "./stats.ts";
 import type { Agent } from "./subject.ts";
-import { endOfReply, firstEcho, settle, shownAt, startInPty, startReply } from "./viewer.ts";
-
-/** As many as fit on one line of an input box, and inside the 10 s of the reply. */
-const KEYS = 80;
+import { endOfReply, firstEcho, keyDelays, settle, startInPty, startReply } from "./viewer.ts";
 
 export async function openSettled(agent: Agent, settleMs: number): Promise<App> {
   const { app } = await startInPty(agent);
@@ -54,27 +50,5 @@ export async function idleThenStream(agent: Agent, settleMs: number): Promise<Sa
 export async function typeWhileStreaming(agent: Agent, settleMs: number): Promise<Sample> {
   const app = await openSettled(agent, settleMs);
   await startReply(agent, app);
-  // With two to start from, the run of q's is longer than any in ordinary text.
-  for (const waitMs of [300, 100]) {
-    await sleep(waitMs);
-    app.type("q");
-  }
-
-  const sentAt: number[] = [];
-  const typing: number[] = [];
-  const jitter = random(2);
-  const typeKeys = async (): Promise<void> => {
-    for (let i = 0; i < KEYS; i++) {
-      await sleep(80 + jitter() * 60);
-      sentAt.push(performance.now());
-      app.type("q");
-    }
-  };
-  const allDrawn = shownAt(app, (text, arrivedAt) => {
-    const drawn = (/q{3,}/.exec(text)?.[0].length ?? 2) - 2;
-    for (const at of sentAt.slice(typing.length, drawn)) typing.push(arrivedAt - at);
-    return drawn === KEYS;
-  });
-  await Promise.all([typeKeys(), allDrawn]);
-  return { typing };
+  return { typing: await keyDelays(app) };
 }

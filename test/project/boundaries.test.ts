@@ -13,7 +13,7 @@ const layers = {
   "server/config": { code: everywhere },
   "server/models": { code: [...everywhere, "server/config"] },
   "server/tools": {
-    code: [...everywhere, "server/config", "server/models/conversation.ts", "server/models/transport.ts"],
+    code: [...everywhere, "server/config", "server/models/conversation.ts", "server/models/proxy.ts"],
     types: ["server/models"],
   },
   "server/sessions": {

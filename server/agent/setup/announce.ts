@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Problem } from "../../base/problem.ts";
+import { interfaceSettings } from "../../config/setting-table.ts";
 import type { Emit } from "../protocol.ts";
 import type { Kit } from "./kit.ts";
 
@@ -12,8 +13,7 @@ export function announceKit(kit: Kit, before: Kit | undefined, emit: Emit): void
       .filter((agent) => !agent.sub_agent_only)
       .map((agent) => ({ id: agent.name, name: agent.display_name, summary: agent.description })),
     models: models.profiles.map(({ id, name, modelId }) => ({ id, name, summary: modelId })),
-    theme: settings["ui.theme"],
-    promptHistory: settings["history.prompt.enabled"],
+    settings: interfaceSettings(settings),
   });
   const isReload =
     before?.cwd === kit.cwd && before.agent.name === kit.agent.name && before.chosenModel?.id === kit.chosenModel?.id;

@@ -1,4 +1,5 @@
 import type { ModelDraft } from "../../config/model-draft.ts";
+import type { InterfaceSettings } from "../../config/setting-table.ts";
 
 /** All but `add_model` are refused while a turn runs. Each keeps the conversation. */
 export type SetupCommand =
@@ -22,7 +23,7 @@ export interface Option {
 
 export type SetupEvent =
   /** The user's files have been read. */
-  | { type: "configured"; agents: Option[]; models: Option[]; theme?: string; promptHistory: boolean }
+  | { type: "configured"; agents: Option[]; models: Option[]; settings: InterfaceSettings }
   /** The project has settings, which stay off unless they are trusted. */
   | { type: "untrusted"; path: string; text: string; hash: string }
   /** The working directory is gone, and nothing can run before a `chdir`. */
