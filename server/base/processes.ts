@@ -9,6 +9,7 @@ export interface ProcessId {
 
 export interface Process extends ProcessId {
   parent: number;
+  group: number;
   session?: number;
 }
 
@@ -23,9 +24,15 @@ export function readProcesses(pids?: number[]): Process[] {
   const boot = readProc("sys/kernel/random/boot_id").trim();
   return (pids ?? readdirSync("/proc").map(Number).filter(Number.isInteger)).flatMap((pid) => {
     const stat = readProc(`${pid}/stat`);
-    const [state, parent, , session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const [state, parent, group, session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     if (!state || state === "Z") return [];
-    return { pid, parent: Number(parent), session: Number(session), started: `${boot} ${rest[15]}` };
+    return {
+      pid,
+      parent: Number(parent),
+      group: Number(group),
+      session: Number(session),
+      started: `${boot} ${rest[15]}`,
+    };
   });
 }
 
@@ -39,10 +46,13 @@ function readProc(path: string): string {
 
 function askPs(): Process[] {
   const options = { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" } } as const;
-  const table = execFileSync("/bin/ps", ["-A", "-o", "pid=,ppid=,state=,lstart="], options);
-  return [...table.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.*\S)/gm)].map(([, pid, parent, started = ""]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    started,
-  }));
+  const table = execFileSync("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,state=,lstart="], options);
+  return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.*\S)/gm)].map(
+    ([, pid, parent, group, started = ""]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      started,
+    }),
+  );
 }

@@ -29,7 +29,7 @@ function byPrompt(scripts: Record<string, Step[]>): Step {
   };
 }
 
-test.each(["the server"])(
+test.each(["the server", "each TUI", "both"])(
   "after SIGKILL of %s in mid-turn, every terminal carries on with its own session",
   async (victim) => {
     const reportsResult: Step = (reply, { toolResults }) => reply.text(`Heard: ${toolResults[0]}`);
