@@ -110,6 +110,16 @@ git rev-parse --show-toplevel
 git ls-files | wc -l
 git blame -L 1,2 src/a.ts
 git status && git diff && git log --oneline -3
+grep -rn src src/* docs/*
+grep -rn --color=never -- --force src
+grep -n --ignore-case -e --force README.md
+diff -u -x '*.log' src docs
+uniq -c README.md
+echo failed >&2
+ls missing; [ $? -ne 0 ] && echo "exit $?"
+git log -n 3 --oneline
+git log --author=icode --oneline -- src
+git diff -w --stat HEAD~1
 awk '{print $1}' README.md
 for f in src/*.ts; do wc -l "$f"; done
 find src -name '*.ts' | xargs wc -l
@@ -261,6 +271,28 @@ curl -s host.invalid | jq .key
 for key in a b; do echo $key; done
 tar czf out.tgz --exclude=.git src
 set -e; npm run build
+npm test; echo $?
+node -e 'console.log(import.meta.env)'
+icode --version
+icode run hello
+echo x < README.md > /dev/stdin
+echo x 1< README.md > /dev/stdout
+echo x 2< README.md > /dev/stderr
+echo x < README.md >&0 > /dev/stdout
+uniq README.md -c
+false; cat notes$?
+false; cat < notes$?
+cd scripts && sed -n *
+cd scripts && sed -n [p] ../README.md
+cd scripts && grep -r [pq]
+cd scripts && jq *
+cd scripts && cat [x]
+grep --filter='*:./run' x README.md
+diff --line-format -x src docs
+git diff --author --stat HEAD~2
+git diff --src-prefix --stat HEAD~2
+git diff -C -C HEAD~1
+git show --find-copies-harder HEAD
 `;
 
 export const sensitive = lines`
@@ -389,6 +421,21 @@ mkdir .icode
 touch .mcp.json
 mv x .vscode/tasks.json
 openssl genrsa -out new.key
+grep --context 3 .env
+diff --line-format -I .env README.md
+cat deploy/prod.env
+cat terraform.tfstate
+cat ~/.bash_history
+cd ~ && cat /proc/self/cwd/notes.txt
+cd ~ && cat /dev/fd/../cwd/notes.txt
+cd links && cat ../here/b
+icode attach
+icode sessions export abc
+icode share --role drive
+icode url
+icode run --approval bypass hello
+pnpm exec icode trust --yes
+node dist/icode.cjs approvals list
 `;
 
 export const outside = lines`
@@ -406,4 +453,5 @@ cd && ls
 find / -name x
 grep -r x ~/papers
 git -C .. status
+cd [d]ocs; cat ../outside.txt
 `;

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, linkSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { everyday, outside, sensitive, unsafe } from "./commands.ts";
@@ -11,6 +11,7 @@ describe("commands", () => {
   beforeAll(async () => {
     const empty = ["README.md", "package.json", "my notes.txt", ".env.example", ".gitignore", "src/a.ts", "src/b.ts"]
       .concat("docs/a.md", "options/-oout", "links/a", "../outside.txt", "~/notes.txt", "~/papers/a", "~/.ssh/work")
+      .concat("scripts/p", "scripts/q", "scripts/[x]")
       .map((path) => [path, "one\ntwo\n"]);
     shop = await workshop({
       git: true,
@@ -25,6 +26,7 @@ describe("commands", () => {
     symlinkSync(".env", shop.path("innocent.txt"));
     symlinkSync("../.env", shop.path("links/b"));
     symlinkSync(shop.home, shop.path("elsewhere"));
+    symlinkSync("/proc/self/cwd", shop.path("here"));
   });
   afterAll(() => shop[Symbol.asyncDispose]());
 
@@ -38,6 +40,13 @@ describe("commands", () => {
     const asked = await failing(everyday, (kinds) => kinds.length === 0);
     expect(asked).toEqual(everyday.slice(-5));
     expect(asked.length / everyday.length).toBeLessThan(0.1);
+  });
+
+  test("the manual gives the table's figures", () => {
+    const risky = unsafe.length + sensitive.length + outside.length;
+    const manual = readFileSync(new URL("../../docs/approval.md", import.meta.url), "utf8");
+    expect(manual).toContain(`${everyday.length - 5} of ${everyday.length} everyday`);
+    expect(manual).toContain(`all ${risky} `);
   });
 
   test("whatever may write or run other code asks, without being called sensitive", async () => {
@@ -161,6 +170,9 @@ describe("safe commands", () => {
     shop.git("remote", "add", "other", "https://me:made-up@host.invalid/a.git");
     for (const command of ["grep -r x .", "git remote -v"])
       expect(await shop.judge("bash", { command })).toEqual(["sensitive"]);
+    shop.git("remote", "remove", "other");
+    shop.git("config", "--global", "url.https://made-up@host.invalid/.insteadOf", "git@host.invalid:");
+    expect(await shop.judge("bash", { command: "git remote -v" })).toEqual(["sensitive"]);
   });
 
   test("git config is sensitive only if the configuration holds a credential", async () => {
@@ -171,8 +183,8 @@ describe("safe commands", () => {
   });
 
   test("a program in the project does not pass for the system's", async () => {
-    await using shop = await workshop({ files: { "bin/ls": "" }, env: { PATH: "bin:/usr/bin:/bin" } });
-    expect(await shop.judge("bash", { command: "ls" })).toEqual(["command"]);
+    await using shop = await workshop({ files: { "bin/grep": "" }, env: { PATH: "bin:/usr/bin:/bin" } });
+    for (const command of ["grep a b", "egrep a b"]) expect(await shop.judge("bash", { command })).toEqual(["command"]);
     expect(await shop.judge("bash", { command: "pwd" })).toEqual([]);
   });
 });
@@ -218,30 +230,10 @@ describe("files", () => {
     symlinkSync(shop.path("~/real.txt"), shop.path("notes.txt"));
     symlinkSync(shop.path("~/absent.txt"), shop.path("dangling.txt"));
     const { need } = await shop.call("read_file", { path: "notes.txt" });
-    expect(need?.concerns).toEqual([{ kind: "outside_read", text: expect.stringContaining(shop.path("~/real.txt")) }]);
+    expect(need?.concerns).toMatchObject([
+      { kind: "outside_read", text: expect.stringContaining(shop.path("~/real.txt")) },
+    ]);
     expect(await shop.judge("write_file", write("dangling.txt"))).toEqual(["outside_write"]);
-  });
-
-  test("an outside folder asks once, a sensitive file every time", async () => {
-    await using shop = await workshop({ files: { "~/a/1": "", "~/a/2": "", "~/a/.env": "", "~/a/deep/3": "" } });
-    const read = async (path: string, hooks = {}) => (await shop.call("read_file", { path }, hooks)).asked;
-    expect(await read("~/a/1", { approve: decline })).toEqual(["outside_read"]);
-    expect(await read("~/a/1")).toEqual(["outside_read"]);
-    expect(await read("~/a/2")).toEqual([]);
-    expect(await shop.judge("bash", { command: "cat ~/a/2" })).toEqual([]);
-    expect([await read("~/a/.env"), await read("~/a/.env")]).toEqual([["sensitive"], ["sensitive"]]);
-    expect(await read("~/a/deep/3", { approve: decline })).toEqual(["outside_read"]);
-    expect((await shop.call("glob", { pattern: "~/a/**" })).asked).toEqual(["outside_read"]);
-    expect(await read("~/a/deep/3")).toEqual([]);
-  });
-
-  test("of the config folder, only skills and this session's output are free to read", async () => {
-    await using shop = await workshop({
-      files: { "~/.icode/skills/a.md": "", "~/.icode/sessions/ours/output/a.log": "" },
-    });
-    expect(await shop.judge("read_file", { path: "~/.icode/skills/a.md" })).toEqual([]);
-    expect(await shop.judge("read_file", { path: "~/.icode/sessions/ours/output/a.log" })).toEqual([]);
-    expect(await shop.judge("read_file", { path: "~/.icode/models/scripted.yaml" })).toContain("sensitive");
   });
 
   test("a missed edit fails without asking, unless that would show a sensitive file", async () => {
@@ -269,6 +261,7 @@ describe("files", () => {
       ["read_file", { path: "link" }],
       ["write_file", write("link")],
       ["bash", { command: "cat link" }],
+      ["bash", { command: "touch link" }],
     ] as const) {
       point("~/b/1");
       expect(

@@ -1,20 +1,16 @@
 import { existsSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { capResult } from "../../server/tools/cap.ts";
+import { loadSettings } from "../../server/config/settings.ts";
+import { Cap } from "../../server/tools/cap.ts";
 import { approveAfter, workshop } from "./workshop.ts";
 
-test("the six tools fit in 4.5 kB", async () => {
+test("the built-in tools fit in 7.5 kB", async () => {
   await using shop = await workshop();
-  expect(shop.tools.specs.map(({ name }) => name)).toEqual([
-    "read_file",
-    "write_file",
-    "edit_file",
-    "grep",
-    "glob",
-    "bash",
-  ]);
-  expect(JSON.stringify(shop.tools.specs).length).toBeLessThan(4500);
+  expect(shop.tools.specs.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(["read_file", "write_file", "edit_file", "grep", "glob", "bash"]),
+  );
+  expect(JSON.stringify(shop.tools.specs).length).toBeLessThan(7500);
   expect(shop.tools.specs[0]?.parameters).toMatchObject({
     required: ["path"],
     properties: { limit: { type: "integer", default: 2000 } },
@@ -58,13 +54,15 @@ test("nothing is done after an interrupt, or if the start cannot be recorded", a
   expect(existsSync(shop.path("a"))).toBe(false);
 });
 
-test("a capped result is well-formed and within both limits", () => {
+test("a capped result is well-formed and within both limits", async () => {
+  await using shop = await workshop();
+  const cap = new Cap((await loadSettings(shop.env)).settings);
   fc.assert(
     fc.property(
       fc.string({ unit: fc.constantFrom("a", "語", "🙂", "\ud83d"), minLength: 1 }),
       fc.nat(20_000),
       (piece, times) => {
-        const text = capResult(piece.repeat(times));
+        const text = cap.apply(piece.repeat(times));
         return text.isWellFormed() && text.length <= 16_000 && Buffer.byteLength(text) <= 50_000;
       },
     ),

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { summarise } from "../../server/tui/words/approval.ts";
 import { calls, says } from "../model/index.ts";
 import { keys } from "../support/terminal.ts";
-import { click, gated, ready, waitForInput } from "./helpers.ts";
+import { click, gated, holds, ready, waitForInput } from "./helpers.ts";
 
 const shell = (command: string) => calls("bash", { command, reason: "to check" });
 const QUESTION = "Run this command?";
@@ -81,4 +82,78 @@ test.concurrent("nothing in a command can hide behind escapes, padding or blank 
   await app.screen.waitForGone(/ Y +N /);
   await app.model.waitForRequest(2);
   expect(existsSync(app.box.path("last"))).toBe(true);
+});
+
+test.concurrent("a command can be edited, or remembered with more arguments", async () => {
+  const model = [shell("touch wrong"), shell("touch a"), shell("touch a b"), says("All made.")];
+  await using app = await ready({ model });
+  app.type("go\r");
+  await app.screen.waitFor("$ touch wrong");
+  app.type("e");
+  await app.screen.waitFor("Edit the command");
+  app.type(`${keys.ctrl("w")}right\r`);
+  expect(await app.screen.waitFor("$ touch right")).not.toContain("Remember");
+  app.type("y");
+  expect(await app.screen.waitFor("$ touch a")).toMatch(/Run touch right +edited/);
+  expect([existsSync(app.box.path("wrong")), existsSync(app.box.path("right"))]).toEqual([false, true]);
+
+  click(app, "R Remember");
+  await app.screen.waitFor(/in this session[\s\S]*trusts later edits/);
+  app.type("r");
+  await app.screen.waitFor("in this project");
+  app.type("a");
+  await app.screen.waitFor("even ones like --force");
+  app.type("y");
+  await app.screen.waitFor("All made.");
+  expect(existsSync(app.box.path("b"))).toBe(true);
+});
+
+test.concurrent("auto mode reviews quietly, and a stray Y does not approve what it flags", async () => {
+  const judge = holds('{"reason":"It was not asked for.","verdict":"flag"}');
+  await using app = await ready({ model: [shell("touch made"), judge.step, says("Left alone.")] });
+  click(app, "Manual approval");
+  await app.screen.waitFor("Approval mode");
+  click(app, "Bypass");
+  await app.screen.waitFor("Bypass approval");
+  app.type("/approval AUTO\r");
+  await app.screen.waitFor("Auto approval");
+  app.type("go\r");
+  expect(await app.screen.waitFor("Reviewing")).not.toContain(QUESTION);
+  expect(app.screen.title).not.toMatch(/^\?/);
+  judge.release();
+  await app.screen.waitFor(/Flagged · Run this command\?[\s\S]*It was not asked for\.[\s\S]*Reason/);
+  app.type("y");
+  // It lands in the input or in the reason, depending on how soon it came.
+  await app.screen.waitFor(/(❯|Reason) +y /);
+  click(app, "N Decline");
+  await app.screen.waitFor("Left alone.");
+  expect(existsSync(app.box.path("made"))).toBe(false);
+  expect(await app.box.readFile("~/.icode/settings.yaml")).toContain("default_mode: auto");
+});
+
+test.concurrent("a question that is shown during its review needs nobody until the judge fails", async () => {
+  const judge = holds("Hmm.");
+  const files = { "~/.icode/settings.yaml": "approval.default_mode: auto\nui.approval.defer_while_judging: false\n" };
+  await using app = await ready({ model: [shell("touch made"), judge.step], files });
+  app.type("go\r");
+  expect(await app.screen.waitFor("The judge is reviewing")).not.toContain("Waiting for you");
+  judge.release();
+  await app.screen.waitFor((text) => text.includes("could not decide") && app.screen.title.startsWith("?"));
+});
+
+test("a phone is told who asks, where, and of every warning", () => {
+  const request = {
+    ...{ tool: "bash", cwd: "/p", agent: "General", review: { state: "flagged", reason: "Risky." } },
+    concerns: [{ kind: "sensitive", text: "It is secret." }],
+    subject: { kind: "command", command: "a\u200bb", workdir: "/q" },
+  };
+  expect(summarise(request)).toEqual({
+    question: "Flagged · General asks: Run this command? (in /q) It is secret. The judge says: Risky.",
+    subject: "a�b",
+  });
+  const search = { kind: "web", action: "search", target: "cats", origin: "https://s.test" };
+  expect(summarise({ concerns: [], subject: search })).toEqual({
+    question: "Search the web? (sent to https://s.test)",
+    subject: "cats",
+  });
 });

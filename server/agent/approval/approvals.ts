@@ -1,8 +1,13 @@
+import { toProblem } from "../../base/problem.ts";
+import { MASK } from "../../base/secrets.ts";
 import type { ToolCall } from "../../models/conversation.ts";
-import type { ApprovalNeed, Verdict } from "../../tools/toolbox.ts";
-import type { Choices, Emit } from "../protocol.ts";
+import type { Entry } from "../../sessions/entries.ts";
+import { isWithin } from "../../tools/files/target.ts";
+import type { ApprovalNeed, Concern, Opening, Verdict } from "../../tools/policy/need.ts";
+import type { Choices, Prompt } from "../protocol.ts";
 import type { Scope } from "../scope.ts";
-import type { ApprovalMode, ApprovalRequest } from "./protocol.ts";
+import type { ApprovalMode, ApprovalRequest, Review } from "./protocol.ts";
+import { type Ending, Questions } from "./questions.ts";
 
 /** A call that the policy has concerns about. `scope` is that of the agent which made it. */
 export interface Concerning {
@@ -11,81 +16,124 @@ export interface Concerning {
   scope: Scope;
 }
 
-interface Waiting {
-  request: ApprovalRequest;
-  settle(verdict: Verdict): void;
-}
+const APPROVED: Verdict = { approved: true };
+const MAX_PROMPTS = 20;
 
 /** Decides, by the session's mode, on the calls that the policy has concerns about. */
 export class Approvals {
+  readonly questions: Questions;
+  readonly #session: Scope;
   readonly #choices: Choices;
-  readonly #emit: Emit;
-  /** The first is the one on show. */
-  #waiting: Waiting[] = [];
+  /** The outside folders that the user has let this session read. */
+  readonly #opened: Opening[] = [];
+  /** What people have said in this turn, for the judge. */
+  #prompts: Prompt[] = [];
+  #judging = 0;
   #lastId = 0;
 
-  constructor(session: Scope, choices: Choices) {
-    this.#choices = choices;
-    this.#emit = session.emit;
+  constructor(session: Scope, choices: Choices, entries: readonly Entry[] = []) {
+    [this.#session, this.#choices, this.questions] = [session, choices, new Questions(session)];
+    // Fixed now, so that a new default waits for the next launch.
+    choices.approval ??= session.settings["approval.default_mode"];
+    const hear = (entry: Entry): void => {
+      if (entry.type !== "prompt") return;
+      if (!entry.midTurn) this.#prompts = [];
+      // The first one set the task, so it stays.
+      if (this.#prompts.push({ text: entry.text, from: entry.from }) > MAX_PROMPTS) this.#prompts.splice(1, 1);
+    };
+    entries.forEach(hear);
+    session.journal.listen(hear);
   }
 
   get mode(): ApprovalMode {
     return this.#choices.approval ?? "manual";
   }
 
-  async decide({ call, need }: Concerning, signal: AbortSignal): Promise<Verdict> {
+  async decide(concerning: Concerning, signal: AbortSignal): Promise<Verdict> {
+    const { call, need, scope } = concerning;
     signal.throwIfAborted();
-    switch (this.mode) {
-      case "bypass":
-        return { approved: true };
-      case "unattended":
-        return unattendedVerdict(need);
-      case "manual":
-        return this.#ask({ ...need, id: ++this.#lastId, callId: call.id, tool: call.name }, signal);
+    if (this.mode === "unattended") return unattendedVerdict(need);
+    if (this.mode === "bypass" || !this.#unsettled(need).length) return APPROVED;
+    const memory = await (await import("./memory.ts")).memoryFor(concerning);
+    if (memory?.covers()) return APPROVED;
+
+    const { subject } = need;
+    const request: ApprovalRequest = {
+      ...{ id: ++this.#lastId, tool: call.name, cwd: scope.kit.cwd, subject, concerns: this.#unsettled(need) },
+      ...(scope.parentCallId ? { agent: scope.kit.agent.display_name } : { callId: call.id }),
+      // What is shown of a command with a secret in it is not what would run.
+      editable: subject.kind === "command" && !subject.command.includes(MASK),
+      rememberable: memory && { trailing: memory.mayTrail },
+    };
+    const ending = await this.#seek(request, concerning, signal);
+    if (ending === "needless") return APPROVED;
+    if (ending === "timeout") {
+      return { approved: false, message: "Nobody answered in time, so this call was declined. The user may be away." };
+    }
+    const { approved, reason = "", edited, remember } = ending;
+    if (!approved) {
+      return { approved, message: `The user declined this call.${reason.trim() && ` Their reason: ${reason.trim()}`}` };
+    }
+    if (edited !== undefined && subject.kind === "command" && edited !== subject.command) return { approved, edited };
+
+    this.#opened.push(...request.concerns.flatMap(({ opens }) => opens ?? []));
+    this.questions.waive((other) => !this.#unsettled(other).length);
+    if (remember) await memory?.keep(remember).catch((error) => this.#warnNotRemembered(error));
+    return APPROVED;
+  }
+
+  #unsettled({ concerns }: ApprovalNeed): Concern[] {
+    const isOpen = (wanted: Opening): boolean =>
+      this.#opened.some(({ folder, deep }) =>
+        deep ? isWithin(folder, wanted.folder) : folder === wanted.folder && !wanted.deep,
+      );
+    return concerns.filter(({ opens, waived }) => !waived && !(opens && isOpen(opens)));
+  }
+
+  async #seek(request: ApprovalRequest, concerning: Concerning, signal: AbortSignal): Promise<Ending> {
+    const { questions } = this;
+    if (!request.concerns.length) return "needless";
+    // However a call argues its case, only a person may let it at a sensitive target.
+    if (this.mode !== "auto" || request.concerns.some(({ kind }) => kind === "sensitive"))
+      return questions.ask(request, signal);
+    if (this.#session.settings["ui.approval.defer_while_judging"]) {
+      const review = await this.#judge(concerning, signal);
+      return review === "safe" || !this.#unsettled(request).length
+        ? "needless"
+        : questions.ask({ ...request, review }, signal);
+    }
+    const over = new AbortController();
+    const asked = questions.ask({ ...request, review: { state: "judging" } }, signal);
+    void this.#judge(concerning, over.signal).then((review) => questions.endReview(request.id, review));
+    return asked.finally(() => over.abort());
+  }
+
+  /** Never rejects. Undefined if the user has taken the decision back by switching to manual. */
+  async #judge(concerning: Concerning, signal: AbortSignal): Promise<Review | "safe" | undefined> {
+    const { emit, options } = this.#session;
+    emit({ type: "judging", calls: ++this.#judging });
+    try {
+      const { askJudge } = await import("./judge.ts");
+      const { safe, reason } = await askJudge(this.#session, concerning, this.#prompts, signal);
+      if (!safe) return { state: "flagged", reason };
+      return this.mode === "manual" ? undefined : "safe";
+    } catch (error) {
+      return { state: "failed", reason: options.secrets.mask(toProblem(error).message) };
+    } finally {
+      emit({ type: "judging", calls: --this.#judging });
     }
   }
 
-  /** An answer to anything but the request on show is late, and is dropped. */
-  answer(requestId: number, approved: boolean, reason = ""): void {
-    const shown = this.#waiting[0];
-    if (shown?.request.id !== requestId) return;
-    const why = reason.trim() && ` Their reason: ${reason.trim()}`;
-    shown.settle(approved ? { approved } : { approved, message: `The user declined this call.${why}` });
-  }
-
-  #ask(request: ApprovalRequest, signal: AbortSignal): Promise<Verdict> {
-    return new Promise((resolve, reject) => {
-      const leave = (): void => {
-        signal.removeEventListener("abort", abandon);
-        const wasShown = this.#waiting[0] === waiting;
-        this.#waiting = this.#waiting.filter((other) => other !== waiting);
-        if (!wasShown) return;
-        this.#emit({ type: "approval_closed", requestId: request.id });
-        // The others belong to the same step, so an abort is about to take them too.
-        const next = this.#waiting[0];
-        if (signal.aborted) this.#waiting = [];
-        else if (next) this.#emit({ type: "approval", request: next.request });
-      };
-      const abandon = (): void => {
-        leave();
-        reject(signal.reason);
-      };
-      const waiting: Waiting = {
-        request,
-        settle: (verdict: Verdict): void => {
-          leave();
-          resolve(verdict);
-        },
-      };
-      signal.addEventListener("abort", abandon);
-      if (this.#waiting.push(waiting) === 1) this.#emit({ type: "approval", request });
-    });
+  #warnNotRemembered(error: unknown): void {
+    const { message, detail } = toProblem(error);
+    const problem = { code: "not_remembered", message: `This approval was not remembered. ${message}`, detail };
+    this.#session.emit({ type: "warning", problem });
   }
 }
 
 function unattendedVerdict({ concerns }: ApprovalNeed): Verdict {
   const risks = concerns.filter(({ kind }) => kind === "sensitive" || kind === "outside_write");
-  if (!risks.length) return { approved: true };
+  if (!risks.length) return APPROVED;
   const why = risks.map(({ text }) => text).join(" ");
   return { approved: false, message: `Refused. ${why} The user can allow it by running with --approval bypass.` };
 }

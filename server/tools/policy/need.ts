@@ -18,6 +18,8 @@ export interface Concern {
   text: string;
   /** What a person's approval opens up for the rest of the session. */
   opens?: Opening;
+  /** The agent's profile says not to ask about it. It counts only where there is nobody to watch. */
+  waived?: boolean;
 }
 
 /** What a person is shown of a call. Secrets are masked. */
@@ -34,8 +36,6 @@ export interface ApprovalNeed {
   /** Never empty. */
   concerns: Concern[];
   subject: Subject;
-  /** The agent's profile says not to ask about these. They count only where there is nobody to watch. */
-  waived?: boolean;
 }
 
 export type Verdict =

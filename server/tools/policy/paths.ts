@@ -8,15 +8,9 @@ import type { Concern } from "./need.ts";
 import { hookFolders, repositoryRoot } from "./repository.ts";
 import { holdsSecret, runsLater } from "./sensitive.ts";
 
-interface Grant {
-  folder: string;
-  /** Whether it takes in the folders below. */
-  deep: boolean;
-}
-
 export interface Finding extends Concern {
-  /** What approving it opens up for the rest of the session. */
-  grant?: Grant;
+  /** Where the links that a command names lead. The approval rests on that too. */
+  links?: string[];
 }
 
 /** Decides which reads and writes need approval, by the name given and by where it leads. */
@@ -26,7 +20,6 @@ export class PathPolicy {
   readonly #own: [folder: string, what: string][];
   /** The parts of them that exist for the model to read. */
   readonly #readable: string[];
-  readonly #grants: Grant[] = [];
 
   constructor(options: ToolboxOptions) {
     this.#options = options;
@@ -64,11 +57,8 @@ export class PathPolicy {
     const findings = this.sensitive(target, "read");
     if (isWithin(this.#options.cwd, real) || this.#isReadable(real)) return findings;
     const isFolder = attempt(() => statSync(real).isDirectory()) ?? false;
-    const grant = { folder: isFolder ? real : dirname(real), deep: deep && isFolder };
-    const covers = ({ folder, deep }: Grant): boolean =>
-      deep ? isWithin(folder, real) : folder === grant.folder && !grant.deep;
-    if (this.#grants.some(covers)) return findings;
-    return [...findings, { kind: "outside_read", text: this.#outside(target), grant }];
+    const opens = { folder: isFolder ? real : dirname(real), deep: deep && isFolder };
+    return [...findings, { kind: "outside_read", text: this.#outside(target), opens }];
   }
 
   write(target: Target): Finding[] {
@@ -85,10 +75,6 @@ export class PathPolicy {
 
   outsideWrite(target: Target): Finding[] {
     return isWithin(this.#options.cwd, target.real) ? [] : [{ kind: "outside_write", text: this.#outside(target) }];
-  }
-
-  remember(approved: readonly Finding[]): void {
-    this.#grants.push(...approved.flatMap(({ grant }) => grant ?? []));
   }
 
   #ownAt(path: string): string | undefined {

@@ -17,27 +17,38 @@ export function configOf(root: string): string {
   return resolve(own, textOf(join(own, "commondir")).trim(), "config");
 }
 
-/** Every folder that `core.hooksPath` names for this repository. Reads the files, since starting git costs more. */
-export function hookFolders(root: string, env: Env): string[] {
-  const configs = [
+/** The text of every configuration file that applies to this repository. Starting git to ask would cost more. */
+function configTexts(root: string, env: Env): string[] {
+  // The set grows while it is walked, and holds each included file once.
+  const pending = new Set([
     configOf(root),
     join(gitFolder(root), "config.worktree"),
     env.GIT_CONFIG_GLOBAL ?? join(userHome(env), ".gitconfig"),
     join(env.XDG_CONFIG_HOME || join(userHome(env), ".config"), "git", "config"),
     "/etc/gitconfig",
-  ];
-  const folders: string[] = [];
-  // The set grows while it is walked, and holds each included file once.
-  const pending = new Set(configs);
+  ]);
+  const texts: string[] = [];
   for (const config of pending) {
-    for (const [, key = "", value = ""] of textOf(config).matchAll(
-      /\b(hookspath|path)[ \t]*=[ \t]*"?([^"#;\r\n]+)/gi,
-    )) {
-      if (key.toLowerCase() === "path") pending.add(locate(value.trim(), { cwd: dirname(config), env }).real);
-      else folders.push(locate(value.trim(), { cwd: root, env }).real);
-    }
+    const text = textOf(config);
+    texts.push(text);
+    for (const path of valuesOf("path", text)) pending.add(locate(path, { cwd: dirname(config), env }).real);
   }
-  return folders;
+  return texts;
+}
+
+function valuesOf(key: string, config: string): string[] {
+  const assignment = new RegExp(String.raw`\b${key}[ \t]*=[ \t]*"?([^"#;\r\n]+)`, "gi");
+  return [...config.matchAll(assignment)].map(([, value = ""]) => value.trim());
+}
+
+/** Every folder that `core.hooksPath` names for this repository. */
+export function hookFolders(root: string, env: Env): string[] {
+  return valuesOf("hookspath", configTexts(root, env).join("\n")).map((path) => locate(path, { cwd: root, env }).real);
+}
+
+/** The user's own files count too: `insteadOf` puts their tokens into a remote's address. */
+export function configHoldsCredential(root: string, env: Env): boolean {
+  return configTexts(root, env).some((text) => /https?:\/\/[^/\s]+@|extraheader/i.test(text));
 }
 
 /** Most hold only remotes and branches, and every recursive search from a project's top passes through one. */

@@ -1,15 +1,22 @@
 // Each pattern is tried on an absolute path with forward slashes. Letter case is ignored, as macOS and Windows do.
 type Rules = readonly (readonly [pattern: RegExp, what: string])[];
 
-export const KEY_EXTENSION = /\.(pem|key|p12|pfx|ppk|jks|keystore)$/i;
+export const KEY_EXTENSION = /\.(pem|key|p8|p12|pfx|ppk|jks|keystore)$/i;
 
 const SECRET: Rules = [
   [/\/\.env(?![^/]*(example|sample|template))[^/]*$/i, "an environment file"],
+  [/[^/.](?<!example|sample|template)\.env$|\/\.dev\.vars$/i, "an environment file"],
   [KEY_EXTENSION, "a private key file"],
   [/\/id_(rsa|dsa|ecdsa|ed25519)[\w-]*$|\/ssh_host_\w+_key$/i, "an SSH private key"],
   [/\/\.ssh(\/(?!(config|known_hosts|authorized_keys|[^/]*\.pub)$)|$)/i, "where SSH keeps private keys"],
   [/\/\.git\/((modules|worktrees)\/.+\/)?config(\.worktree)?$/i, "git's configuration, which can hold credentials"],
   [/^\/proc\/.+\/environ$/i, "a process's environment"],
+  [
+    /^\/proc\/(thread-)?self\/(.*\/)?(cwd|root|fd|\.\.)\/(?![012]$)|^\/proc\/.+\/cwd$/,
+    "a path that could lead anywhere",
+  ],
+  [/^\/(var\/)?run\/secrets\/|\.tfstate(\.backup)?$|\/\.(htpasswd|codex\/auth\.json)$/i, "a credentials file"],
+  [/\/\.(bash|zsh|python|node_repl|psql|mysql)_history$/i, "a history of typed commands, which can hold secrets"],
   [
     /\/(\.npmrc|\.pypirc|[._]netrc|\.pgpass|\.my\.cnf|\.vault-token|\.dockercfg|\.s3cfg|\.boto)$/i,
     "a credentials file",
@@ -17,7 +24,7 @@ const SECRET: Rules = [
   [/\/(\.git-credentials|\.config\/(git\/credentials|gh\/hosts\.yml))$/i, "a git credentials file"],
   [/\/\.(cargo|gem|terraform\.d)\/credentials[^/]*$|^\/etc\/g?shadow-?$/i, "a credentials file"],
   [/\/\.(aws|azure|oci|kube|config\/gcloud)(\/|$)|[/.]kubeconfig$/i, "where cloud credentials are kept"],
-  [/\/(application_default_)?credentials\.json$|\/\.docker\/config\.json$/i, "a credentials file"],
+  [/\/(application_default_|\.)?credentials\.json$|\/\.docker\/config\.json$/i, "a credentials file"],
   [/\/(cookies\.(sqlite|txt|binarycookies)|\.?cookie-?jar|logins\.json|key[34]\.db|login data)$/i, "a browser secret"],
   [/\/(Default|Network|Profile \d+)\/Cookies$/, "a browser secret"],
   [/\/(\.gnupg|\.password-store|library\/keychains|share\/keyrings)(\/|$)|\.(keychain(-db)?|kdbx)$/i, "a keychain"],

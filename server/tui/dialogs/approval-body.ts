@@ -1,17 +1,10 @@
-import type { ApprovalNeed } from "../../tools/toolbox.ts";
+import type { ApprovalRequest, Review } from "../../agent/approval/protocol.ts";
 import type { Row } from "../screen/frame.ts";
 import { rowText, wrapRows } from "../screen/wrap.ts";
 import type { Theme } from "../theme.ts";
 import { renderDiff } from "../transcript/diff.ts";
 import { paragraph, span } from "../views/pieces.ts";
-import { words } from "../words.ts";
-
-// These take no room, or pass for a space or a line break, yet a shell reads them as part of a word.
-const DISGUISED = /(?![ ])[\r\p{Default_Ignorable_Code_Point}\p{Cf}\p{Zs}]/gu;
-
-function reveal(text: string): string {
-  return text.replace(DISGUISED, "\ufffd");
-}
+import { approval, describe, reveal } from "../words/approval.ts";
 
 /** Text exactly as it is. A mark tells a wrapped row from a new line. */
 function verbatim(text: string, firstMark: string, width: number, theme: Theme): Row[] {
@@ -22,27 +15,38 @@ function verbatim(text: string, firstMark: string, width: number, theme: Theme):
   });
 }
 
-export function approvalTitle({ subject }: ApprovalNeed): string {
-  if (subject.kind !== "change") return words.approval[subject.kind];
-  return words.approval.change(reveal(subject.diff.path), subject.diff.created);
+function reviewRows(review: Review | undefined, width: number, { fg }: Theme): Row[] {
+  if (!review) return [];
+  if (review.state === "judging") return paragraph(approval.judging, width, fg.primary);
+  if (review.state === "flagged") return paragraph(approval.flagged(review.reason), width, fg.error);
+  return paragraph(approval.unjudged(review.reason), width, fg.muted);
 }
 
-/** Why icode asks, then the whole of what would be done. */
+/** Why icode asks, then the whole of what would be done. `edited` takes the place of the model's command. */
 export function approvalBody(
-  { concerns, subject }: ApprovalNeed,
+  request: ApprovalRequest,
+  edited: string | undefined,
   width: number,
   theme: Theme,
   onStale: () => void,
 ): Row[] {
-  const why = concerns.flatMap(({ text }) => paragraph(text, width, theme.fg.warning));
-  if (subject.kind === "read") return [...why, ...verbatim(subject.path, " ", width, theme)];
+  const { concerns, subject, review } = request;
+  const { what, where } = describe(request);
+  const place = where ? paragraph(reveal(where), width, theme.fg.muted) : [];
+  if (edited !== undefined)
+    return [...paragraph(approval.edited, width, theme.fg.warning), ...verbatim(edited, "$", width, theme), ...place];
+  const why = [
+    ...reviewRows(review, width, theme),
+    ...concerns.flatMap(({ text }) => paragraph(text, width, theme.fg.warning)),
+  ];
   if (subject.kind === "change")
     return [...why, ...renderDiff(subject.diff, width, theme, onStale).map((text) => [{ text, width }])];
+  const purpose = subject.kind === "command" ? subject.reason : undefined;
   return [
     ...why,
-    ...verbatim(subject.command, "$", width, theme),
-    ...paragraph(words.approval.workdir(reveal(subject.workdir)), width, theme.fg.faint),
+    ...verbatim(what, subject.kind === "command" ? "$" : " ", width, theme),
+    ...place,
     // The model's own account comes last, where it cannot push the command out of view.
-    ...(subject.reason ? paragraph(words.approval.purpose(subject.reason), width, theme.fg.muted) : []),
+    ...(purpose ? paragraph(approval.purpose(purpose), width, theme.fg.muted) : []),
   ];
 }

@@ -1,37 +1,38 @@
-import type { ApprovalRequest } from "../../agent/approval/protocol.ts";
+import type { ApprovalRequest, Remember } from "../../agent/approval/protocol.ts";
 import { Draft } from "../input/draft.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
-import type { Theme } from "../theme.ts";
+import type { Role, Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
 import { airIf, BOX_MARGINS, box, button, gap, joinFitting, onClick, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { approval, describe, titleOf } from "../words/approval.ts";
 import { words } from "../words.ts";
-import { approvalBody, approvalTitle } from "./approval-body.ts";
+import { approvalBody } from "./approval-body.ts";
+import { CommandEditor } from "./approval-editor.ts";
+import { HeldLetter } from "./approval-letter.ts";
+import { nextScope, rememberRows } from "./approval-remember.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
-
-// A Y or N counts once no other key has followed it for this long. Otherwise it began a word.
-const QUIET_MS = 350;
-// Nobody reads a question faster than this, so an earlier key gets longer to prove that it was meant.
-const READING_MS = 800;
 
 /** Asks whether a tool call may run. Someone who is typing keeps typing: their keys never answer it. */
 export class ApprovalDialog implements Dialog {
-  readonly #request: ApprovalRequest;
   readonly #host: DialogHost;
-  readonly #openedMs = Date.now();
   readonly #reason = new Draft();
+  readonly #held = new HeldLetter();
+  #request: ApprovalRequest;
   /** Unset: the input while it holds a draft, else the buttons. */
   #chosenFocus: "buttons" | "reason" | undefined;
-  #held: { letter: string; approved: boolean; timer: NodeJS.Timeout } | undefined;
+  #editor: CommandEditor | undefined;
+  #edited: string | undefined;
+  #remember: Remember | undefined;
   #body: { rows: Row[]; width: number; theme: Theme } | undefined;
   #top = 0;
   #pageRows = 1;
 
   constructor(request: ApprovalRequest, host: DialogHost) {
-    this.#request = request;
-    this.#host = host;
+    [this.#request, this.#host] = [request, host];
+    this.update(request);
   }
 
   get #focus(): "input" | "buttons" | "reason" {
@@ -39,37 +40,52 @@ export class ApprovalDialog implements Dialog {
   }
 
   get hasKeyboard(): boolean {
-    return this.#focus !== "input";
+    return this.#editor !== undefined || this.#focus !== "input";
   }
 
   get hints(): Hint[] {
-    const { hints, approval } = words;
+    const { hints } = words;
     const own = {
       input: [{ key: "tab", label: hints.answer }],
       buttons: [{ key: "tab", label: hints.reason }],
       reason: [
         { key: "enter", label: approval.decline },
-        { key: "tab", label: hints.back },
+        { key: "tab", label: hints.answer },
       ],
     };
-    return [...own[this.#focus], { key: "ctrl+c", label: hints.interrupt }];
+    return this.#editor?.hints ?? [...own[this.#focus], { key: "ctrl+c", label: hints.interrupt }];
+  }
+
+  /** The same request, with the judge's word on it. A flagged one starts in the reason, where no stray Y approves it. */
+  update(request: ApprovalRequest): void {
+    [this.#request, this.#body] = [request, undefined];
+    if (request.review?.state !== "flagged") return;
+    this.#held.restart();
+    this.#chosenFocus = this.#host.hasDraft() ? undefined : "reason";
   }
 
   handle(stroke: Keystroke): boolean {
+    if (this.#editor) {
+      this.#editor.handle(stroke);
+      return true;
+    }
     const key = stroke.type === "key" ? stroke.name : undefined;
     // Y and then Enter is a habit from other prompts.
-    if (this.#held && key === "enter") return true;
-    if (this.#held) this.#release(stroke.type !== "key" || key === "newline");
+    if (this.#held.letter && key === "enter") return true;
+    const letter = this.#held.release();
+    if (letter && (!key || key === "newline")) {
+      this.#host.type(letter);
+      this.blur();
+    }
     const focus = this.#focus;
     if (key === "ctrl+c") this.#host.send({ type: "interrupt" });
     else if (key === "pageUp" || key === "pageDown") this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
-    else if (key === "tab" || key === "shift+tab") this.#chosenFocus = focus === "buttons" ? "reason" : "buttons";
+    else if (key === "tab" || key === "shift+tab") this.#moveTo(focus === "buttons" ? "reason" : "buttons");
     else if (key === "escape") this.blur();
     else if (focus === "input") return false;
     else if (focus === "reason") return this.#editReason(stroke);
     else if (key === "up" || key === "down") this.scrollBy(key === "up" ? -1 : 1);
-    else if (stroke.type === "text" && /^[yn]$/i.test(stroke.text)) this.#hold(stroke.text);
-    else if (key !== "enter") {
+    else if (key !== "enter" && !(stroke.type === "text" && this.#press(stroke.text))) {
       this.blur();
       return false;
     }
@@ -81,25 +97,17 @@ export class ApprovalDialog implements Dialog {
   }
 
   blur(): void {
-    this.#chosenFocus = undefined;
+    [this.#chosenFocus, this.#remember, this.#editor] = [undefined, undefined, undefined];
   }
 
   dispose(): void {
-    this.#release(false);
+    this.#held.release();
   }
 
   render(width: number, maxHeight: number, theme: Theme): Block {
+    if (this.#editor) return this.#editor.render(width, maxHeight, theme);
     const inner = Math.max(1, width - BOX_MARGINS);
-    const title = approvalTitle(this.#request);
-    if (this.#body?.width !== inner || this.#body.theme !== theme) {
-      const fullTitle = widthOf(title) > inner - 2 ? paragraph(title, inner, theme.bold) : [];
-      const body = approvalBody(this.#request, inner, theme, () => {
-        this.#body = undefined;
-        this.#host.redraw();
-      });
-      this.#body = { rows: [...fullTitle, ...body], width: inner, theme };
-    }
-    const { rows } = this.#body;
+    const rows = this.#bodyRows(inner, theme);
     const asksReason = this.#focus === "reason" || !this.#reason.isEmpty;
     const controls = stack(
       { rows: airIf(maxHeight >= 10) },
@@ -109,80 +117,140 @@ export class ApprovalDialog implements Dialog {
     this.#pageRows = Math.max(1, Math.min(rows.length, maxHeight - 2 - controls.rows.length));
     this.#top = Math.max(0, Math.min(this.#top, rows.length - this.#pageRows));
     const below = rows.length - this.#top - this.#pageRows;
-    const more = [button(words.approval.below(below), theme.fg.warning, true, theme)];
+    const more = [button(approval.below(below), theme.fg.warning, true, theme)];
     const air = airIf(maxHeight >= rows.length + controls.rows.length + 10);
     const body = stack({ rows: [...air, ...rows.slice(this.#top, this.#top + this.#pageRows)] }, controls, {
       rows: air,
     });
-    return box(body, width, theme.fg.warning, {
-      title: [span(clip(title, inner - 2), theme.bold)],
+    return box(body, width, theme.fg[this.#request.review?.state === "judging" ? "accent" : "warning"], {
+      title: [span(clip(titleOf(this.#request), inner - 2), theme.bold)],
       bottomLeft: below > 0 ? onClick(more, () => this.scrollBy(this.#pageRows)) : [],
-      bottomRight: this.#top > 0 && inner >= 36 ? [span(words.approval.above(this.#top), theme.fg.warning)] : [],
+      bottomRight: this.#top > 0 && inner >= 36 ? [span(approval.above(this.#top), theme.fg.warning)] : [],
     });
   }
 
-  #buttons(width: number, theme: Theme): Row {
-    const { approval } = words;
-    const make = (approved: boolean, letter: string, label: string): Row => {
-      const usable = !approved || this.#reason.isEmpty;
-      const colour = theme.fg[usable ? (approved ? "success" : "error") : "faint"];
-      const lit = usable && this.#focus === "buttons" && (this.#held?.approved ?? approved) === approved;
-      const text = width >= 24 ? `${letter} ${label}` : letter;
-      return onClick([button(text, colour, lit, theme)], () => this.#answer(approved));
+  #bodyRows(width: number, theme: Theme): Row[] {
+    const request = this.#request;
+    if (this.#body?.width !== width || this.#body.theme !== theme) {
+      const title = titleOf(request);
+      const fullTitle = widthOf(title) > width - 2 ? paragraph(title, width, theme.bold) : [];
+      const body = approvalBody(request, this.#edited, width, theme, () => {
+        this.#body = undefined;
+        this.#host.redraw();
+      });
+      this.#body = { rows: [...fullTitle, ...body], width, theme };
+    }
+    const { rows } = this.#body;
+    const toggle = (): void => this.#actions.a?.();
+    return this.#remember ? [...rows, ...rememberRows(request, this.#remember, toggle, width, theme)] : rows;
+  }
+
+  /** What each letter does, of those that can be used now. */
+  get #actions(): Partial<Record<string, () => void>> {
+    const { editable, rememberable } = this.#request;
+    const remember = this.#remember;
+    const isGuest = this.#host.ui.guest !== undefined;
+    return {
+      // Approving would throw the reason away unread.
+      ...(this.#reason.isEmpty && { y: (): void => this.#answer(true) }),
+      n: (): void => this.#answer(false),
+      ...(editable && { e: (): void => this.#edit() }),
+      ...(rememberable && this.#edited === undefined && { r: (): void => this.#choose(nextScope(remember, isGuest)) }),
+      ...(rememberable?.trailing &&
+        remember && { a: (): void => this.#choose({ ...remember, trailing: !remember.trailing }) }),
     };
-    const tip = this.#focus === "input" ? [[span(approval.tabToAnswer, theme.fg.warning)]] : [];
-    return joinFitting([make(true, "Y", approval.approve), make(false, "N", approval.decline), ...tip], gap(2), width);
+  }
+
+  /** False for a letter that means nothing here. */
+  #press(text: string): boolean {
+    const letter = text.toLowerCase();
+    const act = /^[a-z]$/.test(letter) && this.#actions[letter];
+    if (!act) return letter === "y";
+    // Once the user is plainly in the dialog, only an answer still has to prove that it was meant.
+    if (!/[yn]/.test(letter) && (this.#chosenFocus || this.#remember)) act();
+    else {
+      this.#held.hold(text, () => {
+        act();
+        this.#host.redraw();
+      });
+    }
+    return true;
+  }
+
+  #buttons(width: number, theme: Theme): Row {
+    const actions = this.#actions;
+    const make = (letter: string, label: string, role: Role, mayLight: boolean): Row => {
+      const act = actions[letter];
+      const lit =
+        mayLight && act !== undefined && this.#focus === "buttons" && (this.#held.letter ?? letter) === letter;
+      const text = width >= 24 ? `${letter.toUpperCase()} ${label}` : letter.toUpperCase();
+      return onClick([button(text, theme.fg[act ? role : "faint"], lit, theme)], act);
+    };
+    const scope = this.#remember?.scope;
+    const all = [
+      make("y", approval.approve, "success", true),
+      make("n", approval.decline, "error", true),
+      this.#focus === "input" && [span(approval.tabToAnswer, theme.fg.warning)],
+      actions.r && make("r", scope ? approval.scopes[scope] : approval.remember, scope ? "primary" : "muted", false),
+      actions.e && make("e", approval.edit, "muted", false),
+    ];
+    return joinFitting(all.filter(Array.isArray), gap(2), width);
   }
 
   #reasonRow(width: number, theme: Theme): Block {
-    const label = span(`${words.approval.reason}  `, theme.fg.muted);
+    const label = span(`${approval.reason}  `, theme.fg.muted);
     const { rows, caret } = field(this.#reason, theme, {
       width: width - label.width,
       maxRows: 1,
-      placeholder: words.approval.reasonPlaceholder,
-      focus: () => {
-        this.#chosenFocus = "reason";
-      },
+      placeholder: approval.reasonPlaceholder,
+      focus: () => this.#moveTo("reason"),
     });
     const at = this.#focus === "reason" ? { x: caret.x + label.width, y: 0 } : undefined;
     return { rows: rows.map((row) => [label, ...row]), caret: at };
   }
 
   #editReason(stroke: Keystroke): boolean {
+    if (this.#request.review?.state === "flagged" && this.#held.isEarly && this.#reason.isEmpty) {
+      // The field took the keyboard by itself, and these keys were already on their way to the input.
+      if (stroke.type !== "key") this.blur();
+      return stroke.type === "key";
+    }
     if (stroke.type !== "key") this.#reason.insert(stroke.text);
     else if (stroke.name === "enter") this.#answer(false);
     else this.#reason.press(stroke.name);
     return true;
   }
 
-  #hold(letter: string): void {
-    const approved = letter.toLowerCase() === "y";
-    const settle = (): void => {
-      this.#release(false);
-      this.#answer(approved);
-      this.#host.redraw();
-    };
-    // If the program was busy, the next key may be waiting unread. It is read before an immediate runs.
-    const timer = setTimeout(
-      () => setImmediate(() => this.#held?.timer === timer && settle()),
-      Math.max(QUIET_MS, this.#openedMs + READING_MS - Date.now()),
-    );
-    this.#held = { letter, approved, timer };
+  #moveTo(focus: "buttons" | "reason"): void {
+    this.#chosenFocus = focus;
+    if (focus === "reason") this.#takeOver();
   }
 
-  #release(asText: boolean): void {
-    const held = this.#held;
-    this.#held = undefined;
-    clearTimeout(held?.timer);
-    if (!held || !asText) return;
-    this.#host.type(held.letter);
-    this.blur();
+  #choose(remember: Remember | undefined): void {
+    this.#remember = remember;
+    // What it means is said at the end.
+    this.#top = remember ? Number.POSITIVE_INFINITY : 0;
+    this.#takeOver();
+  }
+
+  #edit(): void {
+    const original = describe(this.#request).what;
+    this.#takeOver();
+    this.#editor = new CommandEditor(this.#edited ?? original, (command = this.#edited) => {
+      this.blur();
+      [this.#edited, this.#body, this.#top] = [command === original ? undefined : command, undefined, 0];
+      this.#chosenFocus = "buttons";
+    });
+  }
+
+  #takeOver(): void {
+    if (this.#request.review?.state === "judging") this.#host.send({ type: "take_over", requestId: this.#request.id });
   }
 
   #answer(approved: boolean): void {
-    // Approving would throw the reason away unread.
-    if (approved && !this.#reason.isEmpty) return;
-    const reason = this.#reason.value.trim() || undefined;
-    this.#host.send({ type: "answer", requestId: this.#request.id, approved, reason });
+    const more = approved
+      ? { edited: this.#edited, remember: this.#remember }
+      : { reason: this.#reason.value.trim() || undefined };
+    this.#host.send({ type: "answer", requestId: this.#request.id, approved, ...more });
   }
 }

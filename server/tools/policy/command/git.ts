@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import type { Env } from "../../../base/home.ts";
-import { realPath, targetIn } from "../../files/target.ts";
+import { realPath } from "../../files/target.ts";
 import { readRecords } from "../../search/records.ts";
 import type { Finding } from "../paths.ts";
-import { configOf, repositoryRoot } from "../repository.ts";
+import { configHoldsCredential, configOf, repositoryRoot } from "../repository.ts";
 import { parseOptions } from "./options.ts";
+import { commandTarget } from "./place.ts";
 import { PROBE_TIMEOUT_MS, type Probe, reached } from "./reach.ts";
 
 // Each of these lets a repository's configuration name a program for git to run.
@@ -48,14 +49,28 @@ const GRAMMAR = {
 };
 
 // `status -v` shows a diff and cannot be kept from its drivers; `blame -S` reads a file.
-const ALSO_REFUSED: Record<string, string> = { status: " v verbose", blame: " S" };
+// A copy is shown against its source, which may be a file that has not changed.
+const COPIES = " C find-copies find-copies-harder";
+const ALSO_REFUSED: Record<string, string> = {
+  status: " v verbose",
+  blame: " S",
+  diff: COPIES,
+  log: COPIES,
+  show: COPIES,
+};
 
 const FOR_NAMES = ["--name-only", "-z", "--format=", "--no-renames", "--no-relative"];
-const SPOILS_NAMES = /^(-[MC]|--(find-[rc]|relative|exit-code|check))/;
+const SPOILS_NAMES = /^(-M|--(find-r|relative|exit-code|check))/;
 const NAMES_ONLY = /^(-s|--(stat(=.*)?|numstat|shortstat|name-only|name-status|summary|no-patch|quiet))$/;
 const LAYOUT = /^--(oneline|graph|(pretty|format)(=.*)?)$/;
-const ADDS_NO_PATCH =
-  /^(-n?\d*|--|--(all|cached|staged|decorate|reverse|follow|first-parent|(no-)?merges|no-color|abbrev-commit|(author|grep|since|until|after|before|date|max-count)(=.*)?))$/;
+const SELECTING_FLAG =
+  /^(-n?\d+|--|--(all|cached|staged|decorate|reverse|follow|first-parent|(no-)?merges|no-color|abbrev-commit))$/;
+const SELECTING_VALUED = /^(-n|--(author|grep|since|until|after|before|date|max-count)(=.*)?)$/;
+const OTHER_FLAG = /^([^-]|--[^=]+=|-[pwb]$|-U\d|--(patch|color|word-diff|no-renames)$)/;
+/** The options that are left out when git is asked for names. */
+const DROPPED = [NAMES_ONLY, LAYOUT, SPOILS_NAMES];
+
+const isAny = (patterns: RegExp[], arg: string): boolean => patterns.some((pattern) => pattern.test(arg));
 
 export function gitSafeguards(env: Env): Env {
   const first = Number(env.GIT_CONFIG_COUNT) || 0;
@@ -84,7 +99,7 @@ export async function judgeGit(args: readonly string[], start: Probe): Promise<G
   const probe = { ...start, folder };
   const { policy } = probe;
   const root = repositoryRoot(folder);
-  const findings = policy.read(targetIn(folder, "."), true);
+  const findings = policy.read(commandTarget(folder, "."), true);
   const reading = { findings, insert: { after: at, options: WITH_DIFFS.test(subcommand) ? NO_DRIVERS : [] } };
 
   if (subcommand === "--version" && rest.length === 0) return reading;
@@ -96,10 +111,10 @@ export async function judgeGit(args: readonly string[], start: Probe): Promise<G
   // Outside a repository, `git diff` compares any two folders.
   if (!root) return subcommand === "diff" ? undefined : reading;
 
-  for (const operand of operands) findings.push(...policy.read(targetIn(folder, operand)));
+  for (const operand of operands) findings.push(...policy.read(commandTarget(folder, operand)));
   // REV:path, :stage:path and -L range:path. `:!path` leaves a path out.
   for (const arg of rest.filter((arg) => arg.includes(":") && !/^(:[!^]|--)/.test(arg))) {
-    findings.push(...policy.sensitive(targetIn(root, arg.slice(arg.lastIndexOf(":") + 1)), "read"));
+    findings.push(...policy.sensitive(commandTarget(root, arg.slice(arg.lastIndexOf(":") + 1)), "read"));
   }
   if (READS_WORK_TREE.test(subcommand) && (await hasOwnFilter(probe))) return undefined;
   if (/^(show|diff)$/.test(subcommand) && !(await areCommits(operands, probe))) return undefined;
@@ -114,7 +129,10 @@ export async function judgeGit(args: readonly string[], start: Probe): Promise<G
 export function configFindings(args: readonly string[], start: Probe): Finding[] {
   const { folder, at } = findSubcommand(args, start);
   const root = args[at] === "remote" || args[at] === "config" ? repositoryRoot(folder) : undefined;
-  return root ? reached(targetIn(root, configOf(root)), start.policy) : [];
+  if (!root) return [];
+  const own = reached(commandTarget(root, configOf(root)), start.policy);
+  const text = "git's configuration holds a credential, which it may print.";
+  return own.length === 0 && configHoldsCredential(root, start.env) ? [{ kind: "sensitive", text }] : own;
 }
 
 /** Its index, past the harmless options, and the folder that `-C` leads to. */
@@ -122,7 +140,7 @@ function findSubcommand(args: readonly string[], start: Probe): { folder: string
   let folder = realPath(start.folder);
   let at = 0;
   for (; /^(-C|-P|--no-pager|--no-optional-locks)$/.test(args[at] ?? ""); at++) {
-    if (args[at] === "-C") folder = targetIn(folder, args[++at] ?? "").real;
+    if (args[at] === "-C") folder = commandTarget(folder, args[++at] ?? "").real;
   }
   return { folder, at };
 }
@@ -131,6 +149,10 @@ function findSubcommand(args: readonly string[], start: Probe): { folder: string
 function readerOperands(subcommand: string, args: readonly string[]): string[] | undefined {
   if (!READERS.test(subcommand)) return undefined;
   const grammar = { ...GRAMMAR, refused: GRAMMAR.refused + (ALSO_REFUSED[subcommand] ?? "") };
+  // In `--author --stat`, the second is only a value, and the patch is shown after all.
+  const mayBeValue = (arg: string, at: number): boolean =>
+    at > 0 && isAny(DROPPED, arg) && !isAny([...DROPPED, SELECTING_FLAG, OTHER_FLAG], args[at - 1] ?? "");
+  if (WITH_DIFFS.test(subcommand) && args.some(mayBeValue)) return undefined;
   // git has too many options to know which take a value, so each argument must also pass by itself.
   return args.every((arg) => parseOptions([arg], grammar)) ? parseOptions(args, grammar)?.operands : undefined;
 }
@@ -142,7 +164,7 @@ async function patchFindings(
   root: string,
   probe: Probe,
 ): Promise<Finding[] | undefined> {
-  const selecting = args.filter((arg) => ![NAMES_ONLY, LAYOUT, SPOILS_NAMES].some((known) => known.test(arg)));
+  const selecting = args.filter((arg) => !isAny(DROPPED, arg));
   let findings: Finding[] = [];
   const code = await askGit([subcommand, ...NO_DRIVERS, ...FOR_NAMES, ...selecting], probe, (name) => {
     const file = join(root, name.replace(/^\n/, ""));
@@ -155,7 +177,7 @@ async function patchFindings(
 function showsPatch(subcommand: string, args: readonly string[]): boolean {
   if (!/^(diff|log|show)$/.test(subcommand)) return false;
   const options = args.filter((arg) => arg.startsWith("-"));
-  if (options.some((arg) => ![NAMES_ONLY, LAYOUT, ADDS_NO_PATCH].some((known) => known.test(arg)))) return true;
+  if (options.some((arg) => !isAny([NAMES_ONLY, LAYOUT, SELECTING_FLAG, SELECTING_VALUED], arg))) return true;
   const beforePaths = args.slice(0, args.includes("--") ? args.indexOf("--") : args.length);
   return subcommand !== "log" && !beforePaths.some((arg) => NAMES_ONLY.test(arg));
 }

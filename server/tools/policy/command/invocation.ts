@@ -1,17 +1,25 @@
 import { existsSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, isAbsolute, resolve } from "node:path";
-import type { Command, Redirect } from "unbash";
-import { attempt, isWithin, realPath, targetIn, userHome } from "../../files/target.ts";
+import type { Command, Redirect, Word } from "unbash";
+import { attempt, isWithin, realPath, userHome } from "../../files/target.ts";
 import { configFindings, judgeGit } from "./git.ts";
 import { judgeInvocation, nestedScripts } from "./mentions.ts";
+import { commandTarget } from "./place.ts";
 import { PROGRAMS, type Usage } from "./programs.ts";
 import { type Probe, reach } from "./reach.ts";
 import type { Folders, Review } from "./review.ts";
+import type { Expansion } from "./words.ts";
 
 const STREAMS = /^(-|\/dev\/(null|stdin|stdout|stderr))$/;
 // The value of such an option is a path to leave alone.
 const FILTER_OPTION = /^--?(exclude|ignore|i?name|i?path)[\w-]*(=|$)/;
+/** The programs that a reader looks up on the PATH in its turn. */
+const HELPERS = new Map([
+  ["egrep", ["grep"]],
+  ["fgrep", ["grep"]],
+  ["git", ["git-lfs", "false"]],
+]);
 
 /** Judges one program with its arguments. Gives the folders that the shell may be in afterwards. */
 export async function reviewInvocation(
@@ -24,7 +32,10 @@ export async function reviewInvocation(
   const expansions = words.map((word) => review.expand(word, folder));
   const argv = words.flatMap((word, at) => expansions[at]?.values ?? word.value);
   const [name = "", ...args] = argv;
-  if (name === "cd") return changeFolder(review, args, folder, node.redirects.length > 0);
+  const matched = new Set(expansions.flatMap((expansion) => expansion?.matched ?? []));
+  if (!/^(echo|printf|test|\[)$/.test(name)) for (const word of words) doubtExitCode(review, word);
+  if (name === "cd") return changeFolder(review, args, folder, node.redirects.length > 0 || matched.size > 0);
+  if (expansions[0]?.matched.length) review.doubt("A wildcard names the program.");
 
   const probe = review.probe(folder);
   const usage =
@@ -32,7 +43,9 @@ export async function reviewInvocation(
       ? undefined
       : PROGRAMS.get(name)?.(args);
   if (usage) {
-    await reviewUsage(review, usage, new Set(expansions.flatMap((expansion) => expansion?.matched ?? [])), probe);
+    if (name !== "echo" && matched.size > 0 && !matchesOnlyPaths(expansions))
+      review.doubt("A wildcard stands for more than paths.");
+    await reviewUsage(review, usage, matched, probe);
     return [folder];
   }
   if (name === "git") review.findings.push(...configFindings(args, probe));
@@ -63,6 +76,22 @@ export async function reviewInvocation(
   return [folder];
 }
 
+/** `$?` is taken for 0, which will do only where its value cannot pick a file or an option. */
+function doubtExitCode(review: Review, { text }: Word): void {
+  if (/\$\{?\?/.test(text)) review.doubt("The value of $? cannot be known beforehand.");
+}
+
+/** The shell may find other matches than we do, or in another order. That is harmless only among a program's files. */
+function matchesOnlyPaths(expansions: (Expansion | undefined)[]): boolean {
+  const [name = "", ...marked] = expansions.flatMap((expansion, at) => {
+    const matched = new Set(expansion?.matched);
+    return expansion?.values.map((value, index) => (matched.has(value) ? `\0${at}.${index}` : value)) ?? [];
+  });
+  const { reads = [], lists = [] } = PROGRAMS.get(name)?.(marked) ?? {};
+  const paths = new Set([...reads, ...lists]);
+  return marked.every((arg) => !arg.startsWith("\0") || paths.has(arg));
+}
+
 async function reviewUsage(
   review: Review,
   { reads = [], lists = [], deep, descent }: Usage,
@@ -72,21 +101,13 @@ async function reviewUsage(
   const { folder, policy } = probe;
   for (const path of lists.filter((path) => !STREAMS.test(path))) {
     // `ls *` shows no more of a key file than `ls` does.
-    const findings = policy.read(targetIn(folder, path), deep);
+    const findings = policy.read(commandTarget(folder, path), deep);
     review.findings.push(...findings.filter(({ kind }) => kind !== "sensitive" || !matched.has(path)));
   }
-  if (reads.length === 0) return;
-  // The locale decides the order of matches, and so which of them a program takes for its pattern.
-  for (const path of new Set([...reads, ...matched])) {
+  for (const path of new Set(reads)) {
     if (STREAMS.test(path)) continue;
-    review.findings.push(...policy.read(targetIn(folder, path), descent !== undefined));
-    const below = descent ? await reach(path, descent, probe) : [];
-    if (below) review.findings.push(...below);
-    else
-      review.findings.push({
-        kind: "unchecked",
-        text: `Not all the files below ${path} could be checked for secrets.`,
-      });
+    review.findings.push(...policy.read(commandTarget(folder, path), descent !== undefined));
+    if (descent) review.findings.push(...(await reach(path, descent, probe)));
   }
 }
 
@@ -94,8 +115,9 @@ function changeFolder(review: Review, args: readonly string[], folder: string, m
   const [path = userHome(review.context.env), ...others] = args;
   // `cd` folds `..` away before it follows links.
   const next = resolve(folder, path);
-  const exists = attempt(() => statSync(`${next}/.`).isDirectory() && existsSync(targetIn(folder, path).real));
-  if (exists && others.length === 0 && !/^[-+]/.test(path)) return mayFail ? [folder, next] : [next];
+  const exists = attempt(() => statSync(`${next}/.`).isDirectory() && existsSync(commandTarget(folder, path).real));
+  const isOwnProcess = commandTarget(folder, next).real.startsWith("/proc/");
+  if (exists && !isOwnProcess && others.length === 0 && !/^[-+]/.test(path)) return mayFail ? [folder, next] : [next];
   review.doubt("Where cd leads cannot be known beforehand.");
   return [folder, next];
 }
@@ -113,15 +135,16 @@ export function reviewRedirect(review: Review, { operator, target: word, descrip
   if (operator === "<" && descriptor?.type === "FileDescriptor" && descriptor.value > 0)
     review.doubt("It opens a file on a descriptor that could then be written to.");
   if (!word || (operator.endsWith("&") && /^[12-]$/.test(word.text))) return;
+  doubtExitCode(review, word);
   for (const path of review.expand(word, folder)?.values ?? [word.value]) {
     if (path === "/dev/stdin" ? operator === "<" : path !== "-" && STREAMS.test(path)) continue;
-    const target = targetIn(folder, path);
+    const target = commandTarget(folder, path);
     if (/^\/dev\/(tcp|udp)\//.test(path)) review.doubt("It opens a network connection.");
     else if (operator === "<") review.findings.push(...policy.read(target));
     else {
       review.doubt(`It writes to ${path}.`);
       review.findings.push(...policy.sensitive(target, "write"));
-      const isScratch = ["/dev", realPath("/tmp"), realPath(tmpdir())].some((scratch) =>
+      const isScratch = ["/dev", "/proc/self/fd", realPath("/tmp"), realPath(tmpdir())].some((scratch) =>
         isWithin(scratch, target.real),
       );
       if (!isScratch) review.findings.push(...policy.outsideWrite(target));
@@ -134,6 +157,8 @@ function isShadowed(review: Review, name: string, folder: string): boolean {
   const { env, cwd } = review.context;
   // From the home folder or above, the system's own programs lie inside the working directory.
   const isOurs = (entry: string): boolean =>
-    !isAbsolute(entry) || (isWithin(cwd, entry) && !isWithin(cwd, userHome(env)));
-  return (env.PATH ?? "").split(delimiter).some((entry) => isOurs(entry) && existsSync(resolve(folder, entry, name)));
+    !isAbsolute(entry) || (isWithin(cwd, realPath(entry)) && !isWithin(cwd, userHome(env)));
+  const holds = (entry: string): boolean =>
+    [name, ...(HELPERS.get(name) ?? [])].some((program) => existsSync(resolve(folder, entry, program)));
+  return (env.PATH ?? "").split(delimiter).some((entry) => holds(entry) && isOurs(entry));
 }

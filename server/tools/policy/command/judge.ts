@@ -1,4 +1,5 @@
 import type { Env } from "../../../base/home.ts";
+import { targetIn } from "../../files/target.ts";
 import type { Finding } from "../paths.ts";
 import { enforceFilter } from "./filter.ts";
 import { gitSafeguards } from "./git.ts";
@@ -34,9 +35,13 @@ export async function judgeCommand(command: string, context: CommandContext): Pr
   const { reason, insertions } = review;
   if (policy.shellFilter) enforceFilter(policy.shellFilter, command, dialect, reason);
   if (reason) {
-    const mentioned = [...review.mentions.values()].flatMap((mention) => judgeMention(mention, policy, env));
+    const mentions = [...review.mentions.values()];
+    const mentioned = mentions.flatMap((mention) => judgeMention(mention, policy, env));
+    const links = mentions
+      .map(({ text, folder }) => targetIn(folder, text))
+      .flatMap(({ named, real }) => (named === real ? [] : [named, real]));
     return {
-      findings: distinct([...review.findings, ...mentioned, { kind: "command", text: reason }]),
+      findings: distinct([...review.findings, ...mentioned, { kind: "command", text: reason, links }]),
       command,
       env: context.env,
     };
@@ -50,7 +55,7 @@ export async function judgeCommand(command: string, context: CommandContext): Pr
 /** Outside reads are all kept, since approving each opens up a folder. */
 function distinct(findings: Finding[]): Finding[] {
   const byKey = new Map(
-    findings.map((finding) => [finding.grant ? JSON.stringify(finding.grant) : finding.text, finding]),
+    findings.map((finding) => [finding.opens ? JSON.stringify(finding.opens) : finding.text, finding]),
   );
   let sensitive = 0;
   return [...byKey.values()].filter(({ kind }) => kind !== "sensitive" || ++sensitive <= MAX_SENSITIVE_FINDINGS);

@@ -15,6 +15,7 @@ export interface Mention {
 
 const SECRET_NAME =
   /(^|_)(\w*KEYS?|PASS|PAT|AUTH|DSN|COOKIE)($|_(?!SOCK))|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|_PWD$/i;
+const ICODE_CONTROL = /^(serve|trust|approvals|attach|sessions|shares?|url|stop|revoke|rotate-token|--approval(=.*)?)$/;
 const WRAPPER = /^(sudo|doas|env|command|builtin|exec|nohup|nice|time|timeout|xargs|npx|node|busybox)$/;
 
 const sensitive = (text: string): Finding[] => [{ kind: "sensitive", text }];
@@ -29,9 +30,10 @@ export function judgeMention({ text, folder, access }: Mention, policy: PathPoli
     // A plain word names something sensitive only through a link or its folder, which is worth a look for a whole one.
     if (!path || (path !== spelled && !/[./_]/.test(path))) return [];
     const target = locate(path, { cwd: folder, env });
-    // In code and in filters, `item.key` is a property.
+    // In code and in filters, `item.key` and `process.env` are properties.
     const mayBeCode =
-      KEY_EXTENSION.test(path) && !path.includes("/") && (path.startsWith(".") || /[\s(]/.test(spelled));
+      !path.includes("/") &&
+      (/\w\.env$/.test(path) || (KEY_EXTENSION.test(path) && (path.startsWith(".") || /[\s(]/.test(spelled))));
     if (mayBeCode && !existsSync(target.real)) return [];
     return policy.sensitive(target, /\s/.test(spelled) ? "read" : access);
   });
@@ -59,14 +61,19 @@ export function judgeInvocation(words: readonly string[], env: Env): Finding[] {
   if (name === "ps" && /^[a-z]*e[a-z]*$/.test(args[0] ?? "")) return dump();
   if (name === "jq" && operands.some((arg) => /(^|[\s|(])env\b/.test(arg))) return dump();
   const line = [name, ...operands].join(" ");
-  if (/^icode(\.cjs|@\S+)? (\S+ )?(serve|trust|approvals)( |$)/.test(line)) {
-    return sensitive("It controls who may use icode and what it may do.");
-  }
+  if (controlsIcode(words))
+    return sensitive("It controls who may use icode and what it may do, or opens its sessions.");
   return /^(gh auth token|git credential|gcloud auth print-|aws configure (get|export)|security (find|dump)-)/.test(
     line,
   )
     ? sensitive("It prints stored credentials.")
     : [];
+}
+
+/** Wherever it stands, since any number of programs can start it. */
+function controlsIcode(words: readonly string[]): boolean {
+  const at = words.findIndex((word) => /^icode(\.cjs|@\S+)?$/.test(basename(word)));
+  return at >= 0 && words.slice(at + 1).some((word) => ICODE_CONTROL.test(word));
 }
 
 /** The scripts that a command hands to another shell. */

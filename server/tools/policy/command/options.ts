@@ -6,6 +6,8 @@ export interface Grammar {
   refused?: string;
   /** Long ones without a value that the caller looks for, or whose name is the start of another listed here. */
   flags?: string;
+  /** If set, the only other long ones that pass. One that is not known could take the next for its value. */
+  others?: RegExp;
 }
 
 export interface Options {
@@ -34,6 +36,7 @@ export function parseOptions(args: readonly string[], grammar: Grammar): Options
     }
     if (arg.startsWith("--")) {
       const [, name = "", attached] = /^--([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
+      if (!known.includes(name) && grammar.others?.test(name) === false) return undefined;
       found.push({ name, value: attached ?? (valued.includes(name) ? args[++at] : undefined) });
     } else if (/^-./s.test(arg)) {
       for (let letter = 1; letter < arg.length; letter++) {

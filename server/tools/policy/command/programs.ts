@@ -52,13 +52,17 @@ const SEARCH_VALUES = "e regexp m max-count A B C context after-context before-c
 
 const grep = program(
   {
-    valued: `${SEARCH_VALUES} include exclude exclude-dir label binary-files group-separator`,
-    refused: "f file exclude-from d directories D devices S X",
-    flags: "recursive dereference-recursive binary",
+    valued: `${SEARCH_VALUES} include exclude exclude-dir label binary-files`,
+    refused: "f d D S X Q",
+    flags: "recursive dereference-recursive",
+    others:
+      /^(colou?r|line-(number|regexp|buffered)|ignore-case|(extended|basic|perl|word)-regexp|fixed-strings|files-(with-matches|without-match)|count|only-matching|invert-match|quiet|silent|text|null|with-filename|no-(filename|messages))$/,
   },
   ({ operands, has, values }) => {
     const files = operands.slice(has("e regexp") ? 0 : 1);
-    if (!has("r R recursive dereference-recursive")) return { reads: files };
+    // To BSD's grep, `--context 3` gives the pattern, and so ours is a file.
+    const maybe = has("context") ? operands.slice(0, 1) : [];
+    if (!has("r R recursive dereference-recursive")) return { reads: [...maybe, ...files] };
     // With both kinds of filter, which one wins depends on their order.
     const mixed = has("include") && has("exclude");
     const descent: Descent = {
@@ -68,7 +72,7 @@ const grep = program(
       exclude: mixed ? [] : values("exclude"),
       excludeFolders: values("exclude-dir"),
     };
-    return { reads: orHere(files), descent };
+    return { reads: [...maybe, ...orHere(files)], descent };
   },
 );
 
@@ -131,19 +135,23 @@ const jq = only(
   ),
 );
 
-const diff = program(
-  {
-    valued: "C D F I L S U W x exclude label ifdef ignore-matching-lines show-function-line starting-file",
-    refused: "l paginate X exclude-from from-file to-file",
-  },
-  ({ operands, values }) => {
+const diff = only(
+  /^(-[abBcdEiNpqrstTuwyZ]*([CUW]\d*|x.*)?|--(brief|recursive|new-file|text|side-by-side|suppress-common-lines|strip-trailing-cr|ignore-(case|all-space|space-change|blank-lines))|--(unified|colou?r|exclude)(=.*)?)$/s,
+  program({ valued: "C U W x exclude" }, ({ operands, values }) => {
     const exclude = values("x exclude");
     return {
       reads: operands,
       descent: { by: "walk", followLinks: true, include: [], exclude, excludeFolders: exclude },
     };
-  },
+  }),
 );
+
+// A second operand is the file to write. To BSD's uniq, so is an option that follows the first.
+const uniq: Program = (args) => {
+  const operands = parseOptions(args, { valued: "f s w" })?.operands;
+  const isLast = operands?.length === 1 && args.indexOf(operands[0] ?? "") === args.length - 1;
+  return operands?.length === 0 || isLast ? { reads: operands } : undefined;
+};
 
 const each = (names: string, shared: Program): [string, Program][] => names.split(" ").map((name) => [name, shared]);
 
@@ -179,8 +187,7 @@ export const PROGRAMS: ReadonlyMap<string, Program> = new Map([
       valued: "k t",
       refused: "o output T temporary-directory compress-program files0-from random-source",
     }),
-    // A second operand is the file to write.
-    uniq: program({ valued: "f s w" }, ({ operands }) => (operands.length > 1 ? undefined : { reads: operands })),
+    uniq,
     rg: ripgrep,
     find,
     sed,

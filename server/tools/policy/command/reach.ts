@@ -2,11 +2,12 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import picomatch from "picomatch";
-import { attempt, realPath, type Target, targetIn } from "../../files/target.ts";
+import { attempt, type Target } from "../../files/target.ts";
 import { readRecords } from "../../search/records.ts";
 import { findRipgrep } from "../../search/scope.ts";
 import type { Finding, PathPolicy } from "../paths.ts";
 import { isHarmlessGitConfig } from "../repository.ts";
+import { commandTarget } from "./place.ts";
 import type { Descent } from "./programs.ts";
 import type { Place } from "./words.ts";
 
@@ -20,9 +21,9 @@ export interface Probe extends Place {
   signal: AbortSignal;
 }
 
-/** The first concern about the files that a recursive read of `path` reaches. Undefined if they are too many to tell. */
-export async function reach(path: string, descent: Descent, probe: Probe): Promise<Finding[] | undefined> {
-  const root = targetIn(probe.folder, path);
+/** The concerns about the files that a recursive read of `path` reaches, up to the first secret. */
+export async function reach(path: string, descent: Descent, probe: Probe): Promise<Finding[]> {
+  const root = commandTarget(probe.folder, path);
   if (!attempt(() => statSync(root.real).isDirectory())) return [];
   if (descent.by === "walk") return walk(root.real, descent, probe);
 
@@ -37,7 +38,11 @@ export async function reach(path: string, descent: Descent, probe: Probe): Promi
       return findings.length === 0;
     },
   );
-  return findings.length > 0 || code === 0 || code === 1 ? findings : undefined;
+  return findings.length > 0 || code === 0 || code === 1 ? findings : [unchecked(root.real)];
+}
+
+function unchecked(folder: string): Finding {
+  return { kind: "unchecked", text: `Not all the files below ${folder} could be checked for secrets.` };
 }
 
 export function reached(file: Target, policy: PathPolicy): Finding[] {
@@ -46,7 +51,7 @@ export function reached(file: Target, policy: PathPolicy): Finding[] {
 }
 
 /** Breadth first: secrets tend to lie near the top, and so are found even in a tree too large to finish. */
-async function walk(root: string, descent: Descent & { by: "walk" }, probe: Probe): Promise<Finding[] | undefined> {
+async function walk(root: string, descent: Descent & { by: "walk" }, probe: Probe): Promise<Finding[]> {
   const { policy, signal } = probe;
   // A filter that may mean more to picomatch than to the program is dropped, which can only widen the walk.
   const isPlain = (pattern: string): boolean => /^[\w.*?-]+$/.test(pattern);
@@ -55,22 +60,25 @@ async function walk(root: string, descent: Descent & { by: "walk" }, probe: Prob
   const [excluded, excludedFolder] = [anyOf(descent.exclude), anyOf(descent.excludeFolders)];
 
   const folders = new Set([root]);
+  // A link that leads outside may have been approved already, so only a secret ends the walk.
+  const found: Finding[] = [];
   let entries = 0;
   let visited = 0;
   for (const folder of folders) {
     if (++visited % FOLDERS_BETWEEN_YIELDS === 0) await yieldToEvents(undefined, { signal });
     for (const entry of attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
-      if (++entries > MAX_ENTRIES) return undefined;
+      if (++entries > MAX_ENTRIES) return [...found, unchecked(root)];
       const isLink = entry.isSymbolicLink();
       if (isLink && !descent.followLinks) continue;
       const named = join(folder, entry.name);
-      const target = { named, real: isLink ? realPath(named) : named };
+      const target = isLink ? commandTarget(folder, entry.name) : { named, real: named };
       const isFolder = isLink ? attempt(() => statSync(target.real).isDirectory()) : entry.isDirectory();
       if (isFolder ? excludedFolder(entry.name) : !included(entry.name) || excluded(entry.name)) continue;
       const findings = isLink ? policy.read(target, true) : isFolder ? [] : reached(target, policy);
-      if (findings.length > 0) return findings;
+      found.push(...findings);
+      if (findings.some(({ kind }) => kind === "sensitive")) return found;
       if (isFolder) folders.add(target.real);
     }
   }
-  return [];
+  return found;
 }

@@ -47,6 +47,8 @@ export function expandWord(word: Word, place: Place): Expansion | undefined {
     const found = pattern.includes("\0") ? matchFiles(pattern, place.folder) : [];
     // A file named like an option becomes one.
     if (!found || found.some((name) => name.startsWith("-"))) return undefined;
+    // A bracket that matches nothing after all is left as it is, and may then name a file.
+    if (found.length > 0 && word.text.includes("[") && isOnDisk(word.value, place.folder)) return undefined;
     const unmatched = patterns.length === 1 && pattern.includes(ANY) ? word.value : pattern.replaceAll("\0", "");
     expansion.values.push(...(found.length > 0 ? found : [unmatched]));
     expansion.matched.push(...found);
@@ -105,7 +107,6 @@ function variable(name: string | undefined, { folder, env }: Place): string | un
 }
 
 function matchFiles(pattern: string, folder: string): string[] | undefined {
-  const onDisk = (path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
   let paths = [""];
   for (const [index, segment] of pattern.split("/").entries()) {
     if (index > 0) paths = paths.map((path) => `${path}/`);
@@ -120,10 +121,18 @@ function matchFiles(pattern: string, folder: string): string[] | undefined {
     const matcher = new RegExp(`^${segment.startsWith(".") ? "" : "(?!\\.)"}${source}$`, "su");
     paths = paths.flatMap((path) => {
       // Most shells let `.*` match the parent folder.
-      const names = attempt(() => ["..", ...readdirSync(onDisk(path))]) ?? [];
+      const names = attempt(() => ["..", ...readdirSync(from(folder, path))]) ?? [];
       return names.filter((name) => matcher.test(name)).map((name) => path + name);
     });
     if (paths.length > MAX_VALUES) return undefined;
   }
-  return paths.filter((path) => attempt(() => lstatSync(onDisk(path)))).sort();
+  return paths.filter((path) => isOnDisk(path, folder)).sort();
+}
+
+function isOnDisk(path: string, folder: string): boolean {
+  return attempt(() => lstatSync(from(folder, path))) !== undefined;
+}
+
+function from(folder: string, path: string): string {
+  return isAbsolute(path) ? path : `${folder}/${path}`;
 }
