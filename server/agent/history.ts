@@ -27,7 +27,7 @@ export class History {
   /** Between compactions these two only grow, so that each request extends the last. A compaction makes new arrays. */
   items: Item[] = [];
   messages: Message[] = [];
-  facts: Facts = { turns: 0, compactions: 0, usage: { input: 0, output: 0, cached: 0 }, plans: [] };
+  facts: Facts = { turns: 0, compactions: 0, usage: { input: 0, output: 0, cached: 0 }, todos: [], plans: [] };
   /** How many of the items the latest compaction left. */
   inherited = 0;
   /** Whether the latest request failed for want of room, and none has been made since. */
@@ -116,7 +116,7 @@ export class History {
 
   #settle(open: OpenCall, result: ToolResult): void {
     open.result = result;
-    if (result.status === "ok" && open.call.name === "todo_write") this.facts.todos = open.call.arguments;
+    if (result.view?.kind === "todos") this.facts.todos = result.view.todos;
     if (result.status === "ok" && open.call.name === "ask_user") this.#answer(result.text);
     if (!this.unanswered.length) this.#closeCalls();
   }

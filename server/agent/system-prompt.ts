@@ -7,6 +7,6 @@ export function systemPrompt(agent: AgentProfile, cwd: string, startedAt: number
   return [
     agent.instructions,
     `Working directory: ${cwd}\nPlatform: ${process.platform}\nSession started: ${day}`,
-    ...memory.map(({ name, text }) => `The project's own guidance, from ${name}:\n<memory>\n${text}\n</memory>`),
+    ...memory.map(({ name, text }) => `Guidance and reference, from ${name}:\n<memory>\n${text}\n</memory>`),
   ].join("\n\n");
 }

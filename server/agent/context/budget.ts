@@ -12,6 +12,8 @@ export interface Budget {
 
 const DEFAULT_SHARE = 20_000;
 const LEAST_INPUT = 2000;
+const LEAST_OUTPUT = 256;
+const MARGIN = { ofWindow: 0.01, ofGuess: 0.25 };
 
 export function budgetOf(settings: Settings, window: number = settings["context.fallback_context_length"]): Budget {
   const share = Math.min(DEFAULT_SHARE, Math.floor(window / 4));
@@ -19,4 +21,9 @@ export function budgetOf(settings: Settings, window: number = settings["context.
   // One setting serves every model, and may have been meant for a far larger one.
   const input = window - (window - reserved < LEAST_INPUT ? share : reserved);
   return { window, input, quarter: Math.floor(input / 4), keepRecent: settings["context.keep_recent_tokens"] ?? share };
+}
+
+/** The most that a reply can take of the window, with a margin for error in the `guessed` part of the request. */
+export function outputRoom({ window }: Budget, used: number, guessed: number): number {
+  return Math.max(LEAST_OUTPUT, Math.floor(window - used - window * MARGIN.ofWindow - guessed * MARGIN.ofGuess));
 }

@@ -1,4 +1,32 @@
+import { IcodeError } from "../../base/problem.ts";
+import { pickModel } from "../../config/model-profiles.ts";
 import type { Handlers } from "../host.ts";
+import { reconfigure } from "../setup/commands.ts";
 import type { ContextCommand } from "./protocol.ts";
 
-export const contextHandlers: Handlers<ContextCommand> = {};
+export const contextHandlers: Handlers<ContextCommand> = {
+  compact({ instruction }, { session }): void {
+    session.requireIdle("compact");
+    session.work({ kind: "compacting" }, async (signal) => {
+      if (await session.scope.context.compact({ reason: "user", instruction }, signal)) return;
+      throw new IcodeError("nothing_to_compact", "There is nothing to compact yet.");
+    });
+  },
+
+  async set_window({ model, tokens }, host): Promise<void> {
+    const { session, options } = host;
+    const { profiles, skipped } = session.scope.kit.config.models;
+    const profile = pickModel(profiles, model, skipped);
+    if (!profile) return;
+    (await import("../../config/model-saving.ts")).setContextWindow(options.env, profile, tokens);
+    session.requireIdle("use /reload to apply the new window");
+    await reconfigure(host);
+    if (session.scope.journal.history.overflowed) session.continue();
+  },
+
+  measure_context: (_, { session }) => session.scope.context.announce(),
+
+  load_earlier({ tip }, { session, emit }): void {
+    emit({ type: "earlier", tip, entries: session.scope.journal.log.page(tip) });
+  },
+};

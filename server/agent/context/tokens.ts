@@ -9,7 +9,7 @@ const IMAGE_TOKENS = { least: 85, most: 1600 };
 // Digits and marks are the other two kinds of ASCII.
 const [SPACE, LOWER, UPPER] = [0, 1, 2];
 /** In hundredths of a token, by kind of character. Each new word, number or run of marks costs `RUN` on top. */
-const COSTS = [12, 14, 25, 30, 35];
+const COSTS = [8, 12, 25, 30, 30];
 const [RUN, ALPHABETIC, WIDE] = [50, 55, 100];
 // Below this lie the alphabets that tokenizers know well. From here on, as in CJK and emoji, each unit is about a token.
 const FIRST_WIDE = 0x900;

@@ -1,8 +1,10 @@
+import { configHome, type Env } from "../../base/home.ts";
 import type { Problem } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { AgentProfile } from "../../config/agents.ts";
 import { sameName } from "../../config/config-file.ts";
 import type { ModelProfile } from "../../config/model-profiles.ts";
+import { budgetOf } from "../context/budget.ts";
 import { loadMemory } from "../memory.ts";
 import { systemPrompt } from "../system-prompt.ts";
 import type { Config } from "./config.ts";
@@ -26,12 +28,13 @@ export interface Kit extends KitParts {
   warnings: Problem[];
 }
 
-export function assembleKit(parts: KitParts, secrets: Secrets): Kit {
+export function assembleKit(parts: KitParts, secrets: Secrets, env: Env): Kit {
   const { config, cwd, agent, chosenModel, startedMs } = parts;
   const wanted = agent.model.profile_id;
   const bound = config.models.profiles.find(({ id }) => wanted && sameName(id, wanted));
   const profile = bound ?? chosenModel;
-  const memory = loadMemory(agent.memory.files, cwd);
+  const { quarter } = budgetOf(config.settings, profile?.maxContextTokens);
+  const memory = loadMemory(agent.memory, { cwd, env, home: configHome(env), quarter });
   const unbound = `The model "${wanted}" of the agent ${agent.name} is not available, so the session's is used. Run \`icode model list\`.`;
   return {
     ...parts,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { imageSchema, replySchema, usageSchema } from "../../models/conversation.ts";
+import { todoSchema } from "../../tools/result.ts";
 import { setupSchema } from "./setup.ts";
 import { stamp } from "./stamp.ts";
 
@@ -28,8 +29,7 @@ const factsSchema = z.object({
   turn: z.enum(["done", "interrupted", "failed", "open"]).optional(),
   /** Of every request so far. */
   usage: usageSchema,
-  /** The arguments of the latest `todo_write` that succeeded. */
-  todos: z.string().optional(),
+  todos: z.array(todoSchema),
   /** The latest plans that the user did not turn down, oldest first. */
   plans: z.array(z.object({ text: z.string(), answer: z.string() })),
 });

@@ -30,6 +30,14 @@ export type Block =
   | { kind: "notice"; level: "warning" | "error"; problem: Pick<Problem, "message" | "detail"> }
   | { kind: "end"; outcome: "done" | "interrupted"; durationMs: number };
 
+/** A line about the conversation itself. */
+export type Marker =
+  | ({ kind: "compaction" } & Pick<
+      EntryOf<"compaction">,
+      "parent" | "span" | "summary" | "lastWords" | "tokensBefore" | "tokensAfter"
+    >)
+  | { kind: "rollback"; turns: number };
+
 const LIVE_OUTPUT_LENGTH = 16_000;
 
 const doubts = {
@@ -39,7 +47,9 @@ const doubts = {
 
 /** The fold from the core's events to blocks. It does no layout. */
 export class Conversation {
-  blocks: Block[] = [];
+  blocks: (Block | Marker)[] = [];
+  /** The id of the entry before the first block, if the log has one. */
+  earlierTip: number | null = null;
   /** Where the cards without a result are. */
   readonly #open = new Map<string, number>();
   #asking: string | undefined;
@@ -52,6 +62,7 @@ export class Conversation {
         this.blocks = [];
         this.#open.clear();
         this.#draft = undefined;
+        this.earlierTip = event.entries[0]?.parent ?? null;
         for (const entry of event.entries) this.#record(entry);
         return;
       case "entry":
@@ -85,8 +96,41 @@ export class Conversation {
     }
   }
 
+  /** Puts entries before the first block. Returns how many blocks that made. */
+  prepend(entries: readonly Entry[]): number {
+    const page = new Conversation();
+    for (const entry of entries) page.#record(entry);
+    page.#settle();
+    this.earlierTip = entries[0]?.parent ?? null;
+    return this.#replaceStart(0, page.blocks);
+  }
+
+  /** Lets go of the blocks before a compaction, which the log can give again. Returns minus their number. */
+  dropBefore(index: number): number {
+    const block = this.blocks[index];
+    if (block?.kind !== "compaction") return 0;
+    this.earlierTip = block.parent;
+    return this.#replaceStart(index, []);
+  }
+
+  #replaceStart(count: number, blocks: (Block | Marker)[]): number {
+    const shift = blocks.length - count;
+    this.blocks.splice(0, count, ...blocks);
+    for (const [callId, index] of this.#open) this.#open.set(callId, index + shift);
+    if (this.#draft) this.#draft.start += shift;
+    return shift;
+  }
+
   #record(entry: Entry): void {
     switch (entry.type) {
+      case "compaction": {
+        const { parent, span, summary, lastWords, tokensBefore, tokensAfter } = entry;
+        this.#add({ kind: "compaction", parent, span, summary, lastWords, tokensBefore, tokensAfter });
+        return;
+      }
+      case "rollback":
+        this.#add({ kind: "rollback", turns: entry.discarded });
+        return;
       case "prompt":
         this.#add({ kind: "prompt", text: entry.from ? `${entry.from}: ${entry.text}` : entry.text });
         return;
@@ -132,7 +176,7 @@ export class Conversation {
     if (speaks) this.blocks.push({ kind: "text", text, streaming });
   }
 
-  #add(block: Block): void {
+  #add(block: Block | Marker): void {
     if (this.#draft) this.blocks.splice(this.#draft.start++, 0, block);
     else this.blocks.push(block);
   }

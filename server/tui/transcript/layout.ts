@@ -1,7 +1,8 @@
 import { KiB } from "../../../shared/limits.ts";
-import type { Block, Writing } from "./blocks.ts";
+import type { Block, Marker, Writing } from "./blocks.ts";
 import { lazy } from "./lazy.ts";
 import type { MarkdownReader } from "./markdown/reader.ts";
+import { isMarker, markerParts } from "./markers.ts";
 import { blank, type Look, type Part, type Row } from "./row.ts";
 import { needsGap, partsOf } from "./views.ts";
 
@@ -19,6 +20,10 @@ export interface PlacedRow {
 
 export function compare(a: Position, b: Position): number {
   return a.block - b.block || a.part - b.part || a.row - b.row;
+}
+
+export function shifted<Place extends Position>(place: Place, blocks: number): Place {
+  return { ...place, block: place.block + blocks };
 }
 
 /** Reading more than this could hold up a frame. A longer reply is shown as its source, which needs no parsing. */
@@ -46,13 +51,13 @@ class Recent<Key, Value> {
 /** The blocks as rows. Rows are made only as they are walked over, so no total height is ever known. */
 export class Layout {
   #look: Look;
-  readonly #blocks: readonly Block[];
+  readonly #blocks: readonly (Block | Marker)[];
   readonly #isExpanded: (index: number) => boolean;
-  readonly #parts = new Recent<Block, readonly Part[]>();
+  readonly #parts = new Recent<Block | Marker, readonly Part[]>();
   #rows = new Recent<Part, Row[]>();
   #stream: MarkdownReader | undefined;
 
-  constructor(blocks: readonly Block[], look: Look, isExpanded: (index: number) => boolean) {
+  constructor(blocks: readonly (Block | Marker)[], look: Look, isExpanded: (index: number) => boolean) {
     this.#blocks = blocks;
     this.#look = look;
     this.#isExpanded = isExpanded;
@@ -106,14 +111,19 @@ export class Layout {
   }
 
   #rowsOf(index: number, part: Part | undefined): Row[] {
-    const block = this.#blocks[index];
-    const shown = part ?? (block && needsGap(this.#blocks[index - 1], block) ? blank : undefined);
+    const shown = part ?? (this.#hasGap(index) ? blank : undefined);
     return shown ? this.#rows.get(shown, () => shown(this.look)) : [];
+  }
+
+  #hasGap(index: number): boolean {
+    const [above, block] = [this.#blocks[index - 1], this.#blocks[index]];
+    return !!above && !!block && (isMarker(above) || isMarker(block) || needsGap(above, block));
   }
 
   #partsOf(index: number): readonly Part[] {
     const block = this.#blocks[index];
     if (!block) return [];
+    if (isMarker(block)) return this.#parts.get(block, () => markerParts(block, this.#isExpanded(index)));
     const formatted = (): readonly Part[] | undefined => (block.kind === "text" ? this.#markdown(block) : undefined);
     const make = (): readonly Part[] => formatted() ?? partsOf(block, this.#isExpanded(index));
     // Every delta makes a new block, and keeping those would keep every length of the text.

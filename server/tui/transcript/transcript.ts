@@ -1,7 +1,7 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
 import type { Theme } from "../theme.ts";
 import { Conversation } from "./blocks.ts";
-import { Layout, markdown, type PlacedRow } from "./layout.ts";
+import { Layout, markdown, type PlacedRow, shifted } from "./layout.ts";
 import type { PaneHost, PanePointer, TranscriptPane } from "./pane.ts";
 import { paint, type Row, SPINNER } from "./row.ts";
 import { type Point, pointAt, type Selection, selectedText, withSelection, wordAt } from "./selection.ts";
@@ -11,6 +11,11 @@ const DOUBLE_CLICK_MS = 400;
 const EDGE_SCROLL_MS = 50;
 /** Narrower than this, the gutters alone would not fit. */
 const LEAST_WIDTH = 8;
+/** Earlier turns are fetched when the top of the screen is this near the first block. */
+const FETCH_MARGIN_BLOCKS = 10;
+/** With more blocks than this, a compaction lets go of those before the compaction before it. */
+const HELD_BLOCKS = 500;
+const FOLDING = new Set<string | undefined>(["tool", "reasoning", "prompt", "compaction"]);
 
 interface Press {
   point: Point;
@@ -33,7 +38,9 @@ class Transcript implements TranscriptPane {
   #shown: PlacedRow[] = [];
   #detailed = false;
   /** The blocks that a click has made the exception to `#detailed`. */
-  readonly #toggled = new Set<number>();
+  #toggled = new Set<number>();
+  /** The entry that was last asked for. */
+  #fetching: number | null = null;
   #selection: Selection | undefined;
   #press: Press | undefined;
   #edgeScroll: NodeJS.Timeout | undefined;
@@ -53,7 +60,12 @@ class Transcript implements TranscriptPane {
 
   apply(event: AgentEvent): void {
     this.#conversation.apply(event);
-    if (event.type === "opened") {
+    if (event.type === "earlier" && event.tip === this.#conversation.earlierTip) {
+      this.#fetching = null;
+      this.#shift(this.#conversation.prepend(event.entries));
+    } else if (event.type === "entry" && event.entry.type === "compaction") this.#letGo(event.entry.erased);
+    else if (event.type === "opened") {
+      this.#fetching = null;
       this.#toggled.clear();
       this.#viewport.follow();
       this.#shown = [];
@@ -78,6 +90,7 @@ class Transcript implements TranscriptPane {
     this.#width = width;
     this.#height = height;
     this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height);
+    this.#fetchEarlier();
     const lines = this.#shown.map((placed) => {
       const row = this.#selection ? withSelection(placed, this.#selection, this.#theme.bg.selection) : placed.row;
       let line = this.#painted.get(row);
@@ -134,6 +147,36 @@ class Transcript implements TranscriptPane {
     this.#host.redraw();
   };
 
+  #fetchEarlier(): void {
+    const tip = this.#conversation.earlierTip;
+    const top = this.#shown[0]?.at.block ?? FETCH_MARGIN_BLOCKS;
+    if (tip === null || tip === this.#fetching || top >= FETCH_MARGIN_BLOCKS) return;
+    this.#fetching = tip;
+    this.#host.send?.({ type: "load_earlier", tip });
+  }
+
+  /** After a compaction. What it `erased` from the disk leaves the screen too; the rest is then fetched again. */
+  #letGo(erased: boolean): void {
+    const { blocks } = this.#conversation;
+    if (!erased && !(this.following && blocks.length > HELD_BLOCKS)) return;
+    const last = blocks.length - 1;
+    const index = erased ? last : blocks.findLastIndex(({ kind }, at) => kind === "compaction" && at < last);
+    this.#viewport.follow();
+    this.#deselect();
+    this.#shift(this.#conversation.dropBefore(index));
+  }
+
+  /** Keeps every place on the same text after the blocks have moved. */
+  #shift(blocks: number): void {
+    this.#viewport.shift(blocks);
+    this.#toggled = new Set([...this.#toggled].map((index) => index + blocks).filter((index) => index >= 0));
+    this.#shown = this.#shown
+      .map(({ at, row }) => ({ at: shifted(at, blocks), row }))
+      .filter(({ at }) => at.block >= 0);
+    this.#selection &&= [shifted(this.#selection[0], blocks), shifted(this.#selection[1], blocks)];
+    if (this.#press) this.#press.point = shifted(this.#press.point, blocks);
+  }
+
   #reflow(): void {
     this.#cachedLayout = undefined;
     this.#deselect();
@@ -184,7 +227,7 @@ class Transcript implements TranscriptPane {
     const kind = this.#conversation.blocks[block]?.kind;
     const isHandle =
       placed.row.ornament || (part === 0 && row === 0 && (kind !== "prompt" || this.#toggled.has(block)));
-    if (!isHandle || (kind !== "tool" && kind !== "reasoning" && kind !== "prompt")) return;
+    if (!isHandle || !FOLDING.has(kind)) return;
     if (!this.#toggled.delete(block)) this.#toggled.add(block);
     this.#reflow();
     // What was clicked stays where it is, and opens downwards.

@@ -1,4 +1,4 @@
-import type { Layout, PlacedRow, Position } from "./layout.ts";
+import { type Layout, type PlacedRow, type Position, shifted } from "./layout.ts";
 
 function take(rows: Iterable<PlacedRow>, count: number): PlacedRow[] {
   const taken: PlacedRow[] = [];
@@ -21,6 +21,11 @@ export class Viewport {
 
   hold(layout: Layout, at: Position): void {
     this.#top = { at, share: at.row / (layout.rowsAround(at).length || 1), width: layout.look.width };
+  }
+
+  /** Blocks were put before the first one, or taken from there. */
+  shift(blocks: number): void {
+    if (this.#top) this.#top.at = shifted(this.#top.at, blocks);
   }
 
   rows(layout: Layout, height: number): PlacedRow[] {
