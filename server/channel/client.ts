@@ -15,7 +15,7 @@ export interface Channel {
 }
 
 /** Connects to the server that started this process, if one did. Call it before starting any child. */
-export function joinChannel(secrets: Secrets): Channel | undefined {
+export function joinChannel(secrets: Secrets, onLost: () => void): Channel | undefined {
   const address = process.env[CHANNEL_VARIABLE];
   delete process.env[CHANNEL_VARIABLE];
   if (!address) return undefined;
@@ -23,7 +23,7 @@ export function joinChannel(secrets: Secrets): Channel | undefined {
   const waiting: Down[] = [];
   let deliver = (message: Down): void => void waiting.push(message);
   const greeting = new Promise<Greeting | undefined>((resolve) => {
-    socket.on("close", () => resolve(undefined));
+    socket.on("close", () => resolve(undefined)).on("close", onLost);
     readMessages(socket, (unchecked) => {
       const message = unchecked as Down;
       if (message.type !== "greeting" && message.type !== "mask") return deliver(message);

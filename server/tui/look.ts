@@ -1,6 +1,7 @@
+import { detectColours } from "../base/colours.ts";
 import type { Env } from "../base/home.ts";
 import type { Theme } from "./theme.ts";
-import { createTheme, detectColours, isThemeName } from "./themes.ts";
+import { createTheme, isThemeName } from "./themes.ts";
 import { words } from "./words.ts";
 
 /** Which theme is in use: the one in the settings, else the one that suits the terminal's background. */

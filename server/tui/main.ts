@@ -35,7 +35,6 @@ export async function runTui(options: TuiOptions): Promise<number> {
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw new IcodeError("no_terminal", words.exit.noTerminal);
   const { env } = process;
   const secrets = new Secrets();
-  const channel = joinChannel(secrets);
   const { settings } = await loadSettings(env);
   await useLocale(settings["ui.locale"], env);
 
@@ -52,10 +51,12 @@ export async function runTui(options: TuiOptions): Promise<number> {
   process.on("uncaughtException", crash);
   for (const signal of SIGNALS) process.on(signal, () => end(128 + constants.signals[signal]));
 
+  const hangUp = (): void => end(128 + constants.signals.SIGHUP);
+  const channel = joinChannel(secrets, hangUp);
   const tty = new Tty({
     input: (inputs): void => app.handle(inputs),
     resize: (): void => app.repaint(),
-    hangUp: (): void => end(128 + constants.signals.SIGHUP),
+    hangUp,
   });
   let core: Core | undefined;
   const early: Command[] = [];

@@ -1,8 +1,7 @@
-import type { Env } from "../base/home.ts";
+import { type Colours, nearestIndex } from "../base/colours.ts";
 import type { Hex, Palette, Role, Style, Theme } from "./theme.ts";
 
 export type ThemeName = "icode" | "light";
-export type Colours = "true" | "256" | "none";
 
 const palettes: Record<ThemeName, Palette> = {
   icode: {
@@ -45,27 +44,6 @@ const palettes: Record<ThemeName, Palette> = {
 
 export function isThemeName(name: string): name is ThemeName {
   return Object.hasOwn(palettes, name);
-}
-
-export function detectColours(env: Env): Colours {
-  if (env.NO_COLOR) return "none";
-  return /^(truecolor|24bit)$/i.test(env.COLORTERM ?? "") || env.TERM?.endsWith("-direct") ? "true" : "256";
-}
-
-const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
-
-/** The nearest of xterm's fixed colours. A tint takes the colour cube, or added and removed lines would both be grey. */
-function nearestIndex(rgb: number[], tint: boolean): number {
-  const mean = rgb.reduce((sum, channel) => sum + channel) / 3;
-  const spread = Math.max(...rgb) - Math.min(...rgb);
-  if (!tint && spread < 36) return mean > 243 ? 231 : 232 + Math.max(0, Math.min(23, Math.round((mean - 8) / 10)));
-  const level = (channel: number): number =>
-    CUBE_LEVELS.findLastIndex((value, index) => channel >= (value + (CUBE_LEVELS[index - 1] ?? 0)) / 2);
-  // The cube is coarse, so a faint tint is deepened until it leaves the greys.
-  const deepened = tint
-    ? rgb.map((channel) => Math.max(0, mean + (channel - mean) * 1.6 + (mean < 128 ? 6 : -6)))
-    : rgb;
-  return 16 + deepened.reduce((index, channel) => index * 6 + level(channel), 0);
 }
 
 /** The parameters that follow 38 or 48 in an SGR code. */

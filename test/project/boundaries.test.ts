@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { repository } from "../support/sandbox.ts";
 
-const core = ["server/agent", "server/models", "server/tools", "server/sessions", "server/config"];
+const core = ["server/agent", "server/models", "server/tools", "server/sessions", "server/config", "server/extensions"];
 const everywhere = ["shared", "server/base", "package.json"];
 /** What each folder may import besides itself. `types` allows only what the compiler erases. */
 const layers = {
@@ -21,6 +21,9 @@ const layers = {
     types: ["server/config"],
   },
   "server/agent": { code: [...everywhere, ...core] },
+  "server/workflows": { code: [...everywhere, ...core] },
+  "server/acp": { code: [...everywhere, "server/agent"], types: core },
+  "server/extensions": { code: [...everywhere, "server/config", "server/models", "server/tools"] },
   "server/channel": { code: everywhere },
   "server/run": { code: [...everywhere, "server/agent"], types: core },
   "server/tui": { code: [...everywhere, "server/agent", "server/config", "server/channel"], types: core },
@@ -28,7 +31,18 @@ const layers = {
     code: [...everywhere, "server/config/serve-token.ts", "server/config/settings.ts", "server/channel"],
   },
   "server/attach": { code: [...everywhere, "server/serve"] },
-  "server/cli": { code: [...everywhere, ...core, "server/run", "server/tui", "server/serve", "server/attach"] },
+  "server/cli": {
+    code: [
+      ...everywhere,
+      ...core,
+      "server/run",
+      "server/tui",
+      "server/serve",
+      "server/attach",
+      "server/acp",
+      "server/workflows",
+    ],
+  },
 };
 
 const within = (path: string, folders: string[]) => folders.some((folder) => `${path}/`.startsWith(`${folder}/`));
