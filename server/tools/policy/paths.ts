@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ShellFilter } from "../../config/agent-schema.ts";
-import { userSessions } from "../../sessions/store.ts";
 import { attempt, isWithin, realPath, shortPath, type Target, userHome } from "../files/target.ts";
 import type { ToolboxOptions } from "../toolbox.ts";
 import type { Concern } from "./need.ts";
@@ -23,10 +22,11 @@ export class PathPolicy {
 
   constructor(options: ToolboxOptions) {
     this.#options = options;
-    const { home, outputDir, imageFolder, env, settings } = options;
+    const { home, outputDir, imageFolder } = options;
     this.#own = [
       [realPath(home), "in icode's config folder"],
-      [realPath(userSessions(env, settings).folder("")), "among icode's saved sessions"],
+      // The output lies in this session's folder, and that beside the others.
+      [realPath(dirname(dirname(outputDir))), "among icode's saved sessions"],
     ];
     this.#readable = [join(realPath(home), "skills"), realPath(outputDir), realPath(imageFolder)];
   }
