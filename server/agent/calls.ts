@@ -1,5 +1,6 @@
 import type { ToolCall } from "../models/conversation.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
+import type { Addons } from "./addons.ts";
 import type { Approvals } from "./approval/approvals.ts";
 import { interruptedResult } from "./history.ts";
 import type { Scope } from "./scope.ts";
@@ -8,6 +9,7 @@ import type { Changes } from "./undo/changes.ts";
 /** A sub-agent has a scope of its own, and shares the rest with the session. */
 export interface CallParts {
   scope: Scope;
+  addons: Addons;
   approvals: Approvals;
   changes: Changes;
 }

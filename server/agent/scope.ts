@@ -4,6 +4,7 @@ import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Model } from "../models/model.ts";
 import type { Toolbox, ToolboxOptions } from "../tools/toolbox.ts";
+import type { Offer } from "./addons.ts";
 import { Context } from "./context/context.ts";
 import type { Journal } from "./journal.ts";
 import type { CoreOptions, Emit } from "./protocol.ts";
@@ -35,11 +36,14 @@ export class Scope {
   readonly #makeToolbox: (scope: Scope) => Toolbox;
   readonly #models = new WeakMap<ModelProfile, Promise<Model>>();
   #kit: Kit;
+  /** Without what the addons offer. */
+  #plainKit: Kit;
+  #offers: readonly Offer[] = [];
   #toolbox: Toolbox | undefined;
 
   constructor({ options, emit, journal, folder, kit, parentCallId, makeToolbox }: ScopeParts) {
     [this.options, this.emit, this.journal, this.folder] = [options, emit, journal, folder];
-    [this.parentCallId, this.#kit, this.#makeToolbox] = [parentCallId, kit, makeToolbox];
+    [this.parentCallId, this.#kit, this.#plainKit, this.#makeToolbox] = [parentCallId, kit, kit, makeToolbox];
     this.retries = new Retries(
       () => this.settings["retry.max_retries"],
       (activity) => emit({ type: "activity", activity }),
@@ -79,14 +83,21 @@ export class Scope {
       settings,
       agent,
       vision: profile?.vision ?? false,
-      extraTools: this.context.tools,
+      extraTools: [...this.context.tools, ...this.#offers.flatMap(({ tools = [] }) => tools)],
     };
   }
 
   equip(kit: Kit): void {
-    this.#kit = kit;
-    this.#toolbox = undefined;
+    [this.#kit, this.#plainKit, this.#offers, this.#toolbox] = [kit, kit, [], undefined];
     this.journal.log.changeSetup({ cwd: kit.cwd, agent: kit.agent.name, model: kit.chosenModel?.id ?? "" });
+  }
+
+  /** Takes these offers in place of the last. The same ones again change nothing. */
+  accept(offers: readonly Offer[]): void {
+    if (offers.length === this.#offers.length && offers.every((offer, index) => offer === this.#offers[index])) return;
+    const more = offers.flatMap(({ instructions }) => (instructions ? this.options.secrets.mask(instructions) : []));
+    this.#kit = { ...this.#plainKit, system: [this.#plainKit.system, ...more].join("\n\n") };
+    [this.#offers, this.#toolbox] = [offers, undefined];
   }
 
   /** This agent's model, or the one with the given id or name, as a role in the settings has. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import { type SessionStore, shortId } from "../sessions/store.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
+import { Addons } from "./addons.ts";
 import { Approvals } from "./approval/approvals.ts";
 import { Delegation } from "./delegation/delegation.ts";
 import type { Host } from "./host.ts";
@@ -35,6 +36,7 @@ export class Session {
   readonly changes: Changes;
   readonly delegation: Delegation;
   readonly listing: Listing;
+  readonly addons: Addons;
   #running: Running | undefined;
 
   constructor(
@@ -53,6 +55,7 @@ export class Session {
     this.tasks = new Tasks(this.scope);
     this.changes = new Changes(this.scope, this.tasks);
     this.delegation = new Delegation(this);
+    this.addons = new Addons([]);
     this.listing = new Listing(this.scope, store, () => this.announce());
   }
 
@@ -160,7 +163,7 @@ export class Session {
 
   async close(): Promise<void> {
     await this.interrupt();
-    await Promise.all([this.tasks.close(), this.changes.close(), this.listing.close()]);
+    await Promise.all([this.tasks.close(), this.changes.close(), this.listing.close(), this.addons.close()]);
     this.scope.journal.log.close();
   }
 
@@ -192,13 +195,13 @@ export class Session {
   }
 
   #startTurn(isNew: boolean): void {
-    const { scope, queue, approvals, tasks, changes } = this;
+    const { scope, queue, addons, approvals, tasks, changes } = this;
     const notices = async (atStart: boolean, signal: AbortSignal): Promise<string[]> => [
       ...(atStart ? await changes.beginTurn(isNew, signal) : []),
       ...tasks.notices(atStart && isNew),
     ];
     const maxSteps = scope.options.maxSteps ?? scope.settings["agent.max_turns"];
-    const turn = new Turn({ scope, queue, approvals, changes, notices, maxSteps });
+    const turn = new Turn({ scope, queue, addons, approvals, changes, notices, maxSteps });
     const ended = turn.run().then(() => {
       this.#running = undefined;
       changes.endTurn();

@@ -64,10 +64,13 @@ export class Turn {
 
   /** Resolves with whether the model has finished. */
   async #takeStep(isFirst: boolean, signal: AbortSignal): Promise<boolean> {
-    const { scope, queue, notices } = this.#parts;
+    const { scope, queue, notices, addons } = this.#parts;
     const { journal, retries, context, emit } = scope;
     if (isFirst) emit({ type: "activity", activity: { kind: "model" } });
-    const news = (await notices?.(isFirst, signal)) ?? [];
+    const news = [
+      ...(await addons.prepare({ scope, atStart: isFirst, signal })),
+      ...((await notices?.(isFirst, signal)) ?? []),
+    ];
     // Calls that a dead process never got to start.
     await runCalls(
       journal.history.unanswered.map(({ call }) => call),

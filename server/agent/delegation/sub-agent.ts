@@ -61,10 +61,10 @@ export class SubAgent {
   /** Starts the task, or carries on after a failure. Resolves with why it failed, if it did. */
   async run(): Promise<Problem | undefined> {
     const [scope, signal] = [this.#scope, this.#signal];
-    const { approvals, changes } = this.#session;
+    const { addons, approvals, changes } = this.#session;
     signal.throwIfAborted();
     if (!scope.journal.log.saved) scope.journal.commit({ type: "prompt", text: this.#prompt, midTurn: false });
-    const turn = new Turn({ scope, approvals, changes, maxSteps: scope.settings["agent.worker_max_turns"] });
+    const turn = new Turn({ scope, addons, approvals, changes, maxSteps: scope.settings["agent.worker_max_turns"] });
     const interrupt = (): void => turn.interrupt();
     signal.addEventListener("abort", interrupt);
     await turn.run();
