@@ -77,7 +77,7 @@ test.concurrent("nothing in a command can hide behind escapes, padding or blank 
   app.wheel("down", app.screen.find("Y Approve"), 20);
   await app.screen.waitFor((text) => text.includes("touch last") && !text.includes("more line"));
   app.resize(20, 5);
-  await app.screen.waitFor(/^│ +Y +N +│$/m);
+  await app.screen.waitFor(/^│ +Y +N .*│$/m);
   click(app, "Y ");
   await app.screen.waitForGone(/ Y +N /);
   await app.model.waitForRequest(2);

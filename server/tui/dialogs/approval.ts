@@ -5,7 +5,18 @@ import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Role, Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
-import { airIf, BOX_MARGINS, box, button, gap, joinFitting, onClick, paragraph, span } from "../views/pieces.ts";
+import {
+  airIf,
+  BOX_MARGINS,
+  box,
+  button,
+  gap,
+  joinFitting,
+  onClick,
+  paragraph,
+  rowWidth,
+  span,
+} from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { approval, describe, titleOf } from "../words/approval.ts";
 import { words } from "../words.ts";
@@ -112,7 +123,7 @@ export class ApprovalDialog implements Dialog {
     const controls = stack(
       { rows: airIf(maxHeight >= 10) },
       asksReason ? this.#reasonRow(inner, theme) : { rows: [] },
-      { rows: [this.#buttons(inner, theme)] },
+      { rows: this.#buttons(inner, maxHeight >= 8, theme) },
     );
     this.#pageRows = Math.max(1, Math.min(rows.length, maxHeight - 2 - controls.rows.length));
     this.#top = Math.max(0, Math.min(this.#top, rows.length - this.#pageRows));
@@ -177,7 +188,7 @@ export class ApprovalDialog implements Dialog {
     return true;
   }
 
-  #buttons(width: number, theme: Theme): Row {
+  #buttons(width: number, mayWrap: boolean, theme: Theme): Row[] {
     const actions = this.#actions;
     const make = (letter: string, label: string, role: Role, mayLight: boolean): Row => {
       const act = actions[letter];
@@ -187,14 +198,15 @@ export class ApprovalDialog implements Dialog {
       return onClick([button(text, theme.fg[act ? role : "faint"], lit, theme)], act);
     };
     const scope = this.#remember?.scope;
-    const all = [
-      make("y", approval.approve, "success", true),
-      make("n", approval.decline, "error", true),
+    const answers = [make("y", approval.approve, "success", true), make("n", approval.decline, "error", true)];
+    const others = [
       this.#focus === "input" && [span(approval.tabToAnswer, theme.fg.warning)],
       actions.r && make("r", scope ? approval.scopes[scope] : approval.remember, scope ? "primary" : "muted", false),
       actions.e && make("e", approval.edit, "muted", false),
-    ];
-    return joinFitting(all.filter(Array.isArray), gap(2), width);
+    ].filter((row) => Array.isArray(row));
+    const all = [...answers, ...others];
+    const wraps = mayWrap && rowWidth(joinFitting(all, gap(2), Number.POSITIVE_INFINITY)) > width;
+    return (wraps ? [answers, others] : [all]).map((items) => joinFitting(items, gap(2), width));
   }
 
   #reasonRow(width: number, theme: Theme): Block {

@@ -14,6 +14,12 @@ export const approval = {
   unknownMode: (typed: string): string => `There is no approval mode ${typed}. Use manual, auto or bypass.`,
   reviewing: "Reviewing",
 
+  command: "Run this command?",
+  change: (path: string, created: boolean): string => `${created ? "Create" : "Change"} ${path}?`,
+  read: "Read this file?",
+  search: "Search here?",
+  web: { search: "Search the web?", fetch: "Fetch this page?" },
+  call: (tool: string): string => `Call ${tool}?`,
   asks: (agent: string, question: string): string => `${agent} asks: ${question}`,
   flaggedTitle: (question: string): string => `Flagged · ${question}`,
   judging: "The judge is reviewing this. You can answer first.",
@@ -57,21 +63,20 @@ export function describe({ subject, tool, cwd }: ApprovalRequest): { question: s
   switch (subject.kind) {
     case "command": {
       const where = subject.workdir === cwd ? undefined : approval.workdir(subject.workdir);
-      return { question: "Run this command?", what: subject.command, where };
+      return { question: approval.command, what: subject.command, where };
     }
     case "change": {
       const { path, created } = subject.diff;
-      return { question: `${created ? "Create" : "Change"} ${reveal(path)}?`, what: path };
+      return { question: approval.change(reveal(path), created), what: path };
     }
     case "read":
-      return { question: tool === "grep" || tool === "glob" ? "Search here?" : "Read this file?", what: subject.path };
+      return { question: tool === "grep" || tool === "glob" ? approval.search : approval.read, what: subject.path };
     case "web": {
       const { action, target: what, origin } = subject;
-      if (action === "fetch") return { question: "Fetch this page?", what };
-      return { question: "Search the web?", what, where: approval.origin(origin) };
+      return { question: approval.web[action], what, where: approval.origin(origin) };
     }
     case "call":
-      return { question: `Call ${tool}?`, what: subject.summary };
+      return { question: approval.call(tool), what: subject.summary };
   }
 }
 
