@@ -104,6 +104,8 @@ export default defineConfig(({ command }) => ({
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
           plugins: [leanRequests],
+          // The PDF library tries `import.meta.resolve`, and does without it.
+          checks: { emptyImportMeta: false },
           output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
         },
       },

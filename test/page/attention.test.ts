@@ -7,7 +7,7 @@ const scene = useScene(useBrowser());
 const title = "<img src=x onerror=alert(1)>";
 
 test("with nobody looking, the title and icon change and a notification opens that terminal", async () => {
-  const { open, puppet, visitor, id } = await scene();
+  const { open, puppet, visitor, id, folder } = await scene();
   await visitor.context.clock.install();
   await visitor.context.exposeFunction("allow", () => visitor.context.grantPermissions(["notifications"]));
   await visitor.context.addInitScript(`Notification.requestPermission = () => {
@@ -16,7 +16,9 @@ test("with nobody looking, the title and icon change and a notification opens th
   }`);
   const tab = await open();
   const { page } = tab;
-  const report = (state: Status["state"], last?: "done") => puppet.status({ title, state, last });
+  const report = (state: Status["state"], last?: "done") => puppet.status({ title, state, last, cwd: folder });
+  // The jump in time also costs the page its socket, so the next one must say that nobody is looking.
+  const walkAway = () => page.clock.fastForward(61_000).then(() => tab.live());
   const icon = () => page.locator("#icon").getAttribute("href");
   const plain = await icon();
   await tab.button("Share").waitFor();
@@ -41,9 +43,7 @@ test("with nobody looking, the title and icon change and a notification opens th
 
   report("working");
   await tab.titled(/^Working/);
-  await page.clock.fastForward(61_000);
-  await page.evaluate("icode.terminal.input('.')");
-  await puppet.typed(".");
+  await walkAway();
   report("idle", "done");
   await tab.titled(`Done · ${title} · icode`);
   expect(await icon()).not.toBe(plain);
@@ -55,8 +55,8 @@ test("with nobody looking, the title and icon change and a notification opens th
   await tab.button("New terminal").click();
   await tab.button("New shell").click();
   await page.waitForURL((url) => url.searchParams.get("t") !== id);
-  await page.locator("#stage:not(.stale)").waitFor();
-  await page.clock.fastForward(61_000);
+  await tab.live();
+  await walkAway();
   report("needs_you");
   await tab.titled(`Needs you · ${title} · icode`);
   await notified().toEqual([[title, "The agent needs you.", id]]);

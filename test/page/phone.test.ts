@@ -75,7 +75,7 @@ test("a message is kept until the agent has it, files attach, and a question get
   network.cut();
   await tab.shows("The connection was lost on the way");
   network.mend();
-  await page.locator("#stage:not(.stale)").waitFor();
+  await tab.live();
   await tab.button("Send").tap();
   const taken = await hears("compose");
   expect(taken.text).toBe(text);

@@ -97,7 +97,7 @@ test("the owner shares a streaming terminal with a viewer, a suggester and a dri
   await driver.shows("This link was revoked");
   await owner.button("Rotate token").click();
   await expect.poll(async () => (await server.api("GET api/status")).status, patiently).toBe(401);
-  await page.locator("#stage:not(.stale)").waitFor();
+  await owner.live();
   await page.reload();
   await owner.waitFor("second ✅");
   await viewer.page.reload();

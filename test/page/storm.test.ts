@@ -16,6 +16,8 @@ vi.mock(import("../../server/serve/screen/xterm.ts"), async (original) => {
 const scene = useScene(useBrowser());
 const SEED = 3;
 const CHECK_EVERY = 20;
+/** Skips the pause before a retry, and says whether the page is connected. */
+const HURRY = "window.icode?.connection.check(), window.icode?.connection.online";
 
 const mishap = fc.record({
   who: fc.nat(3),
@@ -55,9 +57,7 @@ test("after 200 disconnects, resizes and reloads, all four roles show the server
       for (const { who, what, width, height } of mishaps.splice(0, CHECK_EVERY)) {
         const { tab, network } = people[who];
         // Each mishap meets a live socket, while the others may still be recovering from theirs.
-        await tab.page.waitForFunction("dispatchEvent(new Event('online')), icode.connection.online", 0, {
-          polling: 20,
-        });
+        await expect.poll(() => tab.page.evaluate(HURRY), patiently).toBe(true);
         draw();
         if (what === "reload") await tab.page.reload({ waitUntil: "commit" });
         else if (what === "disconnect") {

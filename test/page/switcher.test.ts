@@ -10,8 +10,8 @@ const listed = (tab: Tab) =>
 
 test("terminals are opened, switched, renamed and closed, and each tab returns to its own after a kill", async () => {
   await using server = await startServer({
-    model: [calls("shell", { command: "touch made" }), says("Done.")],
-    env: { ICODE_THEME: "light", SHELL: "/bin/sh" },
+    model: [calls("bash", { command: "touch made", reason: "to make it" }), says("Done.")],
+    env: { ICODE_THEME: "light" },
   });
   await using visitor = await newVisitor();
   const tab = await visitor.open(server.link);
@@ -47,12 +47,17 @@ test("terminals are opened, switched, renamed and closed, and each tab returns t
   await tab.waitFor("42 in");
   expect(await page.evaluate(() => performance.getEntriesByType("navigation")[0]?.name)).not.toContain("?t=");
 
-  const other = await visitor.open(agent);
+  // A narrow window has a list in place of the tabs.
+  const other = await visitor.open(shell);
+  await other.page.setViewportSize({ width: 390, height: 700 });
+  await other.button("All terminals").click();
+  await other.button(/^Make a file.*Needs you$/).click();
+  await other.page.setViewportSize({ width: 1000, height: 640 });
   await other.waitFor("Run this command?");
   await server.stop("SIGKILL");
   await tab.shows("Offline");
   await server.start();
-  for (const each of [tab, other]) await each.page.locator("#stage:not(.stale)").waitFor();
+  for (const each of [tab, other]) await each.live();
   await other.waitFor("Run this command?");
   await tab.titled(name);
   expect([page.url(), other.page.url()]).toEqual([shell, agent]);
@@ -67,7 +72,9 @@ test("terminals are opened, switched, renamed and closed, and each tab returns t
   await tabs(other).click();
   await other.titled(name);
 
-  await page.keyboard.type("exit\n");
+  await page.keyboard.type("exit 0");
+  await tab.waitFor("exit 0");
+  await page.keyboard.press("Enter");
   await tab.shows("The shell has exited");
   await tab.menu("Close terminal");
   await tab.shows("No other is open");

@@ -97,7 +97,7 @@ test.for([1.25, 2])("the grid fills the window, in the program's colours, at den
   const [size, box] = [await tab.size(), await tab.box()];
   await puppet.sized(size);
   for (const [spare, cell] of [
-    [1333 - box.width, box.width / size.cols],
+    [1333 - 8 - box.width, box.width / size.cols],
     [777 - 32 - box.height, box.height / size.rows],
   ]) {
     expect(spare).toBeGreaterThanOrEqual(0);
@@ -156,7 +156,7 @@ test("WebGL takes over after the first screen, and hands back if it is lost", as
   const size = await tab.size();
   await tab.page.locator(".xterm-rows").waitFor({ state: "detached" });
   expect(await tab.size()).toEqual(size);
-  expect((await tab.box()).width).toBeGreaterThan(985);
+  expect((await tab.box()).width).toBeGreaterThan(977);
   await tab.page.evaluate(() => {
     for (const canvas of document.querySelectorAll("canvas")) {
       canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();

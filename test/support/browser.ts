@@ -62,6 +62,11 @@ export class Tab {
     await this.button(name).click();
   }
 
+  /** Waits until the screen on show is the server's present one. */
+  live(): Promise<void> {
+    return this.page.locator("#stage:not(.stale)").waitFor();
+  }
+
   titled(expected: string | RegExp): Promise<void> {
     return expect.poll(() => this.page.title(), patiently).toMatch(expected);
   }

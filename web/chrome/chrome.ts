@@ -53,6 +53,7 @@ export function startChrome(connection: Connection, terminal: Terminal, input: I
     keyBar(terminal, input, dock),
     composeBox(state, { connection, receipts, chooseFiles, sent }),
   );
+  state.watch(() => dock.toggleAttribute("hidden", state.gone));
   addPlaceholders(state);
   catchFiles(uploads);
   scrollBySwiping(terminal, byId("stage"), state);

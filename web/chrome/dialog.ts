@@ -6,7 +6,7 @@ import { icon } from "./icons.ts";
 
 /** Modal, so that no key meant for it reaches the terminal. It leaves the page when closed, with all that it showed. */
 export function showModal(className: string, label: string, ...children: Child[]): HTMLDialogElement {
-  const dialog = element("dialog", { className, ariaLabel: label }, box("content", ...children));
+  const dialog = element("dialog", { className, ariaLabel: label, tabIndex: -1 }, box("content", ...children));
   dialog.onclose = (): void => {
     dialog.remove();
     focusTyping();

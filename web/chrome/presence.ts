@@ -35,7 +35,7 @@ function face(person: Person, state: State): HTMLElement {
 
 function row(person: Person, state: State): HTMLElement {
   const notes = [
-    ROLES[person.role],
+    person.name !== ROLES[person.role] && ROLES[person.role],
     person === state.holder && "has the keyboard",
     state.presence?.typing.includes(person.id) && "typing",
   ];
@@ -74,6 +74,7 @@ export function presence(state: State): HTMLElement {
     const first = [...new Set([typist, holder, ...people])].flatMap((person) => person ?? []).slice(0, FACES);
     const rest = people.length - first.length;
     fill(faces, ...first.map((person) => face(person, state)), rest > 0 && span("rest", `+${rest}`));
+    faces.dataset.others = `+${people.length - 1}`;
     labelled(`${people.length} people here`, faces);
     fill(list, ...people.map((person) => row(person, state)));
   });
@@ -99,7 +100,12 @@ export function holdButton(state: State, terminal: Terminal): HTMLElement {
     const takes = fromGuest || !state.isOwner;
     const label = takes ? "Take the keyboard" : "Fit to this window";
     if (label === control.ariaLabel) return;
-    fill(labelled(label, control), icon(takes ? "keyboard" : "fit"), span("wide", label));
+    fill(
+      labelled(label, control),
+      icon(takes ? "keyboard" : "fit"),
+      span("wide", label),
+      span("narrow", takes ? "Take" : "Fit"),
+    );
   };
   state.watch(update);
   terminal.onResize(update);

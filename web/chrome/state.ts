@@ -33,7 +33,9 @@ export class State {
   }
 
   get current(): TerminalInfo | undefined {
-    return this.terminals.find(({ id }) => id === this.welcome?.terminal);
+    // By the address, which changes as soon as another terminal is chosen.
+    const { terminal } = addressOf();
+    return this.terminals.find(({ id }) => id === terminal);
   }
 
   get you(): Person | undefined {

@@ -1,74 +1,59 @@
-import type { TerminalInfo } from "../../shared/protocol.ts";
-import { hrefOf } from "../address.ts";
 import { focusTyping } from "../terminal/focus.ts";
-import { box, button, element, fill, labelled, span } from "./element.ts";
+import { box, button, element, labelled, span } from "./element.ts";
 import { icon } from "./icons.ts";
-import { menuItem, showMenu, stepFocus } from "./menu.ts";
+import { choice, menuItem, showMenu, stepFocus } from "./menu.ts";
 import type { State } from "./state.ts";
-import { closeTerminal, goTo, openTerminal, renameTerminal } from "./terminals.ts";
-import { folderName, STATES, terminalName } from "./words.ts";
+import { markOf, summary, Tab } from "./tab.ts";
+import { goTo, openTerminal } from "./terminals.ts";
+import { URGENT_FIRST } from "./words.ts";
 
-/** One terminal's place in the strip. It is updated in place, so that focus and a press under way survive. */
-class Tab {
-  readonly link = element("a");
-  readonly root: HTMLElement;
-  #terminal: TerminalInfo;
-  #shown = "";
+function newItems(state: State): HTMLElement[] {
+  return [
+    menuItem("agent", "New agent", () => openTerminal(state, "agent")),
+    menuItem("shell", "New shell", () => openTerminal(state, "shell")),
+  ];
+}
 
-  constructor(state: State, terminal: TerminalInfo) {
-    this.#terminal = terminal;
-    const close = (): void => closeTerminal(state, this.#terminal);
-    const rename = (): void => renameTerminal(state, this.#terminal);
-    const cross = labelled("Close terminal", button("quiet", close, icon("close")));
-    cross.tabIndex = -1;
-    this.root = box("tab", this.link, cross);
-    this.link.href = hrefOf({ terminal: terminal.id });
-    this.link.ondblclick = rename;
-    this.link.onclick = (event: MouseEvent): void => {
-      // These open another tab or window.
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      goTo(terminal.id);
-    };
-    this.link.onkeydown = (event: KeyboardEvent): void => {
-      const action = { F2: rename, Delete: close, Backspace: close }[event.key];
-      if (!action || event.repeat) return;
-      event.preventDefault();
-      action();
-    };
-  }
-
-  show(terminal: TerminalInfo, current: boolean, done: boolean): void {
-    this.#terminal = terminal;
-    const { state, running, kind, cwd } = terminal;
-    const mark = state === "failed" ? state : !running ? "exited" : done ? "done" : state;
-    const name = terminalName(terminal);
-    const shown = JSON.stringify([mark, name, cwd, current]);
-    if (shown === this.#shown) return;
-    this.#shown = shown;
-    this.root.dataset.state = mark;
-    this.link.ariaCurrent = current ? "page" : null;
-    this.link.ariaLabel = `${name}, ${folderName(cwd)}, ${STATES[mark]}`;
-    this.link.title = `${name}\n${cwd}\n${STATES[mark]}`;
-    const details = span("details", span("folder", folderName(cwd)), mark !== "idle" && span("state", STATES[mark]));
-    const sign = kind === "shell" && mark === "idle" ? icon("shell") : span("dot");
-    fill(this.link, sign, span("words", span("name", name), details));
-    if (current) this.root.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }
+/** For when the tabs do not all fit: their number, in the colour of the most urgent, and a list of them. */
+function listButton(state: State): HTMLElement {
+  const open = (): void => {
+    const rows = state.terminals.map((terminal) => {
+      const mark = markOf(terminal, state);
+      const row = choice(() => goTo(terminal.id), ...summary(terminal, mark));
+      row.dataset.state = mark;
+      row.ariaCurrent = terminal === state.current ? "page" : null;
+      return row;
+    });
+    showMenu(control, ...rows, rows.length > 0 && element("hr"), ...newItems(state));
+  };
+  const count = span("count");
+  const control = labelled("All terminals", button("quiet list", open, count));
+  state.watch(() => {
+    const marks = state.terminals.flatMap((terminal) => (terminal === state.current ? [] : markOf(terminal, state)));
+    count.dataset.state = URGENT_FIRST.find((cause) => marks.includes(cause)) ?? "idle";
+    count.textContent = String(state.terminals.length);
+  });
+  return control;
 }
 
 /** The owner's strip of terminals, and the button that opens another. */
 export function switcher(state: State): HTMLElement {
   const tabs = new Map<string, Tab>();
   const strip = box("tabs");
-  const offer = (): void =>
-    void showMenu(
-      add,
-      menuItem("agent", "New agent", () => openTerminal(state, "agent")),
-      menuItem("shell", "New shell", () => openTerminal(state, "shell")),
-    );
-  const add = labelled("New terminal", button("quiet", offer, icon("plus")));
-  const nav = element("nav", { ariaLabel: "Terminals" }, strip, add);
+  const offer = (): void => void showMenu(add, ...newItems(state));
+  const add = labelled("New terminal", button("quiet add", offer, icon("plus")));
+  const nav = element("nav", { ariaLabel: "Terminals" }, strip, add, listButton(state));
+  let revealed: Tab | undefined;
+  const arrange = (): void => {
+    nav.classList.toggle("crowded", strip.scrollWidth > strip.clientWidth);
+    const current = state.current && tabs.get(state.current.id);
+    if (current !== revealed) current?.root.scrollIntoView({ block: "nearest", inline: "nearest" });
+    revealed = current;
+  };
+  new ResizeObserver(() => {
+    revealed = undefined;
+    arrange();
+  }).observe(nav);
 
   state.watch(() => {
     nav.hidden = !state.isOwner;
@@ -83,8 +68,9 @@ export function switcher(state: State): HTMLElement {
       const tab = tabs.get(terminal.id) ?? new Tab(state, terminal);
       tabs.set(terminal.id, tab);
       if (!tab.root.parentNode) strip.append(tab.root);
-      tab.show(terminal, terminal === state.current, state.alerts.get(terminal.id)?.cause === "done");
+      tab.show(terminal, markOf(terminal, state), terminal === state.current);
     }
+    arrange();
   });
   strip.addEventListener("wheel", ({ deltaY }) => strip.scrollBy(deltaY, 0), { passive: true });
   return nav;

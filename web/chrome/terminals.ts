@@ -20,9 +20,11 @@ export function goTo(terminal: string, how: "pushState" | "replaceState" = "push
 export function followHistory(state: State): void {
   addEventListener("popstate", () => {
     // A link with a token signs in by itself.
-    if (!state.isOwner || location.hash) return;
+    if (location.hash) return;
     closeDialogs();
-    window.icode.connection.open();
+    if (state.isOwner && !addressOf().share) window.icode.connection.open();
+    // This address needs another token.
+    else location.reload();
   });
 }
 
@@ -53,14 +55,16 @@ function loss({ kind, state, running }: TerminalInfo): string | undefined {
 
 export function closeTerminal(state: State, terminal: TerminalInfo): void {
   const { id } = terminal;
-  const run = async (): Promise<void> => {
+  // Stopping the program can take seconds, which nobody need wait for.
+  const run = (): void => {
     const at = state.terminals.findIndex((other) => other.id === id);
     const neighbour = state.terminals[at + 1] ?? state.terminals[at - 1];
     if (neighbour && id === addressOf().terminal) goTo(neighbour.id, "replaceState");
-    await call("DELETE api/terminals/:id", { id });
-    if (state.gone) await state.fetchTerminals();
+    call("DELETE api/terminals/:id", { id })
+      .then(() => (state.gone ? state.fetchTerminals() : undefined))
+      .catch(reportFailure);
   };
   const detail = loss(terminal);
   if (detail) ask({ title: `Close “${terminalName(terminal)}”?`, detail, yes: "Close terminal", grave: true, run });
-  else run().catch(reportFailure);
+  else run();
 }

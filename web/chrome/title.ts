@@ -1,10 +1,9 @@
 import { byId } from "../dom.ts";
 import type { Message, State } from "./state.ts";
-import { folderName, STATES } from "./words.ts";
+import { folderName, STATES, URGENT_FIRST } from "./words.ts";
 
 type Cause = Message<"alert">["cause"];
 
-/** In order of urgency. */
 const BADGES: Record<Cause, string> = { needs_you: "#f5b942", failed: "#f4645f", done: "#5fd068" };
 
 function withBadge(icon: string, cause: Cause): string {
@@ -19,7 +18,7 @@ export function showInTab(state: State): void {
   state.watch(() => {
     const { status, offline, exited, current } = state;
     const alerts = [...state.alerts.values()];
-    const [alert] = Object.keys(BADGES).flatMap((cause) => alerts.filter((each) => each.cause === cause));
+    const [alert] = URGENT_FIRST.flatMap((cause) => alerts.filter((each) => each.cause === cause));
     const own = exited ? "exited" : status?.state;
     const mark = alert?.cause ?? own;
     const word = offline ? "Offline" : mark && mark !== "idle" && STATES[mark];

@@ -10,6 +10,8 @@ export const STATES: Record<Status["state"] | Message<"alert">["cause"] | "exite
   exited: "Exited",
 };
 
+export const URGENT_FIRST = ["needs_you", "failed", "done"] as const;
+
 export const ROLES: Record<Role, string> = { owner: "Owner", view: "Viewer", suggest: "Suggester", drive: "Driver" };
 
 export function folderName(cwd: string): string {

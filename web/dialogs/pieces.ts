@@ -1,6 +1,6 @@
 import { encode } from "uqr";
 import type { Reach } from "../../shared/api.ts";
-import { box, button, element } from "../chrome/element.ts";
+import { box, button, type Child, element } from "../chrome/element.ts";
 import { drawing } from "../chrome/icons.ts";
 import { writeClipboard } from "../terminal/clipboard.ts";
 
@@ -19,12 +19,18 @@ export function copyButton(className: string, label: string, text: string): HTML
   return control;
 }
 
+function words(command: string): Child[] {
+  return command.split(/( )/).map((part) => (part === " " ? part : element("span", {}, part)));
+}
+
 /** Says that nobody else can get to this server, and how to change that. */
 export function outOfReach({ advice, commands }: Exclude<Reach, { url: string }>): HTMLElement {
   return box(
     "callout",
-    element("h2", {}, "Other devices cannot reach this server yet"),
+    element("h2", {}, "Other devices cannot reach this server"),
     element("p", {}, advice),
-    ...commands.map((command) => box("command", element("code", {}, command), copyButton("quiet", "Copy", command))),
+    ...commands.map((command) =>
+      box("command", element("code", {}, ...words(command)), copyButton("quiet", "Copy", command)),
+    ),
   );
 }

@@ -62,9 +62,8 @@ export function signIn(connection: Connection): void {
     field.select();
   }
 
-  function accept(): void {
+  function letIn(): void {
     source = "saved";
-    remember(placeOfToken(), connection.token);
     field.value = "";
     byId("sign-in").hidden = byId("stopped").hidden = true;
     byId("page").inert = false;
@@ -79,8 +78,11 @@ export function signIn(connection: Connection): void {
   function rejected({ reason, message }: Refusal): void {
     const saved = recall(placeOfToken());
     if (!ENDINGS[reason]) showStopped(message);
-    else if (reason === "no_terminal" && !addressOf().share) accept();
-    else if (source !== "form" && saved && saved !== connection.token) {
+    else if (reason === "no_terminal" && !addressOf().share) {
+      // The token is good, but may be a guest's, which must not replace the owner's.
+      if (!saved) remember("token", connection.token);
+      letIn();
+    } else if (source !== "form" && saved && saved !== connection.token) {
       if (source === "link") showNotice("That link’s token was not accepted, so the saved one is being used.");
       attempt(saved, "saved");
     } else if (addressOf().share) showStopped("Ask whoever sent it for a new link.", ENDINGS[reason]);
@@ -91,7 +93,8 @@ export function signIn(connection: Connection): void {
   connection.listen((event) => {
     if (event.type === "welcome") {
       settleAddress(event.terminal, event.you.role);
-      accept();
+      remember(placeOfToken(), connection.token);
+      letIn();
     } else if (event.type === "offline") {
       byId("sign-in-error").textContent = event.refusal?.message ?? "The server is not answering. Still trying…";
     } else if (event.type === "rejected") rejected(event.refusal);

@@ -14,8 +14,24 @@ function ignoreQueries({ parser }: Terminal): void {
   for (const colour of [4, 10, 11, 12]) parser.registerOscHandler(colour, (data) => data.includes("?"));
 }
 
+/** A shell's colours are the TUI's, in place of xterm's, several of which cannot be read on these backgrounds. */
+const PALETTES = {
+  dark: { red: "#f48b87", green: "#8fd18a", yellow: "#ecc174", blue: "#86b4f5", magenta: "#cfa6f0", cyan: "#62d0c0" },
+  light: { red: "#b9302e", green: "#26722e", yellow: "#8f5a00", blue: "#235fb8", magenta: "#8043b3", cyan: "#0a7268" },
+};
+
 export function terminalTheme({ dark, background, foreground }: Colours): ITheme {
+  const palette = PALETTES[dark ? "dark" : "light"];
+  const { red, green, yellow, blue, magenta, cyan } = palette;
   return {
+    ...palette,
+    brightRed: red,
+    brightGreen: green,
+    brightYellow: yellow,
+    brightBlue: blue,
+    brightMagenta: magenta,
+    brightCyan: cyan,
+    brightBlack: "#737f8d",
     background,
     foreground,
     cursor: foreground,
