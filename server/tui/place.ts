@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { fromHome } from "../base/tilde.ts";
 
 /** A working directory as it is shown. */
 export interface Place {
@@ -24,6 +25,5 @@ function gitBranch(directory: string): string | undefined {
 }
 
 export function describePlace(cwd: string, home: string | undefined): Place {
-  const inHome = home && (cwd + sep).startsWith(home + sep);
-  return { directory: inHome ? `~${cwd.slice(home.length)}` : cwd, branch: gitBranch(cwd) };
+  return { directory: fromHome(cwd, home), branch: gitBranch(cwd) };
 }

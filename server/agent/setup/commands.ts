@@ -1,6 +1,6 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { IcodeError } from "../../base/problem.ts";
+import { expandHome } from "../../base/tilde.ts";
 import { resolveWorkdir } from "../../base/workdir.ts";
 import { findMainAgent } from "../../config/agents.ts";
 import { pickModel } from "../../config/model-profiles.ts";
@@ -55,8 +55,7 @@ export const setupHandlers: Handlers<SetupCommand> = {
 
   async chdir({ path }, host): Promise<void> {
     host.session.requireIdle("change directory");
-    const expanded = path.replace(/^~(?=$|\/)/, () => host.options.env.HOME || homedir());
-    const cwd = resolveWorkdir(resolve(host.session.scope.kit.cwd, expanded));
+    const cwd = resolveWorkdir(resolve(host.session.scope.kit.cwd, expandHome(path, host.options.env)));
     await reconfigure(host, { cwd });
     host.choices.workdir = cwd;
   },

@@ -5,7 +5,7 @@ import { words } from "../words.ts";
 import { centre, gap, joinFitting, onClick, rowWidth, span, spread } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
 
-const KEY_NAMES: Record<string, string> = { escape: "Esc", pageUp: "PgUp", up: "↑", down: "↓" };
+const KEY_NAMES: Record<string, string> = { escape: "Esc", pageUp: "PgUp", pageDown: "PgDn", up: "↑", down: "↓" };
 
 export function keyName(key: string): string {
   return KEY_NAMES[key] ?? key.replace(/\b\w/g, (letter) => letter.toUpperCase());
