@@ -7,7 +7,10 @@ import { prose, says, small, smallOptions, talk, WINDOW, withNotes } from "./sup
 test("/compact leaves a marker that opens, the status bar shows the context, and a smaller window can be accepted", async () => {
   const long = says(`${prose(3000)} Finished.`);
   const steps = [long, says("Short one."), overflows(16_000), says("It fits now.")];
-  await using app = await ready({ ...smallOptions({ model: withNotes(steps) }), cols: 120 });
+  await using app = await ready({
+    ...smallOptions({ model: withNotes(steps), files: { "AGENTS.md": prose(500) } }),
+    cols: 120,
+  });
   app.model.configure({ windowTokens: WINDOW });
   app.type("one\r");
   await app.screen.waitFor(/Finished[\s\S]*\d+% of 32k/);
@@ -38,7 +41,7 @@ test("after a resume, scrolling up brings back the compacted turns, each once an
   await core.close();
 
   await using app = await launch({ box, args: ["-c"], rows: 100 });
-  let text = await app.screen.waitFor("Message 170.");
+  let text = await app.screen.waitFor(/Message 160\.[\s\S]*Message 170\./);
   const numbers = (shown: string) => [...shown.matchAll(/❯ Message (\d+)/g)].map(([, number]) => Number(number));
   while (numbers(text)[0] !== 1) {
     const before = numbers(text)[0];

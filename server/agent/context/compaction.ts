@@ -13,6 +13,7 @@ import { LEAST_SQUEEZED_TOKENS, squeeze } from "./squeeze.ts";
 import { cutToTokens, messageTokens, sum } from "./tokens.ts";
 
 export type Order =
+  /** After an `overflow` the estimate is known to be wrong, so even what seems to fit may be cut down. */
   | { reason: "budget" | "overflow" }
   | { reason: "user"; instruction: string }
   /** The model has written the summary itself. */
@@ -23,7 +24,7 @@ const SHARE = {
   /** A step that gets this low is the last. With less to spare, compactions would follow each other closely. */
   target: 0.55,
   tail: 0.4,
-  /** Finished turns that take less are not worth a request while the present one needs Last Words anyway. */
+  /** A part that takes less is not worth a request, nor the loss of its detail. */
   negligible: 0.1,
   note: 0.25,
   prompts: 0.25,
@@ -116,10 +117,10 @@ export class Compaction {
     const { turn, turns } = journal.history.facts;
     const isCurrent = (item: Item): boolean => turn !== "done" && item.turn === turns;
     let [finished, current] = [old.filter((item) => !isCurrent(item)), old.filter(isCurrent)];
-    const hasWork = current.some(({ kind }) => kind === "reply");
-    const isNegligible = order.reason !== "user" && hasWork && tokensOf(finished) < this.#room * SHARE.negligible;
-    if (!finished.every(isNote) && !isNegligible) finished = [await this.#write("summary", finished)];
-    if (hasWork && !isEnough([...finished, ...current])) {
+    const isWorthIt = (items: Item[]): boolean =>
+      order.reason === "user" || tokensOf(items) >= this.#room * SHARE.negligible;
+    if (!finished.every(isNote) && isWorthIt(finished)) finished = [await this.#write("summary", finished)];
+    if (current.some(({ kind }) => kind === "reply") && isWorthIt(current) && !isEnough([...finished, ...current])) {
       const prompts = current.filter(({ kind }) => kind === "prompt");
       const lastWords = await this.#write("last_words", old);
       current = [...squeeze(prompts, "prompt", this.#limit * SHARE.prompts, this.#outputDir), lastWords];

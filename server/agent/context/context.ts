@@ -10,7 +10,7 @@ import { contextTools } from "./tools.ts";
 
 type Folding = Order & { reason: "agent" };
 
-export function isOverflow(error: unknown): error is ModelError {
+function isOverflow(error: unknown): error is ModelError {
   return error instanceof ModelError && error.code === "context_overflow";
 }
 
@@ -50,8 +50,8 @@ export class Context {
     const folding = this.#foldings.get(history);
     this.#foldings.delete(history);
     if (folding) await this.compact(folding, signal);
-    if (isOn && history.overflowed) await this.compact({ reason: "overflow" }, signal);
-    else if (isOn && this.#meter.read().used > this.budget.input) await this.compact({ reason: "budget" }, signal);
+    const isFull = history.overflowed || this.#meter.read().used > this.budget.input;
+    if (isOn && isFull) await this.compact({ reason: "budget" }, signal);
 
     try {
       return await this.#watch(ask);

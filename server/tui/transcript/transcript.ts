@@ -232,6 +232,9 @@ class Transcript implements TranscriptPane {
     this.#reflow();
     // What was clicked stays where it is, and opens downwards.
     this.#viewport.hold(this.#layout, top.at.block === block ? { block, part: 0, row: 0 } : top.at);
+    // On the last rows that would be out of sight.
+    const isOpen = this.#detailed !== this.#toggled.has(block);
+    if (isOpen && y >= this.#height - 2) this.scrollBy(Math.floor(this.#height / 2));
   }
 }
 
