@@ -4,13 +4,33 @@ import * as z from "zod";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
 import { errorCode, fileError, IcodeError } from "../base/problem.ts";
+import { expandHome } from "../base/tilde.ts";
 import type { Settings } from "../config/settings.ts";
+import { type Header, headerSchema } from "./entries.ts";
+import { readLog } from "./parse.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const SHORT_ID_LENGTH = 12;
 
-/** What is needed to find a session without reading its log. */
-const indexSchema = z.object({ version: z.literal(1), cwd: z.string() });
+/** What is needed to find and list a session without reading its log. */
+const indexSchema = z.object({
+  version: z.literal(1),
+  cwd: z.string(),
+  /** The start of the first prompt, what a model made of it, and what the user chose. The last that is set shows. */
+  opening: z.string().optional(),
+  autoTitle: z.string().optional(),
+  customTitle: z.string().optional(),
+  turns: z.number().optional(),
+  /** Where it was last given a prompt. */
+  frontEnd: headerSchema.shape.frontEnd.optional(),
+  /** The size of its folder without the log, when it was last closed. */
+  otherBytes: z.number().optional(),
+});
+export type Index = Omit<z.infer<typeof indexSchema>, "version">;
+
+export function titleIn({ customTitle, autoTitle, opening }: Partial<Index>): string {
+  return customTitle || autoTitle || opening || "";
+}
 
 export function shortId(id: string): string {
   return digits(id).slice(0, SHORT_ID_LENGTH);
@@ -21,68 +41,98 @@ function digits(id: string): string {
 }
 
 export function userSessions(env: Env, settings: Settings): SessionStore {
-  return new SessionStore(resolve(configHome(env), settings["storage.session_root_dir"] ?? "", "sessions"));
+  const root = expandHome(settings["storage.session_root_dir"] ?? "", env);
+  return new SessionStore(resolve(configHome(env), root, "sessions"));
 }
 
 /** Where sessions lie on disk, and how they are found. */
 export class SessionStore {
-  readonly #root: string;
+  readonly root: string;
 
   constructor(root: string) {
-    this.#root = root;
+    this.root = root;
   }
 
   folder(id: string): string {
-    return join(this.#root, id);
+    return join(this.root, id);
   }
 
   logPath(id: string): string {
-    return join(this.#root, id, "log.jsonl");
+    return join(this.root, id, "log.jsonl");
   }
 
-  writeIndex(id: string, cwd: string): void {
-    const index: z.infer<typeof indexSchema> = { version: 1, cwd };
+  /** Its prompts as plain text, for searching. */
+  promptsPath(id: string): string {
+    return join(this.root, id, "prompts.txt");
+  }
+
+  ids(): string[] {
+    try {
+      return readdirSync(this.root).filter((name) => UUID.test(name));
+    } catch (error) {
+      if (errorCode(error) === "ENOENT") return [];
+      throw fileError(`list ${this.root}`, error);
+    }
+  }
+
+  /** Undefined if it is missing or damaged. Opening the session writes it again. */
+  readIndex(id: string): Index | undefined {
+    return quietly(() => indexSchema.parse(JSON.parse(readFileSync(this.#indexPath(id), "utf8").trim())));
+  }
+
+  /** What is not given stays as it is. */
+  writeIndex(id: string, cwd: string, more: Partial<Index> = {}): void {
+    const index = { ...this.readIndex(id), ...more, version: 1, cwd };
     writeAtomically(this.#indexPath(id), JSON.stringify(index), { mode: 0o600 });
+  }
+
+  /** Undefined if it cannot be read. */
+  readHeader(id: string): Header | undefined {
+    return quietly(() => readLog(this.logPath(id), ({ header }) => header));
+  }
+
+  /** Undefined if it has no log. */
+  logFacts(id: string): { usedMs: number; bytes: number } | undefined {
+    const stats = quietly(() => statSync(this.logPath(id)));
+    return stats?.isFile() ? { usedMs: stats.mtimeMs, bytes: stats.size } : undefined;
   }
 
   /** The full id for an id or a short id, in any letter case, with or without hyphens. */
   find(typed: string): string {
     const wanted = digits(typed);
-    const id = this.#ids().find((each) => digits(each) === wanted || shortId(each) === wanted);
+    const id = this.ids().find((each) => digits(each) === wanted || shortId(each) === wanted);
     if (id && existsSync(this.logPath(id))) return id;
-    const message = `There is no session ${typed}. Check the id, or run \`icode -c\` for the latest in this directory.`;
-    throw new IcodeError("session_not_found", message);
+    throw new IcodeError(
+      "session_not_found",
+      `There is no session ${typed}. Run \`icode sessions list\` to see the ids.`,
+    );
   }
 
-  /** The session of this directory that was written to last. */
+  /** The session that was written to last, of those that `fits` takes. */
+  newest(fits: (id: string) => boolean): string | undefined {
+    return this.ids()
+      .map((id) => ({ id, usedMs: this.logFacts(id)?.usedMs ?? 0 }))
+      .sort((a, b) => b.usedMs - a.usedMs)
+      .find(({ id, usedMs }) => usedMs && fits(id) && this.readHeader(id))?.id;
+  }
+
+  /** The newest of this directory. */
   latest(cwd: string): string {
-    const newestFirst = this.#ids()
-      .map((id) => ({ id, changedMs: statSync(this.logPath(id), { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-      .sort((a, b) => b.changedMs - a.changedMs);
-    const found = newestFirst.find(({ id, changedMs }) => changedMs && this.#cwdOf(id) === cwd);
-    if (found) return found.id;
+    const found = this.newest((id) => (this.readIndex(id) ?? this.readHeader(id))?.cwd === cwd);
+    if (found) return found;
     throw new IcodeError("session_not_found", `There is no session to continue in ${cwd}. Run \`icode\` to start one.`);
   }
 
   #indexPath(id: string): string {
-    return join(this.#root, id, "index.json");
+    return join(this.root, id, "index.json");
   }
+}
 
-  #cwdOf(id: string): string | undefined {
-    try {
-      return indexSchema.parse(JSON.parse(readFileSync(this.#indexPath(id), "utf8"))).cwd;
-    } catch {
-      // One damaged index must not hide the other sessions. Opening this one by its id writes the index again.
-      return undefined;
-    }
-  }
-
-  #ids(): string[] {
-    try {
-      return readdirSync(this.#root).filter((name) => UUID.test(name));
-    } catch (error) {
-      if (errorCode(error) === "ENOENT") return [];
-      throw fileError(`list ${this.#root}`, error);
-    }
+/** One damaged session must not hide the others. */
+function quietly<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
   }
 }

@@ -1,4 +1,61 @@
+import { IcodeError } from "../../base/problem.ts";
+import { shortId } from "../../sessions/store.ts";
 import type { Handlers } from "../host.ts";
+import { answer } from "../questions.ts";
 import type { LibraryCommand } from "./protocol.ts";
 
-export const libraryHandlers: Handlers<LibraryCommand> = { new_session: (_, host) => host.open({}) };
+const catalogue = (): Promise<typeof import("./catalogue.ts")> => import("./catalogue.ts");
+const searches = new WeakMap<object, AbortController>();
+
+export const libraryHandlers: Handlers<LibraryCommand> = {
+  new_session: (_, host) => host.open({}),
+
+  open_session({ id }, host): Promise<void> {
+    const { store, info } = host.session;
+    const session = id ?? store.newest((each) => each !== info.id);
+    if (!session) throw new IcodeError("session_not_found", "There is no other session to resume.");
+    return host.open({ session });
+  },
+
+  rename: ({ title }, { session }) => session.listing.rename(title),
+
+  describe_session: ({ ticket }, { emit, session }) =>
+    void answer(emit, ticket, () => ({
+      ...session.info,
+      isCustom: session.listing.hasCustomTitle,
+      folder: session.scope.folder,
+    })),
+
+  list_sessions: ({ ticket }, { emit, session }) =>
+    void answer(emit, ticket, async () => (await catalogue()).listSessions(session.store)),
+
+  recent_folders: ({ ticket }, { emit, session }) =>
+    void answer(emit, ticket, async () => (await catalogue()).recentFolders(session.store)),
+
+  search_prompts({ ticket, text }, host): void {
+    const search = new AbortController();
+    searches.get(host)?.abort();
+    searches.set(host, search);
+    void answer(host.emit, ticket, async () =>
+      (await catalogue()).searchPrompts(host.session.store, text, search.signal),
+    );
+  },
+
+  // These two hold up later commands, which must not change the session under them.
+  fork_session: ({ ticket }, { emit, session }) =>
+    answer(emit, ticket, async () => {
+      const { log } = session.scope.journal;
+      session.requireIdle("fork the session");
+      if (!log.saved) throw new IcodeError("nothing_to_fork", "There is nothing to fork before the first prompt.");
+      log.flush();
+      const id = await (await import("./folders.ts")).forkSession(session.store, log.id);
+      return { id, shortId: shortId(id) };
+    }),
+
+  delete_session: ({ ticket, id }, host) =>
+    answer(host.emit, ticket, async () => {
+      const { store, info } = host.session;
+      if (id === info.id) await host.open({});
+      if (id !== info.id || info.saved) await (await import("./folders.ts")).deleteSession(store, store.find(id));
+    }),
+};

@@ -1,0 +1,171 @@
+import type { ChangedFile, FileDiff, Preview } from "../../../agent/undo/protocol.ts";
+import { type Asker, Latest } from "../../asker.ts";
+import type { Block, Row } from "../../screen/frame.ts";
+import type { Keystroke } from "../../terminal/decoder.ts";
+import type { Theme } from "../../theme.ts";
+import { renderDiff } from "../../transcript/diff.ts";
+import { BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span, spread } from "../../views/pieces.ts";
+import type { Hint } from "../../views/scene.ts";
+import { undo } from "../../words/undo.ts";
+import type { Dialog, DialogHost } from "../dialog.ts";
+import { caveat, cell, fill, keyOf, listRow, topFor, within } from "./parts.ts";
+
+const SIDE_BY_SIDE_WIDTH = 90;
+const MARKS = { added: ["A", "success"], modified: ["M", "warning"], deleted: ["D", "error"] } as const;
+const words = undo.diff;
+
+export async function sessionDiff(host: DialogHost, asker: Asker): Promise<Dialog> {
+  return new ChangesDialog(host, asker, {
+    ...(await asker.ask("preview", { span: "session" })),
+    title: words.sessionTitle,
+  });
+}
+
+interface Shown extends Pick<Preview, "files" | "gaps"> {
+  title: string;
+  /** It was opened as a private dialog. */
+  showsSecrets?: boolean;
+}
+
+/** Changed files, and the diff of the chosen one. */
+export class ChangesDialog implements Dialog {
+  readonly hasKeyboard = true;
+  readonly fullScreen = true;
+  readonly #host: DialogHost;
+  readonly #asker: Asker;
+  readonly #shown: Shown;
+  readonly #diff: Latest<string, FileDiff>;
+  #index = 0;
+  #listTop = 0;
+  #top = 0;
+  #pageRows = 1;
+  #laidOut: { of: FileDiff; width: number; theme: Theme; rows: Row[] } | undefined;
+
+  constructor(host: DialogHost, asker: Asker, shown: Shown) {
+    [this.#host, this.#asker, this.#shown] = [host, asker, shown];
+    this.#diff = new Latest((path) => asker.ask("file_diff", { path }), host.redraw);
+    this.#choose(0);
+  }
+
+  get hints(): Hint[] {
+    const { hints } = words;
+    return [
+      ...(this.#isVeiled ? [{ key: "enter", label: hints.show }] : []),
+      ...(this.#shown.files.length > 1 ? [{ key: "down", label: hints.file }] : []),
+      ...(this.#file ? [{ key: "pageDown", label: hints.scroll }] : []),
+      { key: "escape", label: hints.close },
+    ];
+  }
+
+  handle(stroke: Keystroke): boolean {
+    const key = keyOf(stroke);
+    const file = this.#file;
+    if (key === "escape" || key === "ctrl+c") this.#host.close();
+    else if (key === "up" || key === "shift+tab") this.#choose(this.#index - 1);
+    else if (key === "down" || key === "tab") this.#choose(this.#index + 1);
+    else if (key === "home" || key === "end") this.#choose(key === "home" ? 0 : this.#shown.files.length);
+    else if (key === "pageUp") this.scrollBy(-this.#pageRows);
+    else if (key === "pageDown" || key === "space") this.scrollBy(this.#pageRows);
+    else if (key === "enter" && file && this.#isVeiled) {
+      const shown = { title: this.#shown.title, files: [file], gaps: [], showsSecrets: true };
+      this.#host.ui.open((host) => new ChangesDialog(host, this.#asker, shown), { private: true });
+    }
+    return true;
+  }
+
+  scrollBy(lines: number): void {
+    this.#top += lines;
+  }
+
+  render(width: number, height: number, theme: Theme): Block {
+    const { files, gaps, title } = this.#shown;
+    const inner = Math.max(1, width - BOX_MARGINS);
+    const warnings = gaps.flatMap((text) => paragraph(text, inner, theme.fg.warning)).slice(0, height >> 2);
+    const room = height - 2 - warnings.length;
+    const isWide = width >= SIDE_BY_SIDE_WIDTH;
+    const listWidth = isWide ? Math.min(44, Math.floor(inner * 0.3)) : inner;
+    const list = this.#list(listWidth, isWide ? room : Math.min(files.length, Math.max(1, room >> 2)), theme);
+    const rule = room >= 8 ? [[span("─".repeat(inner), theme.fg.border)]] : [];
+    const [detailWidth, detailRows] = isWide
+      ? [inner - listWidth - 3, room]
+      : [inner, room - list.length - rule.length];
+    const { rows: detail, below } = this.#detail(detailWidth, detailRows, theme);
+    const beside = (): Row[] =>
+      fill(list, room).map((row, y) => [
+        ...spread(row, [], listWidth),
+        span(" │ ", theme.fg.border),
+        ...(detail[y] ?? []),
+      ]);
+    const body = !files.length
+      ? [[span(words.none, theme.fg.muted)]]
+      : isWide
+        ? beside()
+        : [...list, ...rule, ...detail];
+    return box({ rows: [...fill(body, room), ...warnings] }, width, theme.fg.border, {
+      title: [span(title, theme.bold)],
+      bottomLeft: files.length ? [span(`${this.#index + 1} of ${words.files(files.length)}`, theme.fg.muted)] : [],
+      bottomRight: below
+        ? onClick([span(words.below(below), theme.fg.muted)], () => this.scrollBy(this.#pageRows))
+        : [],
+    });
+  }
+
+  get #file(): ChangedFile | undefined {
+    return this.#shown.files[this.#index];
+  }
+
+  get #isVeiled(): boolean {
+    return this.#file?.sensitive === true && !this.#shown.showsSecrets;
+  }
+
+  #choose(index: number): void {
+    [this.#index, this.#top] = [within(index, this.#shown.files.length), 0];
+    if (this.#file && !this.#isVeiled) this.#diff.want(this.#file.path);
+  }
+
+  #list(width: number, height: number, theme: Theme): Row[] {
+    const { files } = this.#shown;
+    const top = topFor(this.#listTop, this.#index, height, files.length);
+    this.#listTop = top;
+    return files.slice(top, top + height).map(({ name, change }, offset) => {
+      const [mark, colour] = MARKS[change];
+      const pieces = [span(`${mark} `, theme.fg[colour]), cell(name, width - 4, theme.fg.foreground, "start")];
+      return onClick(listRow(pieces, width, top + offset === this.#index, theme), () => this.#choose(top + offset));
+    });
+  }
+
+  #detail(width: number, height: number, theme: Theme): { rows: Row[]; below: number } {
+    const file = this.#file;
+    if (!file) return { rows: [], below: 0 };
+    const { fg } = theme;
+    const loaded = this.#isVeiled ? undefined : this.#diff.value;
+    const { diff, modes } = loaded ?? {};
+    const counts = diff ? [gap(2), span(`+${diff.added}`, fg.success), span(` -${diff.removed}`, fg.error)] : [];
+    const head = [
+      [cell(file.name, width - rowWidth(counts), theme.bold, "start"), ...counts],
+      ...(caveat(file) ? paragraph(caveat(file), width, file.obstacle ? fg.warning : fg.muted) : []),
+      ...(modes ? paragraph(words.modes(...modes), width, fg.muted) : []),
+      [],
+    ].slice(0, Math.max(0, height >> 1));
+    const waiting = this.#isVeiled ? words.sensitive : (this.#diff.problem ?? undo.loading);
+    const rows = loaded ? this.#layOut(loaded, width, theme) : paragraph(waiting, width, fg.muted);
+    this.#pageRows = Math.max(1, height - head.length);
+    this.#top = within(this.#top, rows.length - this.#pageRows + 1);
+    const end = this.#top + this.#pageRows;
+    return { rows: [...head, ...rows.slice(this.#top, end)], below: Math.max(0, rows.length - end) };
+  }
+
+  #layOut(of: FileDiff, width: number, theme: Theme): Row[] {
+    const old = this.#laidOut;
+    if (old?.of === of && old.width === width && old.theme === theme) return old.rows;
+    const onLoaded = (): void => {
+      this.#laidOut = undefined;
+      this.#host.redraw();
+    };
+    const rows = of.diff?.hunks.length
+      ? renderDiff(of.diff, width, theme, onLoaded).map((text) => [{ text, width }])
+      : paragraph(of.diff ? words.sameText : of.isBinary ? words.binary : words.noCopy, width, theme.fg.muted);
+    this.#laidOut = { of, width, theme, rows };
+    return rows;
+  }
+}

@@ -1,0 +1,46 @@
+import type { ChangedFile } from "../../../agent/undo/protocol.ts";
+import { printableLine } from "../../../base/printable.ts";
+import type { Piece, Row } from "../../screen/frame.ts";
+import { clip } from "../../screen/width.ts";
+import type { Keystroke } from "../../terminal/decoder.ts";
+import type { Style, Theme } from "../../theme.ts";
+import { span, spread } from "../../views/pieces.ts";
+import { undo } from "../../words/undo.ts";
+
+export function keyOf(stroke: Keystroke): string {
+  return stroke.type === "key" ? stroke.name : stroke.type === "text" && stroke.text === " " ? "space" : "";
+}
+
+export function within(index: number, length: number): number {
+  return Math.max(0, Math.min(index, length - 1));
+}
+
+/** The first row to show: as near `top` as keeps `index` in view. */
+export function topFor(top: number, index: number, rows: number, length: number): number {
+  return Math.max(0, Math.min(Math.max(top, index - rows + 1), index, length - rows));
+}
+
+/** Exactly `height` rows. */
+export function fill(rows: Row[], height: number): Row[] {
+  return Array.from({ length: Math.max(0, height) }, (_, y) => rows[y] ?? []);
+}
+
+/** Exactly `width` cells of any text. */
+export function cell(text: string, width: number, style: Style, side?: "start" | "end"): Piece {
+  return { ...span(clip(printableLine(text), width, side), style), width: Math.max(0, width) };
+}
+
+/** A row of a list, marked if it is the chosen one. `pieces` have two cells less than `width`. */
+export function listRow(pieces: Row, width: number, isChosen: boolean, theme: Theme): Row {
+  const row = spread([span(isChosen ? "› " : "  ", theme.fg.primary), ...pieces], [], width);
+  return isChosen ? row.map((piece) => ({ ...piece, style: theme.bg.userMessage })) : row;
+}
+
+export function checkbox(label: string, isTicked: boolean): string {
+  return `[${isTicked ? "x" : " "}] ${label}`;
+}
+
+/** What stands in the way of undoing a file's change, if anything. */
+export function caveat({ obstacle, doubt }: ChangedFile): string {
+  return obstacle ? undo.cannot(undo.obstacles[obstacle]) : doubt ? undo.doubts[doubt] : "";
+}

@@ -1,0 +1,176 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { expect, test } from "vitest";
+import { fails, says } from "../model/index.ts";
+import { apiKey, sandbox } from "../support/sandbox.ts";
+import { keys } from "../support/terminal.ts";
+import { click, holds, ready, waitForInput } from "../tui/helpers.ts";
+import { open, write } from "../undo/rig.ts";
+
+const inSession = (id: string, name = "") => `~/.icode/sessions/${id}/${name}`;
+
+/** Sessions as they lie on disk, the first being the newest. */
+function plant(box, amount: number): string[] {
+  return Array.from({ length: amount }, (_, n) => {
+    const id = randomUUID();
+    const facts = { version: 1, cwd: box.project, frontEnd: n % 10 === 9 ? "cli" : "tui" };
+    box.writeFiles({
+      [inSession(id, "log.jsonl")]:
+        `${JSON.stringify({ type: "session", id, at: 1, agent: "Code", model: "scripted", ...facts })}\n`,
+      [inSession(id, "index.json")]: JSON.stringify({ ...facts, opening: `Task ${n}.`, turns: n }),
+      [inSession(id, "prompts.txt")]: `Task ${n}.\nthen Needle${n}!\n`,
+    });
+    utimesSync(box.path(inSession(id, "log.jsonl")), 1e9 - n, 1e9 - n);
+    return id;
+  });
+}
+
+test("icode sessions lists, exports and deletes, past damaged sessions and never one that is open", async () => {
+  const env = { ICODE_SESSION_ROOT_DIR: "~/.icode" };
+  await using box = await sandbox({ env, model: [write("a", "````"), says("All \x1b[2J done.")] });
+  const [noIndex, broken] = plant(box, 2);
+  box.writeFiles({
+    [inSession(noIndex, "index.json")]: "{",
+    [inSession(broken, "index.json")]: "",
+    [inSession(broken, "log.jsonl")]: "\0\0\n",
+  });
+  const latest = await open(box, { continueLatest: true });
+  expect(latest.id).toBe(noIndex);
+  const { session_id: id } = JSON.parse((await box.run(["run", "--json", `Fix the\nparser with ${apiKey}`])).stdout);
+  const sessions = (...args: string[]) => box.run(["sessions", ...args]);
+
+  const rows = JSON.parse((await sessions("list", "--json")).stdout);
+  expect(rows[0]).toMatchObject({
+    id,
+    title: "Fix the parser with [secret]",
+    turns: 1,
+    last_used_by: "cli",
+    directory: box.project,
+  });
+  expect(rows.map(({ damaged }) => damaged)).toEqual([false, true, false]);
+  expect((await sessions("list", "--search", "PARSER")).stdout).toMatch(
+    /^ID +Last active.*\n\w{12} .*Fix the parser.*\n$/,
+  );
+
+  const markdown = (await sessions("export", rows[0].short_id)).stdout;
+  expect(markdown).toMatch(
+    /## User\n\nFix the\nparser with \[secret\][\s\S]*### Call: write_file\n\n`````json[\s\S]*All .\[2J done/,
+  );
+  expect(markdown).not.toContain("\x1b");
+  const json = JSON.parse((await sessions("export", id, "--json")).stdout);
+  expect([json.version, json.entries[0].text, json.entries.at(-1).type]).toEqual([
+    1,
+    "Fix the\nparser with [secret]",
+    "turn_end",
+  ]);
+
+  expect((await sessions("delete", id)).stderr).toContain("Add --yes");
+  expect((await sessions("delete", "-y", noIndex)).stderr).toContain("open in another icode");
+  expect((await sessions("delete", "-y", id, "../..")).stderr).toContain("There is no session ../..");
+  expect(JSON.parse((await sessions("delete", "-y", "--json", id, broken)).stdout)).toEqual({ deleted: [id, broken] });
+  expect([readdirSync(box.path("~/.icode/sessions")), await box.readFile("a")]).toEqual([[noIndex], "````"]);
+});
+
+test("a title comes after the turn, gives way to the next prompt and to the user's own, and never fails anything", async () => {
+  const slow = holds("Too");
+  await using box = await sandbox({ env: { ICODE_SESSION_TITLE_AUTO: "1" } });
+  const core = await open(box);
+  const titled = (title: string) => core.next("session", ({ session }) => session.title === title);
+  box.model.play([
+    says("1"),
+    slow.step,
+    says("2"),
+    fails(500),
+    says("3"),
+    says('Title: "Mend the parser."\nI hope so.'),
+  ]);
+  for (const [n, text] of ["first prompt", "second", "third"].entries()) {
+    core.prompt(text);
+    expect(await core.idle()).toBe("done");
+    expect((await box.model.waitForRequest(2 * n + 2)).toolNames).toEqual([]);
+  }
+  await titled("Mend the parser");
+  core.send({ type: "rename", title: "  My\nown " });
+  await titled("My own");
+  core.send({ type: "rename", title: " " });
+  await titled("Mend the parser");
+  expect([core.warnings(), box.model.requests.length]).toEqual([[], 6]);
+
+  await core.close();
+  box.model.play([says("4")]);
+  await box.run(["run", "in a script"]);
+  expect(box.model.requests).toHaveLength(7);
+  rmSync(box.path(inSession(core.id, "index.json")));
+  expect((await open(box, { session: core.id })).events[0].session.title).toBe("first prompt");
+});
+
+test("a fork has the conversation and its undo, but not its approvals", async () => {
+  await using box = await sandbox({ files: { a: "0" } });
+  const core = await open(box);
+  await expect(core.ask("fork_session")).rejects.toThrow("nothing to fork");
+  await core.turn(write("a", "1"));
+  box.writeFiles({ [inSession(core.id, "approvals.json")]: "{}" });
+  const { id } = await core.ask("fork_session");
+  expect(readdirSync(box.path(inSession(id))).sort()).toEqual(["index.json", "log.jsonl", "prompts.txt", "undo"]);
+  expect(await box.readFile(inSession(id, "log.jsonl"))).toBe(
+    (await box.readFile(inSession(core.id, "log.jsonl"))).replace(core.id, id),
+  );
+  await core.ask("delete_session", { id: core.id });
+  await (await open(box, { session: id })).undo({ last: 1 });
+  expect(await box.readFile("a")).toBe("0");
+});
+
+test("the list of sessions pages, sorts, searches, filters, deletes and opens", async () => {
+  await using box = await sandbox({ model: says("Ok.") });
+  const ids = plant(box, 130);
+  await open(box, { session: ids[1] });
+  await using app = await ready({ box, cols: 110 });
+  const press = (text: string, expected: string | RegExp) => {
+    app.type(text);
+    return app.screen.waitFor(expected);
+  };
+  expect(await press("\x1bOP", "117 sessions · 13 more behind the filter")).toMatch(
+    /› \w{12} +Task 0\..*project +2001-09-0/,
+  );
+  await press(keys.pageDown, /› \w{12} +Task 111\.[\s\S]*Page 2 of 2/);
+  click(app, "Turns");
+  await app.screen.waitFor(/› \w{12} +Task 128\./);
+  await press(keys.ctrl("f"), /\[x\] CLI[\s\S]*› \w{12} +Task 129\./);
+  await press("needle1!", /› \w{12} +Task 1\.[\s\S]*1 session /);
+  await press(`${keys.ctrl("d")}${keys.down}\r`, "open in another icode");
+  await press(`${keys.backspace}2!`, /› \w{12} +Task 12\.[\s\S]*1 session /);
+  await press(`${keys.ctrl("d")}${keys.down}\r`, "No session matches.");
+  expect(existsSync(box.path(inSession(ids[12])))).toBe(false);
+  await press(`${keys.ctrl("u")}${ids[7].slice(0, 8).toUpperCase()}`, /› \w{12} +Task 7\.[\s\S]*1 session /);
+  await press("\r", /╭─ \w{12} · Task 7\./);
+});
+
+test("/rename, /fork, /new, /resume, /clear and /chdir, and a directory that vanishes", async () => {
+  await using app = await ready({ files: { "api/x": "", "web/x": "" }, model: says("Ok then.") });
+  const { box, screen } = app;
+  const enter = (text: string, expected: string | RegExp) => {
+    app.type(`${text}\r`);
+    return screen.waitFor(expected);
+  };
+  await enter("/resume", "no other session");
+  await enter("hello", /Ok then[\s\S]*✓ Done/);
+  await enter("/rename", "Copy the id");
+  await enter("Greeting", / · Greeting ─/);
+  await enter("/fork", "Forked as");
+  await enter(keys.down, / · Greeting \(fork\)[\s\S]*Ok then/);
+  await enter("/clear", "Delete this session?");
+  await enter(keys.down, "New session");
+  await enter("/resume", / · Greeting ─[\s\S]*Ok then/);
+  expect(readdirSync(box.path("~/.icode/sessions"))).toHaveLength(1);
+
+  await enter("/cd", /api\/[\s\S]*web\//);
+  await enter("w", /project\/web ─╯/);
+  await enter("/chdir", /project +Recent|Change directory/);
+  await enter("../brand new", /project\/brand new ─╯/);
+  rmSync(box.path("brand new"), { recursive: true });
+  await enter("keep this draft", "The working directory is gone");
+  await waitForInput(app, "keep this draft");
+  await enter(`${keys.tab}../api`, /project\/api ─╯/);
+  await waitForInput(app, "keep this draft");
+  await enter("", /keep this draft[\s\S]*Ok then/);
+});
