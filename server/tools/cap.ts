@@ -60,7 +60,3 @@ export function cutLine(line: string, maxChars: number): string {
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
-
-export function capResult(text: string, rest?: string): string {
-  return new Cap({ "context.tool_output_max_chars": 16_000 } as Settings).apply(text, rest);
-}

@@ -8,8 +8,6 @@ import type { ApprovalNeed, Verdict } from "./policy/need.ts";
 import type { CallLabel, ToolResult } from "./result.ts";
 import type { Tool } from "./tool.ts";
 
-export type { ApprovalNeed, Concern, Verdict } from "./policy/need.ts";
-
 /** What a call may change: these resolved paths, or anything, as a command may. */
 export type Writes = string[] | "anything";
 

@@ -232,3 +232,14 @@ describe("write_file", () => {
     expect(view).toMatchObject({ added: 50_000, removed: 50_000, omitted: 98_000 });
   });
 });
+
+test("UTF-16 reads as UTF-8 does, and an edit keeps it", async () => {
+  const little = (text: string) => Buffer.from(`\ufeff${text}\r\n😀 two\r\n`, "utf16le");
+  const big = (text: string) => little(text).swap16();
+  await using shop = await workshop({ files: { little: little("café"), big: big("café") } });
+  for (const [path, encode] of Object.entries({ little, big })) {
+    expect((await shop.call("read_file", { path })).text).toMatch(/\n1\|café\n2\|😀 two$/);
+    await shop.call("edit_file", { path, old_string: "café", new_string: "thé" });
+    expect(readFileSync(shop.path(path))).toEqual(encode("thé"));
+  }
+});

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { Secrets } from "../../server/base/secrets.ts";
+import { agentSchema } from "../../server/config/agent-schema.ts";
 import { builtinAgents } from "../../server/config/builtin-agents.ts";
 import { loadSettings } from "../../server/config/settings.ts";
 import { createToolbox } from "../../server/tools/builtins.ts";
@@ -10,7 +11,7 @@ import type { CallHooks } from "../../server/tools/toolbox.ts";
 import { apiKey, type SandboxOptions, sandbox } from "../support/sandbox.ts";
 
 /** A toolbox in a throw-away project. Unless a call says otherwise, every request is approved. */
-export async function workshop(options: SandboxOptions & { cwd?: string } = {}) {
+export async function workshop(options: SandboxOptions & { cwd?: string; agent?: object; vision?: boolean } = {}) {
   const box = await sandbox(options);
   const secrets = new Secrets();
   secrets.add(apiKey);
@@ -27,8 +28,8 @@ export async function workshop(options: SandboxOptions & { cwd?: string } = {}) 
       secrets,
       imageFolder: box.path("~/.icode/sessions/ours/attachments"),
       settings: (await loadSettings(box.env)).settings,
-      agent: builtinAgents[0],
-      vision: true,
+      agent: options.agent ? agentSchema.parse({ name: "Ours", ...options.agent }) : builtinAgents[0],
+      vision: options.vision ?? true,
       extraTools: [],
     },
     state,

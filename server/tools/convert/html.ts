@@ -1,5 +1,6 @@
 import { NodeHtmlMarkdown, type TranslatorConfig } from "node-html-markdown";
 import { type HTMLElement, parse } from "node-html-parser";
+import * as parse5 from "parse5";
 import { type Cell, markdownTable } from "./table.ts";
 
 const NOT_CONTENT = "head, script, style, noscript, template, svg, iframe, nav, [hidden]";
@@ -18,7 +19,9 @@ export function htmlToMarkdown(html: string): string {
 
 /** A page's content without its furniture, and with links that can be fetched as they stand. */
 export function pageToMarkdown(html: string, url: string): string {
-  const page = parse(html.replace(/<!doctype[^>]*>/i, ""), { blockTextElements: { script: false, style: false } });
+  // Only parse5 knows where a browser would close the tags that a page leaves open.
+  const mended = parse5.serialize(parse5.parse(html)).replace(/^<!doctype[^>]*>/i, "");
+  const page = parse(mended, { blockTextElements: { script: false, style: false } });
   const title = page.querySelector("title")?.text.trim();
   const base = URL.parse(page.querySelector("base")?.getAttribute("href") ?? "", url)?.href ?? url;
   for (const element of page.querySelectorAll(NOT_CONTENT)) element.remove();

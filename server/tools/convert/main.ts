@@ -36,4 +36,11 @@ function explain(error: unknown, name: string): Problem {
 }
 
 if (isMainThread) process.on("disconnect", die).once("message", supervise);
-else void perform(workerData).then((output) => parentPort?.postMessage({ output }));
+else {
+  void perform(workerData)
+    .then(
+      (output): Answer => ({ output }),
+      (error): Answer => ({ problem: explain(error, workerData.input.name) }),
+    )
+    .then((answer) => parentPort?.postMessage(answer));
+}

@@ -4,7 +4,7 @@ import { fileError, IcodeError } from "../../base/problem.ts";
 import { MASK } from "../../base/secrets.ts";
 import type { DiffView } from "../result.ts";
 import type { Outcome, Plan, Workspace } from "../tool.ts";
-import { BOM, toText, withoutBom } from "./bytes.ts";
+import { asUtf8, BOM, toText, withoutBom } from "./bytes.ts";
 import { diffView } from "./diff.ts";
 import { inspectFile, refuseBinary, stampOf } from "./inspect.ts";
 import { save } from "./save.ts";
@@ -36,7 +36,7 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
   const { real } = target;
   const name = shortPath(real, cwd);
   const stats = inspectFile(real, cwd);
-  const old = stats && readForChange(real, name, stats);
+  const { bytes: old, restore } = (stats && readForChange(real, name, stats)) ?? {};
   const raw = old?.toString("latin1");
   const content = raw && withoutBom(raw);
   const stale = stats !== undefined && seen.has(real) && seen.get(real) !== stampOf(stats);
@@ -68,7 +68,8 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
     writes: [real],
     async run(): Promise<Outcome> {
       try {
-        save(real, Buffer.from(raw?.startsWith(BOM) ? BOM + withoutBom(changed) : changed, "latin1"), stats);
+        const bytes = Buffer.from(raw?.startsWith(BOM) ? BOM + withoutBom(changed) : changed, "latin1");
+        save(real, restore?.(bytes) ?? bytes, stats);
         // An edit shows the model its own lines only, not what someone else changed.
         if (!stale) seen.set(real, stampOf(statSync(real)));
       } catch (error) {
@@ -80,7 +81,7 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
   };
 }
 
-function readForChange(path: string, name: string, { size, mode }: Stats): Buffer {
+function readForChange(path: string, name: string, { size, mode }: Stats): ReturnType<typeof asUtf8> {
   if (size > MAX_FILE_MIB * 1024 * 1024) {
     throw new IcodeError("too_large", `${name} is over the ${MAX_FILE_MIB} MiB limit for edits. Use a command on it.`);
   }
@@ -90,9 +91,9 @@ function readForChange(path: string, name: string, { size, mode }: Stats): Buffe
   }
   try {
     accessSync(path, constants.W_OK);
-    const bytes = readFileSync(path);
-    refuseBinary(bytes, name);
-    return bytes;
+    const file = asUtf8(readFileSync(path));
+    refuseBinary(file.bytes, name);
+    return file;
   } catch (error) {
     throw fileError(`change ${name}`, error);
   }

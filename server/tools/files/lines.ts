@@ -1,5 +1,7 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
+import { TextDecoder } from "node:util";
+import { utf16Of } from "./bytes.ts";
 import { refuseBinary } from "./inspect.ts";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -25,6 +27,7 @@ export async function scanLines(
   let number = 1;
   let wanted = true;
   let unfinished = false;
+  let decoder: TextDecoder | undefined;
   const endLine = (): void => {
     if (wanted && number >= first) {
       const text = line.toString("utf8", 0, lineBytes).replace(/\r$/, "");
@@ -38,11 +41,14 @@ export async function scanLines(
   const fd = openSync(file.path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     for (let chunks = 1; wanted || chunks * CHUNK_BYTES <= MAX_COUNTED_BYTES; chunks++) {
-      const bytes = chunk.subarray(0, readSync(fd, chunk));
-      if (bytes.length === 0) {
+      const read = chunk.subarray(0, readSync(fd, chunk));
+      if (read.length === 0) {
         if (unfinished) endLine();
         return number - 1;
       }
+      const wide = chunks === 1 && utf16Of(read);
+      if (wide) decoder = new TextDecoder(wide);
+      const bytes = decoder ? Buffer.from(decoder.decode(read, { stream: true })) : read;
       if (chunks === 1) refuseBinary(bytes, file.name);
       for (let start = 0; start < bytes.length; ) {
         const newline = bytes.indexOf(0x0a, start);

@@ -34,8 +34,8 @@ function namesakes(path: string, cwd: string): string[] {
       if (entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name)) folders.push(join(folder, entry.name));
     }
   }
-  const steps = new Set(path.split(sep));
-  const shared = (other: string): number => other.split(sep).filter((step) => steps.has(step)).length;
+  const steps = new Set(path.split(sep).map(fold));
+  const shared = (other: string): number => other.split(sep).filter((step) => steps.has(fold(step))).length;
   // A link that dangles has the name too.
   return found
     .filter((other) => other !== path)

@@ -1,11 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { type Process, readProcesses } from "../../base/processes.ts";
 import { attempt } from "../files/target.ts";
-
-export interface Member {
-  pid: number;
-  parent: number;
-}
 
 const hasProc = process.platform === "linux";
 
@@ -15,38 +11,19 @@ export function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean
 }
 
 /** The live processes of a group. One that has ended stays in it until it is reaped, which in a container may be never. */
-export function membersOf(group: number): Member[] {
+export function membersOf(group: number): Pick<Process, "pid" | "parent">[] {
   if (!signalGroup(group, 0)) return [];
   if (process.platform === "win32") return [{ pid: group, parent: process.pid }];
-  if (hasProc) return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) && inProc(Number(name), group)) || []);
-  const rows = ps("-A", "-o", "pid=", "-o", "state=", "-o", "ppid=", "-o", "pgid=").split("\n");
-  return rows.flatMap((row) => {
-    const [pid, ...fields] = row.trim().split(/\s+/);
-    return member(Number(pid), fields, group) ?? [];
-  });
+  return readProcesses().filter((each) => each.group === group);
 }
 
 /** Far cheaper than listing the members. */
 export function isMember(pid: number, group: number): boolean {
-  return hasProc ? inProc(pid, group) !== undefined : signalGroup(group, 0);
+  return hasProc ? readProcesses([pid])[0]?.group === group : signalGroup(group, 0);
 }
 
 /** The environment that a process started with, as one text. */
 export function environmentOf(pid: number): string {
-  if (!hasProc) return ps("-E", "-ww", "-o", "command=", "-p", String(pid));
-  return attempt(() => readFileSync(`/proc/${pid}/environ`, "latin1")) ?? "";
-}
-
-function inProc(pid: number, group: number): Member | undefined {
-  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
-  // The program's name comes before these, and may hold anything.
-  return member(pid, stat.slice(stat.lastIndexOf(")") + 2).split(" "), group);
-}
-
-function member(pid: number, [state, parent, itsGroup]: string[], group: number): Member | undefined {
-  return Number(itsGroup) === group && !state?.startsWith("Z") ? { pid, parent: Number(parent) } : undefined;
-}
-
-function ps(...args: string[]): string {
-  return spawnSync("/bin/ps", args, { encoding: "latin1" }).stdout ?? "";
+  if (hasProc) return attempt(() => readFileSync(`/proc/${pid}/environ`, "latin1")) ?? "";
+  return spawnSync("/bin/ps", ["-E", "-ww", "-o", "command=", "-p", `${pid}`], { encoding: "latin1" }).stdout ?? "";
 }

@@ -75,9 +75,9 @@ export function tasksFeature(ui: Ui): Feature {
       }
     },
     panel: (scene): Row[] => [
-      ...(sleeps.size > 0 ? [sleepRow(Math.max(...sleeps.values()), scene, stopWaiting)] : []),
       ...todoRows(todos, scene),
       ...backgroundRow(running.get(ui) ?? [], scene, list),
+      ...(sleeps.size > 0 ? [sleepRow(Math.max(...sleeps.values()), scene, stopWaiting)] : []),
     ],
   };
 }

@@ -22,14 +22,20 @@ import type { Dialog, DialogHost } from "./dialog.ts";
 import { type PageLook, type PageView, QuestionPage } from "./questions-page.ts";
 
 const MAX_HEADER_CELLS = 12;
+// Nobody reads a question faster than this.
+const QUIET_MS = 800;
 const { ask } = tasks;
 
-/** The agent's questions, a tab for each and then a review. The keys stay with the input until Tab, so none in flight answers. */
+/**
+ * The agent's questions, a tab for each and then a review. So that no key in flight answers, the keys stay with the
+ * input until Tab, or until they have been still for a while with no draft.
+ */
 export class QuestionsDialog implements Dialog {
   hasKeyboard = false;
   readonly #callId: string;
   readonly #host: DialogHost;
   readonly #pages: QuestionPage[];
+  #quiet: NodeJS.Timeout | undefined;
   /** One past the last page is the review. */
   #tab = 0;
   #skips = false;
@@ -40,6 +46,7 @@ export class QuestionsDialog implements Dialog {
   constructor({ callId, questions }: { callId: string; questions: Question[] }, host: DialogHost) {
     [this.#callId, this.#host] = [callId, host];
     this.#pages = questions.map((question) => new QuestionPage(question));
+    this.#awaitQuiet();
   }
 
   get hints(): Hint[] {
@@ -62,6 +69,7 @@ export class QuestionsDialog implements Dialog {
     else if (key === "escape") this.blur();
     else if (!this.hasKeyboard) {
       this.hasKeyboard = key === "tab";
+      if (this.#quiet) this.#awaitQuiet();
       return this.hasKeyboard;
     } else if (key === "pageUp" || key === "pageDown")
       this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
@@ -79,6 +87,12 @@ export class QuestionsDialog implements Dialog {
 
   blur(): void {
     this.hasKeyboard = false;
+    this.dispose();
+  }
+
+  dispose(): void {
+    clearTimeout(this.#quiet);
+    this.#quiet = undefined;
   }
 
   render(width: number, maxHeight: number, theme: Theme): Block {
@@ -105,6 +119,18 @@ export class QuestionsDialog implements Dialog {
     });
   }
 
+  #awaitQuiet(): void {
+    const settle = (): void => {
+      if (this.#quiet !== timer || this.#host.hasDraft()) return;
+      this.hasKeyboard = true;
+      this.#host.redraw();
+    };
+    clearTimeout(this.#quiet);
+    // If the program was busy, a key may be waiting unread. It is read before an immediate runs.
+    const timer = setTimeout(() => setImmediate(settle), QUIET_MS);
+    this.#quiet = timer;
+  }
+
   #onPage(page: QuestionPage, stroke: Keystroke): void {
     const key = stroke.type === "key" ? stroke.name : undefined;
     const { options, multi_select } = page.question;
@@ -113,8 +139,13 @@ export class QuestionsDialog implements Dialog {
     else if (key === "enter") {
       if (!multi_select || page.answer.length === 0) page.pick();
       this.#go(this.#tab + 1);
-    } else if (!page.isTyping && (key === "space" || (stroke.type === "text" && stroke.text === " "))) page.pick();
-    else if (stroke.type !== "key") page.type(stroke.text);
+    } else if (stroke.type === "paste") page.type(stroke.text);
+    else if (stroke.type === "text") {
+      for (const letter of stroke.text) {
+        if (letter === " " && !page.isTyping) page.pick();
+        else page.type(letter);
+      }
+    } else if (key === "space" && !page.isTyping) page.pick();
     else if (key === "newline") page.type("\n");
     else if (page.isTyping) page.typed.press(stroke.name);
   }

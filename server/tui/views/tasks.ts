@@ -42,7 +42,7 @@ export function todoRows(todos: Todo[], scene: Scene): Row[] {
 
 export function sleepRow(untilMs: number, scene: Scene, skip: () => void): Row {
   const left = words.status.elapsed(Math.max(0, Math.ceil((untilMs - scene.nowMs) / 1000)));
-  return onClick(line("○", "primary", tasks.sleep.left(left), "muted", "", scene), skip);
+  return onClick(line("…", "primary", tasks.sleep.left(left), "muted", "", scene), skip);
 }
 
 export function backgroundRow(commands: BackgroundCommand[], scene: Scene, list: () => void): Row[] {

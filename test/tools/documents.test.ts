@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { utils, write } from "@e965/xlsx";
+import JSZip from "jszip";
+import { expect, test } from "vitest";
+import { workshop } from "./workshop.ts";
+
+// All were written by LibreOffice 7.4.
+const folder = join(import.meta.dirname, "documents");
+const files = Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
+const convertAll = (shop, ...paths: string[]) =>
+  Promise.all(paths.map((path) => shop.call("convert_document", { path })));
+
+test("gives the text, tables, notes and pictures of each format", async () => {
+  await using shop = await workshop({ files });
+  const [word, pdf, deck, ...sheets] = await convertAll(
+    shop,
+    "report.docx",
+    "report.pdf",
+    "deck.pptx",
+    "budget.xlsx",
+    "budget.xls",
+  );
+  const table = "| Region | Item | Sales |\n| --- | --- | --- |\n| North | Tea \\| green | 12 |\n|  |  | 7 |";
+  for (const part of [
+    "# Quarterly report",
+    "Café sales **rose** in max_size <5%.",
+    "- First\n- Second",
+    table,
+    "[more](https://example.com/more)",
+    "Before tax.",
+  ]) {
+    expect(word.text).toContain(part);
+  }
+  expect(pdf.text).toMatch(
+    /^report.pdf: 2 pages.*## Page 1\n\nQuarterly report\nCafé sales rose.*## Page 2\n\nSee more/s,
+  );
+  expect(deck.text).toMatch(
+    /## Slide 1: Plans & hopes\n\n- Grow\n {2}- In the café\n\nNotes: Speak slowly\n\n## Slide 2: Numbers/,
+  );
+  expect(deck.text).toContain(table);
+  for (const { text } of sheets) {
+    expect(text).toContain(
+      "## Costs\n\n|  | A | B | C |\n| --- | --- | --- | --- |\n| 1 | Item | Paid | Amount |\n| 2 | Café 咖啡 | 2024-02-01 | 12.5 |\n" +
+        "| 3 | Account |  | 123456789012345 |\n| 5 | Twice |  | 25 |\n\n## Blank\n\n[Empty]",
+    );
+  }
+  const pictures = new Set([word, pdf, deck].map(({ text }) => /!\[.*\]\((.+)\)/.exec(text)?.[1]));
+  for (const path of pictures) {
+    expect(await shop.call("view_image", { path })).toMatchObject({ asked: [], images: [{ width: 64, height: 48 }] });
+  }
+});
+
+test("a long document is saved and outlined, and a sheet's empty reaches cost nothing", async () => {
+  const book = utils.book_new();
+  utils.book_append_sheet(book, utils.aoa_to_sheet(Array.from({ length: 3000 }, (_, row) => [`row ${row}`])), "Long");
+  utils.book_append_sheet(book, utils.aoa_to_sheet([["corner"]]), "Far");
+  const zip = await JSZip.loadAsync(write(book, { type: "buffer" }));
+  const far = "xl/worksheets/sheet2.xml";
+  zip.file(
+    far,
+    (await zip.file(far).async("string"))
+      .replace('ref="A1"', 'ref="A1:XFD1048576"')
+      .replace('r="1"', 'r="1048576"')
+      .replace('r="A1"', 'r="XFD1048576"'),
+  );
+  await using shop = await workshop({ files: { "big.xlsx": await zip.generateAsync({ type: "nodebuffer" }) } });
+  const [{ text }] = await convertAll(shop, "big.xlsx");
+  expect(text).toMatch(/Outline, by line:\n1\|## Long\n3006\|## Far\n\nIt begins:\n## Long/);
+  const rest = await shop.call("read_file", { path: /saved in (\S+\.md)/.exec(text)?.[1], offset: 3006 });
+  expect([rest.asked, rest.text]).toEqual([[], expect.stringContaining("| 1048576 | corner |")]);
+});
+
+test("says what is wrong with a file that cannot be converted, and can be interrupted", async () => {
+  await using shop = await workshop({
+    files: { ...files, "cut.docx": files["report.docx"].subarray(0, 3000), "notes.pdf": "plain" },
+  });
+  expect((await convertAll(shop, "locked.pdf", "cut.docx", "notes.pdf")).map(({ text }) => text)).toEqual([
+    expect.stringMatching(/^locked.pdf is protected by a password/),
+    expect.stringMatching(/^cut.docx could not be decoded: it may be damaged/),
+    expect.stringMatching(/^notes.pdf is not a PDF/),
+  ]);
+  expect((await shop.call("read_file", { path: "deck.pptx" })).text).toContain("Use convert_document");
+  const stop = new AbortController();
+  const hooks = { signal: stop.signal, onStart: () => void setTimeout(() => stop.abort(), 20) };
+  expect((await shop.call("convert_document", { path: "report.pdf" }, hooks)).status).toBe("interrupted");
+});
