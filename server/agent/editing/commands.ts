@@ -1,0 +1,30 @@
+import { sameName } from "../../config/config-file.ts";
+import type { Handlers } from "../host.ts";
+import { reconfigure } from "../setup/commands.ts";
+import { loadConfig } from "../setup/config.ts";
+import type { EditingCommand } from "./protocol.ts";
+
+export const editingHandlers: Handlers<EditingCommand> = {
+  async adopt_edits({ renamedAgent }, host): Promise<void> {
+    const { session, options, choices } = host;
+    session.requireIdle("use /reload to apply your changes");
+    const { kit } = session.scope;
+    const { agents, models, settings } = await loadConfig(options, kit.cwd, kit.config);
+
+    const main = agents.agents.filter((each) => !each.sub_agent_only).map(({ name }) => name);
+    const wanted = [renamedAgent?.from === kit.agent.name ? renamedAgent.to : kit.agent.name];
+    const agent = [...wanted, settings["agent.default_profile"], ...main].find((name) =>
+      main.some((each) => sameName(each, name)),
+    );
+    const isGone = kit.chosenModel && !models.profiles.some(({ id }) => id === kit.chosenModel?.id);
+    const model = isGone ? (settings["model.profile.active"] ?? models.profiles[0]?.id) : undefined;
+    await reconfigure(host, { agent, model });
+    if (agent !== kit.agent.name) choices.agent = agent;
+    if (isGone) choices.model = model;
+  },
+
+  async describe_runtime({ requestId }, { session, emit }): Promise<void> {
+    const { describeRuntime } = await import("./runtime.ts");
+    emit({ type: "runtime", requestId, runtime: describeRuntime(session.scope) });
+  },
+};

@@ -1,0 +1,26 @@
+import type { ToolKind } from "../../tools/result.ts";
+
+export type EditingCommand =
+  /** The user's files were edited. If the agent or model in use is gone, another takes its place. */
+  | { type: "adopt_edits"; renamedAgent?: { from: string; to: string } }
+  /** `runtime` answers. */
+  | { type: "describe_runtime"; requestId: number };
+
+/** What the session's agent is working with. */
+export interface Runtime {
+  agent: { name: string; path?: string };
+  model?: {
+    name: string;
+    path?: string;
+    modelId: string;
+    baseUrl: string;
+    apiStyle: string;
+    contextTokens: number;
+    outputTokens: number;
+  };
+  tools: { name: string; kind: ToolKind; description: string }[];
+  /** Each file or folder that the agent names, with the files that were loaded from it. */
+  memory: { source: string; files: string[] }[];
+}
+
+export type EditingEvent = { type: "runtime"; requestId: number; runtime: Runtime };
