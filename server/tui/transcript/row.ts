@@ -5,7 +5,11 @@ import { cellsOf, spaces, tabCells } from "./cells.ts";
 export interface Span {
   text: string;
   style?: Style;
+  /** Where it leads, if it is part of a link. */
+  link?: string;
 }
+
+export type RowAction = { kind: "copy"; text: string } | { kind: "diagram"; source: string };
 
 /** One line on screen. It keeps its content apart from its decoration, so that a selection copies only the content. */
 export interface Row {
@@ -16,6 +20,8 @@ export interface Row {
   spans: Span[];
   /** Styled decoration on the right. */
   trail?: string;
+  /** The column that it is drawn to, if that is not where its spans end. */
+  end?: number;
   /** The background of the spans. */
   fill?: Style;
   /** It carries on the line of the row above. */
@@ -28,6 +34,10 @@ export interface Row {
   ornament?: boolean;
   /** The lead holds `SPINNER`. */
   spins?: boolean;
+  /** A click between these columns asks for the action. */
+  button?: { from: number; to: number; action: RowAction };
+  /** The source of the heading that begins here. */
+  heading?: string;
 }
 
 /** Stands in for the spinner, so that a running card is not laid out again for every turn of it. */
@@ -39,6 +49,8 @@ export interface Look {
   theme: Theme;
   /** Called when a renderer that was missing has loaded. */
   onLoaded(): void;
+  /** Whether a link to this address can be followed in place, so that the address need not be shown. */
+  follows?(href: string): boolean;
 }
 
 /** The unit of layout and of caching: a piece of a block, small enough to lay out within a frame. */
@@ -51,6 +63,11 @@ export const MEASURE = 132;
 
 export function measured(part: Part): Part {
   return (look: Look): Row[] => part({ ...look, width: Math.min(look.width, MEASURE) });
+}
+
+/** What a click in this column of the row asks for. */
+export function actionAt({ button }: Row, column: number): RowAction | undefined {
+  return button && column >= button.from && column < button.to ? button.action : undefined;
 }
 
 export function ornament(lead: string): Row {
@@ -74,13 +91,19 @@ export function textOf(spans: readonly Span[]): string {
 export function sliceSpans(spans: readonly Span[], from: number, to: number): Span[] {
   const slice: Span[] = [];
   let offset = 0;
-  for (const { text, style } of spans) {
+  for (const { text, style, link } of spans) {
     if (offset >= to) break;
     const piece = text.slice(Math.max(0, from - offset), to - offset);
-    if (piece) slice.push({ text: piece, style });
+    if (piece) slice.push({ text: piece, style, link });
     offset += text.length;
   }
   return slice;
+}
+
+/** The spans, with `style` around what lies between two offsets. */
+export function restyled(spans: readonly Span[], from: number, to: number, style: Style): Span[] {
+  const inside = sliceSpans(spans, from, to).map((span) => ({ ...span, style: combine(style, span.style) }));
+  return [...sliceSpans(spans, 0, from), ...inside, ...sliceSpans(spans, to, Number.POSITIVE_INFINITY)];
 }
 
 export function combine(outer: Style | undefined, inner: Style | undefined): Style | undefined {
@@ -106,6 +129,7 @@ export function paint(row: Row): string {
 export function filled(rows: Row[], fill: Style, width: number): Row[] {
   for (const row of rows) {
     row.fill = fill;
+    row.end = width;
     row.trail = fill(spaces(width - row.indent - cellsOf(textOf(row.spans))));
   }
   return rows;

@@ -1,7 +1,7 @@
 import type { Style } from "../theme.ts";
 import { clusterAt, fit } from "./cells.ts";
 import { compare, type Layout, type PlacedRow, type Position } from "./layout.ts";
-import { combine, type Row, sliceSpans, textOf } from "./row.ts";
+import { type Row, restyled, sliceSpans, textOf } from "./row.ts";
 
 /** A character in a row's text. Index -1 is the row's gutter. */
 export interface Point extends Position {
@@ -49,13 +49,7 @@ export function withSelection(placed: PlacedRow, selection: Selection, highlight
   const { row } = placed;
   const range = rangeIn(placed, selection);
   if (!range) return row;
-  const [from, to] = range;
-  const selected = sliceSpans(row.spans, from, to).map(({ text, style }) => ({
-    text,
-    style: combine(highlight, style),
-  }));
-  const after = sliceSpans(row.spans, to, Number.POSITIVE_INFINITY);
-  return { ...row, spans: [...sliceSpans(row.spans, 0, from), ...selected, ...after] };
+  return { ...row, spans: restyled(row.spans, ...range, highlight) };
 }
 
 export function selectedText(layout: Layout, selection: Selection): string {
