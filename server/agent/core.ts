@@ -1,7 +1,9 @@
+import { log } from "../base/log.ts";
 import { toProblem } from "../base/problem.ts";
 import { readStoredToken } from "../config/serve-token.ts";
 import { approvalHandlers } from "./approval/commands.ts";
 import { contextHandlers } from "./context/commands.ts";
+import { editingHandlers } from "./editing/commands.ts";
 import type { Handlers, Host } from "./host.ts";
 import { libraryHandlers } from "./library/commands.ts";
 import { modelSetupHandlers } from "./model-setup/commands.ts";
@@ -20,6 +22,7 @@ const handlers: Handlers<Command> = {
   continue: (_, { session }) => session.continue(),
   settle_failure: ({ callId, retry }, { session }) => session.delegation.settle(callId, retry),
   ...setupHandlers,
+  ...editingHandlers,
   ...modelSetupHandlers,
   ...approvalHandlers,
   ...contextHandlers,
@@ -34,6 +37,7 @@ function handle(command: Command, host: Host): void | Promise<void> {
 
 /** Opens a session and takes commands for it. Everything that happens comes out through `listener`. */
 export async function openCore(options: CoreOptions, listener: Emit): Promise<Core> {
+  log.secrets = options.secrets;
   options.secrets.add(options.env.ICODE_SERVE_TOKEN);
   options.secrets.add(readStoredToken(options.env));
   let state: "open" | "closed" | "suspended" = "open";

@@ -6,6 +6,7 @@ import type { Entry, Header, Outcome } from "../sessions/entries.ts";
 import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/protocol.ts";
 import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
 import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
+import type { EditingCommand, EditingEvent } from "./editing/protocol.ts";
 import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
 import type { ModelSetupCommand, ModelSetupEvent } from "./model-setup/protocol.ts";
 import type { SetupCommand, SetupEvent } from "./setup/protocol.ts";
@@ -36,6 +37,7 @@ export type TurnCommand =
 export type Command =
   | TurnCommand
   | SetupCommand
+  | EditingCommand
   | ModelSetupCommand
   | ApprovalCommand
   | ContextCommand
@@ -89,6 +91,7 @@ export type TurnEvent =
 export type AgentEvent =
   | TurnEvent
   | SetupEvent
+  | EditingEvent
   | ModelSetupEvent
   | ApprovalEvent
   | ContextEvent

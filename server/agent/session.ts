@@ -95,8 +95,9 @@ export class Session {
     this.scope.emit({ type: "session", session: this.info });
   }
 
-  equip(kit: Kit): void {
-    const before = this.scope.kit;
+  /** `afresh`: warnings that have been given are given again. */
+  equip(kit: Kit, afresh = false): void {
+    const before = afresh ? undefined : this.scope.kit;
     this.scope.equip(kit);
     this.announce();
     announceKit(kit, before, this.scope.emit);

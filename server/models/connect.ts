@@ -1,4 +1,5 @@
 import type { Env } from "../base/home.ts";
+import { log } from "../base/log.ts";
 import type { Secrets } from "../base/secrets.ts";
 import { Placeholders } from "../config/placeholders.ts";
 import type { ModelProfile } from "../config/profile.ts";
@@ -137,10 +138,23 @@ export async function connectModel(
   }
 
   return {
-    ask: (request, options) =>
-      askAndMend(request, options).catch((error: unknown) => {
+    async ask(request, options): Promise<Reply> {
+      const startedMs = Date.now();
+      try {
+        const reply = await askAndMend(request, options);
+        const tokens = reply.usage ? `, ${reply.usage.input} tokens in, ${reply.usage.output} out` : "";
+        log.write(
+          "info",
+          "model",
+          `${profile.name}: ${request.side ? "side request" : "reply"} in ${Date.now() - startedMs} ms${tokens}`,
+        );
+        return reply;
+      } catch (error) {
         options.signal.throwIfAborted();
-        throw explain(error, profile, transport, secrets);
-      }),
+        const failure = explain(error, profile, transport, secrets);
+        log.write("error", "model", `${profile.name}: ${failure.message}`);
+        throw failure;
+      }
+    },
   };
 }

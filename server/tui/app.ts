@@ -39,6 +39,7 @@ export interface AppOptions {
 /** The interface's state. Inputs and the core's events change it, and frames are drawn from it. */
 export class App implements Controlled {
   readonly env: Env;
+  readonly secrets: Secrets;
   readonly progress: Progress = new Progress();
   readonly composer: Composer;
   readonly registry: Registry;
@@ -61,8 +62,9 @@ export class App implements Controlled {
   #layout: Layout | undefined;
 
   constructor({ env, secrets, outlet, settings, send, exit }: AppOptions) {
-    [this.env, this.#outlet, this.#send] = [env, outlet, send];
-    this.exit = (): void => confirmStopping(this, exit);
+    [this.env, this.secrets, this.#outlet, this.#send] = [env, secrets, outlet, send];
+    const leave = (): void => confirmStopping(this, exit);
+    this.exit = (): void => (this.dialog?.beforeExit ? this.dialog.beforeExit(leave) : leave());
     const warn = (text: string): void => this.notify(text, "warning");
     this.composer = new Composer(this.#history, secrets, warn, (text) => this.registry.suggest(text));
     this.registry = new Registry(this);

@@ -1,5 +1,6 @@
 import type { AgentEvent, Command } from "../agent/protocol.ts";
 import type { Env } from "../base/home.ts";
+import type { Secrets } from "../base/secrets.ts";
 import type { InterfaceSettings } from "../config/setting-table.ts";
 import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
 import type { Composer } from "./input/composer.ts";
@@ -12,6 +13,7 @@ import type { Hint, Notice, Scene } from "./views/scene.ts";
 export interface Ui {
   readonly env: Env;
   readonly settings: InterfaceSettings;
+  readonly secrets: Secrets;
   readonly progress: Progress;
   readonly composer: Composer;
   readonly pane: TranscriptPane | undefined;
@@ -51,6 +53,8 @@ export interface Feature {
   sent?(command: Command): void;
   /** For the right of the header. */
   badge?(scene: Scene): Row;
+  /** What a click on a part of the status bar does. */
+  clicks?: Partial<Record<"agent" | "model" | "tools" | "files", () => void>>;
   /** For the right of the status bar, the most useful first. */
   figures?(scene: Scene): Row[];
   /** Rows for just above the status bar. They give way on a short screen. */

@@ -15,11 +15,9 @@ export function announceKit(kit: Kit, before: Kit | undefined, emit: Emit): void
     models: models.profiles.map(({ id, name, modelId }) => ({ id, name, summary: modelId })),
     settings: interfaceSettings(settings),
   });
-  const isReload =
-    before?.cwd === kit.cwd && before.agent.name === kit.agent.name && before.chosenModel?.id === kit.chosenModel?.id;
-  const known = new Set(isReload || !before ? [] : problemsOf(before).map(({ message }) => message));
+  const known = new Set(before && problemsOf(before).map(({ message }) => message));
   for (const problem of problemsOf(kit)) if (!known.has(problem.message)) emit({ type: "warning", problem });
-  if (project && !project.trusted && (isReload || project.hash !== before?.config.project?.hash)) {
+  if (project && !project.trusted && project.hash !== before?.config.project?.hash) {
     emit({ type: "untrusted", ...project.settings, hash: project.hash });
   }
   if (!existsSync(kit.cwd)) emit({ type: "workdir_gone", cwd: kit.cwd });

@@ -13,7 +13,7 @@ import type { SetupCommand } from "./protocol.ts";
 /** Reads the user's files again and goes on with the same conversation. If that fails, nothing changes. */
 export async function reconfigure(
   { session, options }: Host,
-  change: { cwd?: string; agent?: string; model?: string } = {},
+  change: { cwd?: string; agent?: string; model?: string; afresh?: boolean } = {},
 ): Promise<void> {
   const { kit } = session.scope;
   const cwd = change.cwd ?? kit.cwd;
@@ -24,6 +24,7 @@ export async function reconfigure(
   const chosenModel = pickModel(profiles, model, skipped);
   session.equip(
     assembleKit({ config, cwd, agent, chosenModel, startedMs: kit.startedMs }, options.secrets, options.env),
+    change.afresh,
   );
 }
 
@@ -62,7 +63,7 @@ export const setupHandlers: Handlers<SetupCommand> = {
 
   async reload(_, host): Promise<void> {
     host.session.requireIdle("reload");
-    await reconfigure(host);
+    await reconfigure(host, { afresh: true });
   },
 
   async trust({ hash }, host): Promise<void> {

@@ -42,6 +42,8 @@ export interface Dialog {
   scrollBy?(lines: number): void;
   /** The user clicked the input. */
   blur?(): void;
+  /** icode is about to exit. It calls `leave`, unless the user would rather keep what they typed. */
+  beforeExit?(leave: () => void): void;
   /** It is being taken off the screen. */
   dispose?(): void;
 }

@@ -12,6 +12,8 @@ import type { Dialog, DialogHost, Manner } from "./dialog.ts";
 export interface PickerItem {
   label: string;
   detail?: string;
+  /** It is the one in use, and so is highlighted at first. */
+  current?: boolean;
   /** It destroys something. */
   danger?: boolean;
   /** Tab puts this into the field. */
@@ -129,7 +131,10 @@ export class Picker implements Dialog {
   #list(): void {
     const { items } = this.#spec;
     this.#items = Array.isArray(items) ? items : items(this.#typed.value);
-    this.#index = 0;
+    this.#index = Math.max(
+      0,
+      this.#items.findIndex(({ current }) => current),
+    );
   }
 
   #choose(item: PickerItem | undefined): void {
@@ -164,13 +169,19 @@ export class Picker implements Dialog {
       const chosen = this.hasKeyboard && first + offset === this.#index;
       const label = span(
         clip(item.label, width - 2),
-        theme.fg[item.danger ? "error" : chosen ? "primary" : "foreground"],
+        theme.fg[item.danger ? "error" : chosen ? "primary" : item.current ? "faint" : "foreground"],
         theme.bold,
       );
       const pad = Math.max(2, column - label.width);
       const room = width - 2 - label.width - pad;
       const detail = span(room >= 8 ? clip(item.detail ?? "", room) : "", theme.fg.muted);
-      const row = [span(chosen ? "› " : "  ", theme.fg.primary), label, gap(pad), detail, gap(room - detail.width)];
+      const row = [
+        span(chosen ? "› " : item.current ? "○ " : "  ", theme.fg.primary),
+        label,
+        gap(pad),
+        detail,
+        gap(room - detail.width),
+      ];
       return onClick(chosen ? row.map((piece) => ({ ...piece, style: theme.bg.userMessage })) : row, () =>
         this.#choose(item),
       );

@@ -1,6 +1,7 @@
 import { version } from "../../../package.json";
 import type { Row } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
+import type { Feature } from "../ui.ts";
 import { words } from "../words.ts";
 import { centre, gap, joinFitting, onClick, rowWidth, span, spread } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
@@ -45,10 +46,15 @@ export function statusBar(scene: Scene): Row {
   const quiet = (texts: (string | false)[]): Row[] =>
     texts.flatMap((text) => (text ? [[span(text, theme.fg.faint)]] : []));
   const label = activityLabel(scene);
-  const agent = span(session.agent, theme.fg.secondary, theme.bold);
+  const click = (part: keyof NonNullable<Feature["clicks"]>): (() => void) | undefined =>
+    scene.features.find(({ clicks }) => clicks?.[part])?.clicks?.[part];
+  const agent = { ...span(session.agent, theme.fg.secondary, theme.bold), click: click("agent") };
   const nameRoom = width - agent.width - dot.width - (label.length > 0 ? rowWidth(label) + 3 : 0);
   const modelName = clip(session.model?.name ?? status.noModel, Math.min(40, nameRoom));
-  const model = span(modelName, session.model ? theme.fg.muted : theme.fg.warning);
+  const model = {
+    ...span(modelName, theme.fg[session.model ? (session.model.bound ? "faint" : "muted") : "warning"]),
+    click: click("model"),
+  };
   const who = nameRoom >= 5 ? [agent, dot, model, gap(3)] : [];
   const figures = quiet([
     // Nothing ticks while the user is being asked, so a clock would stand still.
@@ -60,7 +66,8 @@ export function statusBar(scene: Scene): Row {
   const memory = session.memoryFiles.length;
   const loaded = [
     ...scene.features.flatMap((feature) => feature.figures?.(scene) ?? []),
-    ...quiet([status.toolCount(session.toolCount), memory > 0 && status.memoryFiles(memory)]),
+    ...quiet([status.toolCount(session.toolCount)]).map((row) => onClick(row, click("tools"))),
+    ...quiet([memory > 0 && status.memoryFiles(memory)]).map((row) => onClick(row, click("files"))),
   ];
   return [
     gap(2),
