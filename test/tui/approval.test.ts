@@ -97,7 +97,7 @@ test.concurrent("a command can be edited, or remembered with more arguments", as
   expect(await app.screen.waitFor("$ touch a")).toMatch(/Run touch right +edited/);
   expect([existsSync(app.box.path("wrong")), existsSync(app.box.path("right"))]).toEqual([false, true]);
 
-  click(app, "R Remember");
+  app.type("r");
   await app.screen.waitFor(/in this session[\s\S]*trusts later edits/);
   app.type("r");
   await app.screen.waitFor("in this project");

@@ -26,6 +26,10 @@ import { HeldLetter } from "./approval-letter.ts";
 import { nextScope, rememberRows } from "./approval-remember.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
 
+// The second half of a double click would land on the next question, unread.
+const DOUBLE_CLICK_MS = 400;
+let lastAnswerMs = 0;
+
 /** Asks whether a tool call may run. Someone who is typing keeps typing: their keys never answer it. */
 export class ApprovalDialog implements Dialog {
   readonly #host: DialogHost;
@@ -195,7 +199,10 @@ export class ApprovalDialog implements Dialog {
       const lit =
         mayLight && act !== undefined && this.#focus === "buttons" && (this.#held.letter ?? letter) === letter;
       const text = width >= 24 ? `${letter.toUpperCase()} ${label}` : letter.toUpperCase();
-      return onClick([button(text, theme.fg[act ? role : "faint"], lit, theme)], act);
+      return onClick(
+        [button(text, theme.fg[act ? role : "faint"], lit, theme)],
+        () => Date.now() - lastAnswerMs > DOUBLE_CLICK_MS && act?.(),
+      );
     };
     const scope = this.#remember?.scope;
     const answers = [make("y", approval.approve, "success", true), make("n", approval.decline, "error", true)];
@@ -260,6 +267,7 @@ export class ApprovalDialog implements Dialog {
   }
 
   #answer(approved: boolean): void {
+    lastAnswerMs = Date.now();
     const more = approved
       ? { edited: this.#edited, remember: this.#remember }
       : { reason: this.#reason.value.trim() || undefined };
