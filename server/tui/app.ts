@@ -3,6 +3,7 @@ import type { AgentEvent, Command } from "../agent/protocol.ts";
 import { configHome, type Env } from "../base/home.ts";
 import type { Secrets } from "../base/secrets.ts";
 import type { InterfaceSettings } from "../config/setting-table.ts";
+import { actOn } from "./commands/reading.ts";
 import { Registry } from "./commands/registry.ts";
 import { confirmStopping } from "./commands/tasks.ts";
 import { type Controlled, currentHints, handleKeystroke, keystrokeOf, submit } from "./controls.ts";
@@ -91,6 +92,7 @@ export class App implements Controlled {
     this.pane = createTranscript(this.#look.theme, {
       redraw: () => this.redraw(),
       send: (command) => this.send(command),
+      act: (action) => actOn(this, action),
       copy: (text) => {
         this.copy(text);
         this.notify(words.notices.copied);

@@ -22,6 +22,9 @@ export interface Palette {
   error: Hex;
   addedLine: Hex;
   removedLine: Hex;
+  /** The words that changed within such a line. */
+  addedWord: Hex;
+  removedWord: Hex;
 }
 
 export type Role = keyof Palette;

@@ -21,6 +21,8 @@ const palettes: Record<ThemeName, Palette> = {
     error: "#f48b87",
     addedLine: "#16301f",
     removedLine: "#3b1d22",
+    addedWord: "#24593a",
+    removedWord: "#70303a",
   },
   light: {
     background: "#fbfaf7",
@@ -39,6 +41,8 @@ const palettes: Record<ThemeName, Palette> = {
     error: "#b9302e",
     addedLine: "#dcf2dc",
     removedLine: "#fbe1de",
+    addedWord: "#aee3b4",
+    removedWord: "#f5bab4",
   },
 };
 
@@ -50,7 +54,7 @@ export function isThemeName(name: string): name is ThemeName {
 function colourCode(role: Role, hex: Hex, colours: Colours): string {
   const rgb = [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
   if (colours === "true") return `2;${rgb.join(";")}`;
-  return `5;${nearestIndex(rgb, role === "addedLine" || role === "removedLine")}`;
+  return `5;${nearestIndex(rgb, /^(added|removed)/.test(role))}`;
 }
 
 function style(on: string, off: string): Style {
@@ -71,8 +75,9 @@ export function createTheme(name: ThemeName, colours: Colours = "true"): Theme {
   };
   const bg = styles(48, "49");
   const inverse = style("7", "27");
-  // Without colour, a selection still has to show.
-  if (colours === "none") bg.selection = inverse;
+  // Without colour, a selection and changed words still have to show.
+  if (colours === "none")
+    Object.assign(bg, { selection: inverse, addedWord: style("4", "24"), removedWord: style("4", "24") });
   return {
     name,
     dark: name !== "light",
