@@ -5,7 +5,6 @@ import type { ToolResult } from "../tools/result.ts";
 import { withPlan } from "./context/plans.ts";
 import { addUsage } from "./usage.ts";
 
-const TITLE_LENGTH = 80;
 const OF_A_TURN = new Set<Entry["type"]>(["prompt", "reminder", "reply", "tool_start", "tool_result"]);
 
 export interface OpenCall {
@@ -32,7 +31,6 @@ export class History {
   inherited = 0;
   /** Whether the latest request failed for want of room, and none has been made since. */
   overflowed = false;
-  title = "";
   /** The calls of the latest reply, until all have a result. */
   readonly #calls = new Map<string, OpenCall>();
 
@@ -55,7 +53,6 @@ export class History {
     else if (OF_A_TURN.has(entry.type)) facts.turn = "open";
     switch (entry.type) {
       case "prompt":
-        this.title ||= titleOf(entry.text);
         this.#closeCalls();
         if (!entry.midTurn) {
           this.#answer(entry.text);
@@ -134,9 +131,4 @@ export class History {
 
 function promptText({ text, from, files = [] }: EntryOf<"prompt">): string {
   return [...(from ? [`[From ${from}, a guest]`] : []), text, ...files.map((path) => `[Attached: ${path}]`)].join("\n");
-}
-
-function titleOf(prompt: string): string {
-  const start = prompt.trimStart().slice(0, TITLE_LENGTH * 2);
-  return [...start.replace(/\s+/g, " ")].slice(0, TITLE_LENGTH).join("").trimEnd();
 }

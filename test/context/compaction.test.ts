@@ -111,14 +111,14 @@ test("/compact takes an instruction, shrinks its input when it fails, gives up, 
 });
 
 test("an overflow is answered by one compaction and one more request; after a second, the next request compacts first", async () => {
-  const long = says(prose(2000));
-  await using box = await small({
-    model: withNotes([long, long, overflows(), long, overflows(), overflows(), long, long]),
-  });
+  const long = says(prose(1000));
+  const steps = [long, long, overflows(), ...times(8, () => long), overflows(), overflows(), long, long];
+  await using box = await small({ model: withNotes(steps) });
   const core = await talk(box);
-  for (const text of ["One.", "Two.", "Three."]) expect(await core.turn(text)).toBe("done");
+  for (let i = 0; i < 10; i++) expect(await core.turn("More.")).toBe("done");
   expect(core.entries("compaction")).toHaveLength(1);
-  expect(await core.turn(`Four. ${prose(3000)}`)).toBe("failed");
+  expect(await core.turn("Too much.")).toBe("failed");
+  expect(core.entries("compaction")).toHaveLength(2);
   expect(core.entries("turn_end").at(-1).problem.code).toBe("context_overflow");
   await core.close();
 
@@ -252,4 +252,22 @@ test("a sub-agent compacts its own conversation", async () => {
     [],
     ["Found."],
   ]);
+});
+
+test("a process that dies in the middle of a compaction loses nothing, and the next one carries on", async () => {
+  const steps = [...times(20, toils), says("Done.")];
+  let hangs = true;
+  const side = (reply) => (hangs ? reply.closed : reply.text("Notes."));
+  await using box = await small({ model: withNotes(steps, side) });
+  const core = await talk(box);
+  core.prompt("Work.");
+  await core.next("activity", ({ activity }) => activity.kind === "compacting");
+  const before = await box.model.waitForRequest(core.entries("reply").length + 1);
+  await core.suspend();
+
+  hangs = false;
+  const recovered = await talk(box, { recovery: { sessionId: core.events[0].session.id, queue: [], carryOn: true } });
+  expect(await recovered.idle()).toBe("done");
+  expect(sides(box)[1].messages).toEqual(before.messages);
+  expect(core.entries("tool_start").length + recovered.entries("tool_start").length).toBe(20);
 });

@@ -1,5 +1,6 @@
 import { KiB } from "../../../shared/limits.ts";
 import type { Block, Marker, Writing } from "./blocks.ts";
+import { withCopyButton } from "./copy-button.ts";
 import { lazy } from "./lazy.ts";
 import type { MarkdownReader } from "./markdown/reader.ts";
 import { isMarker, markerParts } from "./markers.ts";
@@ -125,7 +126,7 @@ export class Layout {
     if (!block) return [];
     if (isMarker(block)) return this.#parts.get(block, () => markerParts(block, this.#isExpanded(index)));
     const formatted = (): readonly Part[] | undefined => (block.kind === "text" ? this.#markdown(block) : undefined);
-    const make = (): readonly Part[] => formatted() ?? partsOf(block, this.#isExpanded(index));
+    const make = (): readonly Part[] => withCopyButton(block, formatted() ?? partsOf(block, this.#isExpanded(index)));
     // Every delta makes a new block, and keeping those would keep every length of the text.
     return "streaming" in block && block.streaming ? make() : this.#parts.get(block, make);
   }

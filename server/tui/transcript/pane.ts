@@ -1,5 +1,6 @@
 import type { AgentEvent, Command } from "../../agent/protocol.ts";
 import type { Theme } from "../theme.ts";
+import type { RowAction } from "./row.ts";
 
 export interface PaneHost {
   /** Asks for a frame when the pane changed by itself, as when a renderer has finished loading. */
@@ -7,6 +8,8 @@ export interface PaneHost {
   copy(text: string): void;
   /** For fetching earlier turns. Without it, the pane shows only what it is given. */
   send?(command: Command): void;
+  /** A button in the conversation was clicked. */
+  act?(action: RowAction): void;
 }
 
 /** Cells from the pane's top left corner. During a drag they may lie outside it. */

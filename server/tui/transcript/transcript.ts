@@ -3,7 +3,7 @@ import type { Theme } from "../theme.ts";
 import { Conversation } from "./blocks.ts";
 import { Layout, markdown, type PlacedRow, shifted } from "./layout.ts";
 import type { PaneHost, PanePointer, TranscriptPane } from "./pane.ts";
-import { paint, type Row, SPINNER } from "./row.ts";
+import { actionAt, paint, type Row, SPINNER } from "./row.ts";
 import { type Point, pointAt, type Selection, selectedText, withSelection, wordAt } from "./selection.ts";
 import { Viewport } from "./viewport.ts";
 
@@ -128,7 +128,7 @@ class Transcript implements TranscriptPane {
       press.state = "released";
       const text = this.#selection && selectedText(this.#layout, this.#selection);
       if (text?.trim()) this.#host.copy(text);
-      if (!this.#selection) this.#click(press.y);
+      if (!this.#selection) this.#click(press.x, press.y);
     }
   }
 
@@ -197,7 +197,7 @@ class Transcript implements TranscriptPane {
   #startPress(x: number, y: number): void {
     const [last, placed, point, atMs] = [this.#press, this.#shown[y], this.#pointAt(x, y), performance.now()];
     const double = last?.x === x && last.y === y && atMs - last.atMs < DOUBLE_CLICK_MS;
-    this.#selection = double && placed ? wordAt(placed, x) : undefined;
+    this.#selection = double && placed && !actionAt(placed.row, x) ? wordAt(placed, x) : undefined;
     this.#press = point && { point, x, y, atMs, state: "held" };
   }
 
@@ -220,9 +220,14 @@ class Transcript implements TranscriptPane {
   }
 
   /** Only a block's first row and its "more" rows fold it, which leaves the rest free for a double click. */
-  #click(y: number): void {
+  #click(x: number, y: number): void {
     const [top, placed] = [this.#shown[0], this.#shown[y]];
     if (!top || !placed) return;
+    const action = actionAt(placed.row, x);
+    if (action) {
+      this.#host.act?.(action);
+      return;
+    }
     const { block, part, row } = placed.at;
     const kind = this.#conversation.blocks[block]?.kind;
     const isHandle =
