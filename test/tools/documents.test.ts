@@ -72,13 +72,16 @@ test("a long document is saved and outlined, and a sheet's empty reaches cost no
 });
 
 test("says what is wrong with a file that cannot be converted, and can be interrupted", async () => {
+  const bomb = Buffer.from(files["report.docx"]);
+  bomb.writeUInt32LE(2e9, bomb.lastIndexOf("PK\x01\x02") + 24);
   await using shop = await workshop({
-    files: { ...files, "cut.docx": files["report.docx"].subarray(0, 3000), "notes.pdf": "plain" },
+    files: { ...files, "cut.docx": files["report.docx"].subarray(0, 3000), "notes.pdf": "plain", "bomb.docx": bomb },
   });
-  expect((await convertAll(shop, "locked.pdf", "cut.docx", "notes.pdf")).map(({ text }) => text)).toEqual([
+  expect((await convertAll(shop, "locked.pdf", "cut.docx", "notes.pdf", "bomb.docx")).map(({ text }) => text)).toEqual([
     expect.stringMatching(/^locked.pdf is protected by a password/),
     expect.stringMatching(/^cut.docx could not be decoded: it may be damaged/),
     expect.stringMatching(/^notes.pdf is not a PDF/),
+    expect.stringMatching(/^bomb.docx unpacks to over 400 MiB/),
   ]);
   expect((await shop.call("read_file", { path: "deck.pptx" })).text).toContain("Use convert_document");
   const stop = new AbortController();

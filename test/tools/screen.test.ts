@@ -55,7 +55,7 @@ test("questions are answered tab by tab and reviewed, and keys in flight go to t
   await app.screen.waitFor(/→ ledger.*Tab to answer/s);
   app.resize(24, 10);
   app.type(`${keys.tab}${keys.tab}${keys.down}`);
-  await app.screen.waitFor("Send answers");
+  await app.screen.waitFor(/│ +Send answers +│\n│ +Don't answer +│/);
   app.type("\r");
   expect((await app.model.waitForRequest(3)).toolResults.at(-1)).toContain("chose not to answer");
   app.resize(100, 30);

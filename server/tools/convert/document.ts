@@ -6,6 +6,7 @@ import { Pictures } from "./pictures.ts";
 
 // What goes back to icode's own process. No agent reads more.
 const MAX_MARKDOWN_CHARS = 8_000_000;
+const MAX_UNPACKED_MIB = 400;
 
 export async function convertDocument({ path, name, pictureFolder }: Jobs["document"]["input"]): Promise<Converted> {
   const { markdown, size } = await byContent(readFileSync(path), name, new Pictures(pictureFolder));
@@ -23,6 +24,7 @@ async function byContent(bytes: Buffer, name: string, pictures: Pictures): Promi
   try {
     if (start.startsWith("PK")) {
       const zip = await JSZip.loadAsync(bytes);
+      refuseBomb(zip, name);
       if (zip.file(/^word\//).length) return await (await import("./word.ts")).convertWord(bytes, pictures);
       if (zip.file(/^ppt\//).length) return await (await import("./slides.ts")).convertSlides(zip, pictures);
       if (zip.file(/^xl\//).length) return await sheets();
@@ -36,4 +38,14 @@ async function byContent(bytes: Buffer, name: string, pictures: Pictures): Promi
   }
   const advice = "Read text with read_file. Save an older or an OpenDocument file in one of those formats first.";
   throw new IcodeError("not_a_document", `${name} is not a PDF, DOCX, PPTX, XLSX or XLS file. ${advice}`);
+}
+
+/** By the sizes that the archive states, which JSZip keeps to itself. One that lies meets the limit on memory instead. */
+function refuseBomb(zip: JSZip, name: string): void {
+  const sizes = Object.values(zip.files).map((file): number => Reflect.get(file, "_data")?.uncompressedSize ?? 0);
+  if (sizes.reduce((sum, size) => sum + size, 0) <= MAX_UNPACKED_MIB * 2 ** 20) return;
+  throw new IcodeError(
+    "too_large",
+    `${name} unpacks to over ${MAX_UNPACKED_MIB} MiB, the limit. Use a smaller part of it.`,
+  );
 }

@@ -1,7 +1,7 @@
 // The converter's process. A second thread does the job, since a decoder can hold its thread for any length of time.
 // The first one watches the memory, and ends the process if icode has gone.
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
-import { errorCode, errorText, IcodeError, type Problem, toProblem } from "../../base/problem.ts";
+import { errorCode, errorText, fileError, IcodeError, type Problem, toProblem } from "../../base/problem.ts";
 import { type Answer, type Job, MAX_MEMORY_MIB, tooComplex } from "./jobs.ts";
 
 const WATCH_MS = 25;
@@ -31,6 +31,7 @@ async function perform({ kind, input }: Job): Promise<unknown> {
 
 function explain(error: unknown, name: string): Problem {
   if (error instanceof IcodeError) return toProblem(error);
+  if (error instanceof Error && "syscall" in error) return toProblem(fileError(`convert ${name}`, error));
   const message = `${name} could not be decoded: it may be damaged or cut short. Save or download it again.`;
   return { code: "damaged_file", message, detail: errorText(error).slice(0, 200) };
 }
