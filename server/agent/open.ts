@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { IcodeError, type Problem } from "../base/problem.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
-import { findMainAgent } from "../config/agents.ts";
+import { findAgent, findMainAgent } from "../config/agents.ts";
 import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
 import { loadSettings } from "../config/settings.ts";
 import type { Entry } from "../sessions/entries.ts";
 import { SessionLog } from "../sessions/log.ts";
-import { type SessionStore, userSessions } from "../sessions/store.ts";
+import { SessionStore, userSessions } from "../sessions/store.ts";
 import type { Choices, CoreOptions } from "./protocol.ts";
 import { loadConfig } from "./setup/config.ts";
 import { assembleKit, type Kit } from "./setup/kit.ts";
@@ -21,8 +21,8 @@ export interface SessionStart {
 
 /** Works out which session to open and with what. A flag beats what the session had, which beats the defaults. */
 export async function prepareSession(options: CoreOptions, openId?: string): Promise<SessionStart> {
-  const { env, workdir, recovery } = options;
-  const store = userSessions(env, (await loadSettings(env)).settings);
+  const { env, workdir, recovery, node } = options;
+  const store = node ? new SessionStore(node.folder) : userSessions(env, (await loadSettings(env)).settings);
   const id = recovery?.sessionId ?? wantedId(options, store);
   if (id && id === openId) throw new IcodeError("session_in_use", "That session is the one that is open here.");
   const log = new SessionLog(store, options.frontEnd, { cwd: "", agent: "", model: "" }, id);
@@ -35,7 +35,11 @@ export async function prepareSession(options: CoreOptions, openId?: string): Pro
     const cwd = flags.workdir === undefined && saved.cwd ? savedWorkdir(saved.cwd, options) : resolveWorkdir(workdir);
     const config = await loadConfig(options, cwd);
     const { settings, models } = config;
-    const agent = findMainAgent(config.agents, flags.agent ?? (saved.agent || settings["agent.default_profile"]));
+    const name = flags.agent ?? (saved.agent || settings["agent.default_profile"]);
+    const found = (node ? findAgent : findMainAgent)(config.agents, name);
+    // A node's model has been settled already, and beats one that the agent is bound to.
+    const instructions = [found.instructions, node?.instructions].filter(Boolean).join("\n\n");
+    const agent = node ? { ...found, instructions, model: { ...found.model, profile_id: "" } } : found;
     const model =
       flags.model === undefined && saved.model
         ? savedModel(models.profiles, saved.model)

@@ -128,11 +128,25 @@ export interface Recovery {
   carryOn: boolean;
 }
 
+/** A session that is an agent node of a workflow. Any agent will do for one, a sub-agent's profile too. */
+export interface NodeOptions {
+  name: string;
+  /** The workflow's session. */
+  sessionId: string;
+  /** Where the run keeps its transcripts. */
+  folder: string;
+  /** Joins the agent's own. */
+  instructions?: string;
+  /** Whether there is someone to answer `ask_user`. */
+  canAsk: boolean;
+}
+
 export interface CoreOptions extends Choices, Wanted {
   frontEnd: Header["frontEnd"];
   env: Env;
   secrets: Secrets;
   recovery?: Recovery;
+  node?: NodeOptions;
   /** Model requests for one prompt. Unset: as in the settings. */
   maxSteps?: number;
 }

@@ -52,7 +52,7 @@ export async function runHeadless(options: RunOptions): Promise<number> {
 }
 
 /** Aborts at the timeout, on a signal, or when nobody reads the output any more. */
-function stopSignal(timeoutSeconds: number | undefined): AbortSignal {
+export function stopSignal(timeoutSeconds: number | undefined): AbortSignal {
   const controller = new AbortController();
   const interrupt = (): void => controller.abort(new IcodeError("interrupted", "The run was interrupted."));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, interrupt);

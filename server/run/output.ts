@@ -83,7 +83,7 @@ export class RunOutput {
   }
 }
 
-function printJson(stream: NodeJS.WriteStream, value: unknown): void {
+export function printJson(stream: NodeJS.WriteStream, value: unknown): void {
   // JSON leaves DEL and the C1 controls as they are, and a terminal would act on them.
   const json = JSON.stringify(value).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
   stream.write(`${json}\n`);

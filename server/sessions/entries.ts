@@ -17,7 +17,7 @@ export const headerSchema = setupSchema.extend({
   version: z.literal(LOG_VERSION),
   id: z.string(),
   at: z.number(),
-  frontEnd: z.enum(["tui", "cli"]),
+  frontEnd: z.enum(["tui", "cli", "workflow"]),
 });
 export type Header = z.infer<typeof headerSchema>;
 

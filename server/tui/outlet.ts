@@ -5,6 +5,7 @@ import type { Frame } from "./screen/frame.ts";
 import { Screen } from "./screen/screen.ts";
 import type { Tty } from "./terminal/tty.ts";
 import type { Theme } from "./theme.ts";
+import type { Work } from "./ui.ts";
 import { words } from "./words.ts";
 
 const TITLE_SPINNER = "◐◓◑◒";
@@ -58,18 +59,22 @@ export class Outlet {
   }
 
   /** Tells those who are not looking at the screen what is going on. */
-  report({ session, activity, busy, unfinished }: Progress, question: string | undefined, nowMs: number): void {
+  report(progress: Progress, question: string | undefined, nowMs: number, work?: Work): void {
+    const { session, activity, busy, unfinished } = progress;
     if (!session) return;
     const resting = unfinished === "failed" ? "failed" : "idle";
-    const state = busy ? (question ? "needs_you" : "working") : resting;
-    const last = activity.kind === "idle" ? activity.last : undefined;
+    const own = busy ? (question ? "needs_you" : "working") : resting;
+    const other = own === "needs_you" ? undefined : work;
+    const state = other?.state ?? own;
+    const last = other ? other.last : activity.kind === "idle" ? activity.last : undefined;
     const marks = {
-      needs_you: `${question} `,
+      needs_you: `${other?.mark ?? question} `,
       working: `${TITLE_SPINNER[Math.floor(nowMs / TITLE_TICK_MS) % TITLE_SPINNER.length]} `,
       failed: "✗ ",
       idle: last === "done" ? "✓ " : "",
     };
-    const { id, saved, title, cwd } = session;
+    const { id, saved, cwd } = session;
+    const { title } = other ?? session;
     this.#tty.setTitle(`${marks[state]}${title ? `${title} · ` : ""}${words.name}`);
     const status = { type: "status", sessionId: id, resumable: saved, last, title, cwd, state } as const;
     const summary = JSON.stringify(status);

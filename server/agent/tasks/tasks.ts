@@ -28,7 +28,7 @@ export class Tasks {
   /** For the session's own scope, or a sub-agent's. Only a sub-agent's toolbox is ever closed by its user. */
   toolbox(scope: Scope, subAgents: readonly Tool[] = []): Toolbox {
     const { agent, extraTools, ...rest } = scope.toolboxOptions;
-    const canAsk = scope.options.frontEnd === "tui";
+    const canAsk = scope.options.node?.canAsk ?? scope.options.frontEnd === "tui";
     const builtins = agent.tools.builtins.filter((kind) => canAsk || kind !== "ask_user");
     const options: ToolboxOptions = {
       ...rest,
