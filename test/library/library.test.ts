@@ -1,29 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fails, says } from "../model/index.ts";
 import { apiKey, sandbox } from "../support/sandbox.ts";
 import { keys } from "../support/terminal.ts";
 import { click, holds, ready, waitForInput } from "../tui/helpers.ts";
 import { open, write } from "../undo/rig.ts";
-
-const inSession = (id: string, name = "") => `~/.icode/sessions/${id}/${name}`;
-
-/** Sessions as they lie on disk, the first being the newest. */
-function plant(box, amount: number): string[] {
-  return Array.from({ length: amount }, (_, n) => {
-    const id = randomUUID();
-    const facts = { version: 1, cwd: box.project, frontEnd: n % 10 === 9 ? "cli" : "tui" };
-    box.writeFiles({
-      [inSession(id, "log.jsonl")]:
-        `${JSON.stringify({ type: "session", id, at: 1, agent: "Code", model: "scripted", ...facts })}\n`,
-      [inSession(id, "index.json")]: JSON.stringify({ ...facts, opening: `Task ${n}.`, turns: n }),
-      [inSession(id, "prompts.txt")]: `Task ${n}.\nthen Needle${n}!\n`,
-    });
-    utimesSync(box.path(inSession(id, "log.jsonl")), 1e9 - n, 1e9 - n);
-    return id;
-  });
-}
+import { inSession, plant } from "./plant.ts";
 
 test("icode sessions lists, exports and deletes, past damaged sessions and never one that is open", async () => {
   const env = { ICODE_SESSION_ROOT_DIR: "~/.icode" };

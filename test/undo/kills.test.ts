@@ -28,7 +28,8 @@ async function killRepeatedly(seed: number) {
   for (let kill = 0; kill < KILLS / LANES; kill++) {
     const run = box.spawn(["run", "--events", ...(id ? ["-s", id] : []), "work"]);
     // From a random call on, so that a slow machine spreads the kills as widely as a fast one.
-    await run.waitFor(new RegExp(`("tool_start"[sS]*){${1 + Math.floor(next() * 2)}}`));
+    const started = '\\n{"type":"entry".*"tool_start".*';
+    await run.waitFor(new RegExp(next() < 0.5 ? started : `${started}(\\n.*)*?${started}`));
     await sleep(next() * 40);
     run.child.kill("SIGKILL");
     const events = (await run.exited).stdout

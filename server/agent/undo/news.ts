@@ -27,7 +27,7 @@ export class News {
     };
     const lines = [
       "Files changed since the previous prompt.",
-      ...list("Outside this conversation (read them again before you rely on them)", false),
+      ...list("By someone else or by a command (read them again before you rely on them)", false),
       ...list("By your calls", true),
       ...(all.length > MAX_NAMED ? [`And ${all.length - MAX_NAMED} more.`] : []),
     ];

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
+import { configHome } from "../../base/home.ts";
 import { IcodeError } from "../../base/problem.ts";
 import { diffView } from "../../tools/files/diff.ts";
-import { shortPath } from "../../tools/files/target.ts";
+import { isWithin, realPath, shortPath } from "../../tools/files/target.ts";
 import { holdsSecret } from "../../tools/policy/sensitive.ts";
 import { type FileState, hasContent } from "./file-state.ts";
 import { type Plan, planUndo, type Step } from "./plan.ts";
@@ -40,6 +41,7 @@ export function present(
 ): Preview {
   const { kit, journal } = recorder.scope;
   const { turns } = journal.history.facts;
+  const home = realPath(configHome(recorder.scope.options.env));
   shown.set(recorder, new Map(steps.map((step) => [step.path, step])));
   const files = steps.map(({ path, now, wanted, doubt, obstacle }): ChangedFile => {
     const change = wanted.kind === "absent" ? "added" : now.kind === "absent" ? "deleted" : "modified";
@@ -49,7 +51,7 @@ export function present(
       change,
       doubt,
       obstacle,
-      sensitive: holdsSecret(path) !== undefined,
+      sensitive: holdsSecret(path) !== undefined || isWithin(home, path),
     };
   });
   const basis = createHash("sha256")

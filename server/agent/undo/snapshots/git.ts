@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
+import { MiB } from "../../../../shared/limits.ts";
 import type { Env } from "../../../base/home.ts";
 import { errorCode, IcodeError } from "../../../base/problem.ts";
 import { attempt } from "../../../tools/files/target.ts";
@@ -18,8 +19,8 @@ skipHash = true
 // This file outranks every .gitattributes, so contents go in exactly as they are.
 const ATTRIBUTES = "* -text -filter -ident !eol !working-tree-encoding\n";
 // A listing that takes longer or is larger would make each command wait too long.
-const MAX_RUN_MS = 60_000;
-const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+const MAX_LISTING_MS = 60_000;
+const MAX_OUTPUT_BYTES = 64 * MiB;
 
 export function tooManyFiles(): IcodeError {
   return new IcodeError("too_many_files", "this directory holds too many files. Work in a smaller one, or ignore some");
@@ -67,7 +68,7 @@ export class Git {
     let bytes = 0;
     const { child, ended } = this.#start(args, input.map((field) => `${field}\0`).join(""), workTree);
     if (gently) attempt(() => child.pid && setPriority(child.pid, 10));
-    const timer = setTimeout(() => child.kill(), MAX_RUN_MS);
+    const timer = input.length ? undefined : setTimeout(() => child.kill(), MAX_LISTING_MS);
     child.stdout.on("data", (chunk: Buffer) => {
       bytes += chunk.length;
       if (bytes > MAX_OUTPUT_BYTES) child.kill();

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
+import { MiB } from "../../../../shared/limits.ts";
 import type { Env } from "../../../base/home.ts";
 import { paced } from "../../../base/paced.ts";
 import { attempt, isWithin } from "../../../tools/files/target.ts";
@@ -9,9 +10,9 @@ import { Notes } from "./notes.ts";
 import { type Slot, wipeSlot } from "./slots.ts";
 
 const MAX_FILES = 250_000;
-const MAX_FIRST_BYTES = 1024 ** 3;
+const MAX_FIRST_BYTES = 1024 * MiB;
 // What later snapshots may add before the store is started afresh.
-const MAX_GROWTH_BYTES = 512 * 1024 ** 2;
+const MAX_GROWTH_BYTES = 512 * MiB;
 const FRESH_MS = 2000;
 // Git looks through the pack that it is writing for each file that it adds, which takes quadratic time.
 const BATCH_FILES = 5000;
@@ -20,7 +21,7 @@ const LEAST_PACKED_FILES = 100;
 const SEED = ".icode-nested";
 const EMPTY_HASH = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
 const NEVER = [".[gG][iI][tT]", ".hg/", ".svn/", ".jj/", ".icode-*.tmp"];
-const OUTSIDE_REPOSITORIES = ["node_modules/", ".venv/", "__pycache__/"];
+const OUTSIDE_REPOSITORIES = ["node_modules/", ".venv/", "__pycache__/", ".cache/", ".npm/"];
 
 export interface Place {
   cwd: string;
