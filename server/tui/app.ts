@@ -19,6 +19,7 @@ import { Progress } from "./progress.ts";
 import { Pacer } from "./screen/pacer.ts";
 import type { Input } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
+import type { Mode } from "./ui.ts";
 import { type Layout, layOut } from "./views/layout.ts";
 import type { Notice } from "./views/scene.ts";
 import { useLocale } from "./words/locale.ts";
@@ -83,6 +84,10 @@ export class App implements Controlled {
     return this.#dialogs.shown;
   }
 
+  get mode(): Mode | undefined {
+    return this.registry.features.flatMap((feature) => feature.mode?.() ?? [])[0];
+  }
+
   get pageRows(): number {
     return Math.max(1, (this.#layout?.scrolling.height ?? 0) - 1);
   }
@@ -101,6 +106,7 @@ export class App implements Controlled {
   }
 
   apply(event: AgentEvent): void {
+    if (this.registry.features.some((feature) => feature.holds?.(event))) return;
     this.progress.apply(event, Date.now());
     this.pane?.apply(event);
     if (event.type === "returned") this.composer.takeBack(event);
@@ -132,7 +138,7 @@ export class App implements Controlled {
 
   send(command: Command): void {
     for (const feature of this.registry.features) feature.sent?.(command);
-    this.#send(command);
+    if (!this.registry.features.some((feature) => feature.takes?.(command))) this.#send(command);
   }
 
   open(make: (host: DialogHost) => Dialog | Promise<Dialog>, manner?: Manner): () => void {
@@ -164,10 +170,11 @@ export class App implements Controlled {
     this.redraw();
   }
 
-  stop(userLeft: boolean): void {
-    for (const feature of this.registry.features) feature.close?.(userLeft);
+  async stop(userLeft: boolean): Promise<void> {
+    const closing = this.registry.features.map((feature) => feature.close?.(userLeft));
     this.#pacer.stop();
     this.#dialogs.clear();
+    await Promise.all(closing);
   }
 
   /** A theme that is new to them makes every view lay itself out again. */
@@ -183,6 +190,7 @@ export class App implements Controlled {
       taken++;
       if (input.type === "background") this.#look.terminalIs(input.dark);
       else if (input.type !== "pointer" && input.type !== "wheel") handleKeystroke(this, input);
+      else if (!this.dialog?.fullScreen && this.mode?.mouse(input)) continue;
       else if (this.#layout) this.#mouse.handle(input, this.#layout, this.pane, this.dialog);
     }
     this.#inputs.splice(0, taken);
@@ -191,13 +199,14 @@ export class App implements Controlled {
   #draw(): void {
     this.#takeInputs();
     const nowMs = Date.now();
-    const { progress, composer, pane, dialog, notice } = this;
+    const { progress, composer, pane, dialog, notice, mode } = this;
     const { features } = this.registry;
     const { question, isPrivate } = this.#dialogs;
-    const spinning = progress.busy && !question;
+    const [work] = features.flatMap((feature) => feature.work?.() ?? []);
+    const spinning = (progress.busy && !question) || work?.state === "working";
     this.#layout = layOut({
       ...this.#outlet.size,
-      ...{ progress, composer, pane, dialog, notice, nowMs, features },
+      ...{ progress, composer, pane, dialog, notice, nowMs, features, mode },
       theme: this.#look.theme,
       place: this.#place,
       waiting: question !== undefined,
@@ -211,8 +220,8 @@ export class App implements Controlled {
         else this.send({ type: action });
       },
     });
-    this.#outlet.draw(this.#layout, isPrivate || composer.showsHistory ? undefined : progress.session?.id);
-    this.#outlet.report(progress, question, nowMs);
+    this.#outlet.draw(this.#layout, isPrivate || mode || composer.showsHistory ? undefined : progress.session?.id);
+    this.#outlet.report(progress, question, nowMs, work);
     for (const feature of features) feature.drawn?.();
     if (spinning) this.#pacer.after(SPINNER_TICK_MS - (nowMs % SPINNER_TICK_MS));
   }

@@ -2,7 +2,7 @@ import type { Prompt } from "../agent/protocol.ts";
 import type { Registry } from "./commands/registry.ts";
 import type { Dialog } from "./dialogs/dialog.ts";
 import type { Keystroke } from "./terminal/decoder.ts";
-import type { Ui } from "./ui.ts";
+import type { Mode, Ui } from "./ui.ts";
 import type { Hint, Notice } from "./views/scene.ts";
 import { words } from "./words.ts";
 
@@ -10,6 +10,7 @@ import { words } from "./words.ts";
 export interface Controlled extends Ui {
   readonly registry: Registry;
   readonly dialog: Dialog | undefined;
+  readonly mode: Mode | undefined;
   readonly pageRows: number;
   notice: Notice | undefined;
   openSetup(): void;
@@ -88,15 +89,16 @@ export function handleKeystroke(app: Controlled, stroke: Keystroke): void {
     app.registry.parse(app.composer.draft.outline)?.command?.names.includes("exit")
   )
     submit(app);
-  else if (!app.dialog?.handle(stroke) && !app.composer.handle(stroke)) {
+  else if (!app.dialog?.handle(stroke) && !(app.mode ?? app.composer).handle(stroke)) {
     const own = app.registry.features.find(({ keys }) => keys?.[key])?.keys?.[key];
-    (own ?? otherwise[key])?.(app, lastNotice);
+    (own ?? (app.mode ? undefined : otherwise[key]))?.(app, lastNotice);
   }
 }
 
 /** The keys worth naming at this moment, the most useful first. */
-export function currentHints({ dialog, progress, pane, composer, registry }: Controlled): Hint[] {
+export function currentHints({ dialog, mode, progress, pane, composer, registry }: Controlled): Hint[] {
   if (dialog) return dialog.hints;
+  if (mode) return mode.hints;
   const { hints } = words;
   const { busy, queue, activity } = progress;
   const blank = composer.draft.isEmpty;

@@ -77,9 +77,9 @@ export async function runTui(options: TuiOptions): Promise<number> {
     .catch(crash);
 
   const outcome = await ended;
-  app.stop(outcome === 0);
+  const stopping = app.stop(outcome === 0);
   tty.restore();
-  await starting;
+  await Promise.all([starting, stopping]);
   // A served terminal is started again, and its turn carries on.
   await (channel && outcome !== 0 ? core?.suspend() : core?.close());
   channel?.close();

@@ -5,7 +5,8 @@ import type { InterfaceSettings } from "../config/setting-table.ts";
 import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
 import type { Composer } from "./input/composer.ts";
 import type { Progress } from "./progress.ts";
-import type { Row } from "./screen/frame.ts";
+import type { Block, Row } from "./screen/frame.ts";
+import type { Keystroke, Mouse } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import type { Hint, Notice, Scene } from "./views/scene.ts";
 
@@ -20,6 +21,8 @@ export interface Ui {
   /** The name of the guest whose keys these are. Unset: the user's own. */
   readonly guest: string | undefined;
   send(command: Command): void;
+  /** Acts as if the core had sent the event. */
+  apply(event: AgentEvent): void;
   /** `make` is called once the dialog's turn comes, and may load its code. The function returned closes it. */
   open(make: (host: DialogHost) => Dialog | Promise<Dialog>, manner?: Manner): () => void;
   /** A remark above the input, until the next key. */
@@ -41,6 +44,26 @@ export interface SlashCommand {
   run(rest: string): void;
 }
 
+/** Another use of the screen than the chat. It takes the place of the conversation and the input, under any dialog. */
+export interface Mode {
+  readonly hints: Hint[];
+  /** Exactly `height` rows, the first of them the screen's row `top`. */
+  render(scene: Scene, top: number, height: number): Block;
+  /** Sees each keystroke that a dialog did not want. False lets it go on to the features' keys. */
+  handle(stroke: Keystroke): boolean;
+  /** False lets it go on to the dialog, or to the piece under it. */
+  mouse(mouse: Mouse): boolean;
+}
+
+/** Work beside the chat's, which speaks for the terminal in the chat's place. */
+export interface Work {
+  title: string;
+  state: "working" | "needs_you" | "failed" | "idle";
+  last?: "done" | "failed" | "interrupted";
+  /** For the title, while it needs the user. */
+  mark?: string;
+}
+
 /** One area's share of the interface. It loads before the first frame, so its dialogs must load on use. */
 export interface Feature {
   commands?: SlashCommand[];
@@ -51,6 +74,14 @@ export interface Feature {
   react?(event: AgentEvent): void;
   /** Sees each command that goes to the core. */
   sent?(command: Command): void;
+  /** Sees each event first. True keeps it from the interface. */
+  holds?(event: AgentEvent): boolean;
+  /** After `sent`. True keeps the command from the core. */
+  takes?(command: Command): boolean;
+  mode?(): Mode | undefined;
+  work?(): Work | undefined;
+  /** For the left of the header. */
+  tabs?(scene: Scene): Row;
   /** For the right of the header. */
   badge?(scene: Scene): Row;
   /** What a click on a part of the status bar does. */
@@ -64,5 +95,5 @@ export interface Feature {
   /** A frame has been drawn. */
   drawn?(): void;
   /** The interface is ending, at the user's wish or not. */
-  close?(userLeft: boolean): void;
+  close?(userLeft: boolean): void | Promise<void>;
 }

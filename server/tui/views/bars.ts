@@ -3,7 +3,7 @@ import type { Row } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Feature } from "../ui.ts";
 import { words } from "../words.ts";
-import { centre, gap, joinFitting, onClick, rowWidth, span, spread } from "./pieces.ts";
+import { gap, joinFitting, onClick, rowWidth, span, spread } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
 
 const KEY_NAMES: Record<string, string> = { escape: "Esc", pageUp: "PgUp", pageDown: "PgDn", up: "↑", down: "↓" };
@@ -19,9 +19,12 @@ export function header(scene: Scene): Row {
     return own.length ? [...own, gap(2)] : [];
   });
   const name = [span(words.name, theme.fg.primary, theme.bold), span(` ${version}`, theme.fg.faint)];
-  const centred = centre(name, width);
-  const fits = rowWidth(centred) + rowWidth(badge) < width;
-  return spread(fits ? centred : [gap(2), ...name], width >= 30 ? badge : [], width);
+  const tabs = features.flatMap((feature) => feature.tabs?.(scene) ?? []);
+  const right = width >= 30 ? badge : [];
+  const before = Math.floor((width - rowWidth(name)) / 2);
+  const fits = before > rowWidth(tabs) && before + rowWidth(name) + rowWidth(right) < width;
+  const alone = tabs.length && rowWidth(tabs) + rowWidth(right) < width ? tabs : [gap(2), ...name];
+  return spread(fits ? [...tabs, gap(before - rowWidth(tabs)), ...name] : alone, right, width);
 }
 
 function activityLabel({ theme: { fg }, progress: { activity, startedMs }, waiting, spinner, nowMs }: Scene): Row {

@@ -1,4 +1,4 @@
-import { type Frame, type Point, stack } from "../screen/frame.ts";
+import { type Block, type Frame, type Point, stack } from "../screen/frame.ts";
 import { footer, header, statusBar } from "./bars.ts";
 import { conversation } from "./conversation.ts";
 import { aboveInput, input } from "./prompt.ts";
@@ -11,6 +11,15 @@ export interface Layout extends Frame {
   paneOrigin: Point;
 }
 
+/** What takes the place of both the conversation and the input, if anything does. */
+function wholeBody(scene: Scene, top: number, room: number): Block | undefined {
+  const { width, dialog, mode, theme } = scene;
+  if (dialog?.fullScreen) return dialog.render(width, room, theme);
+  if (!mode) return undefined;
+  const asking = dialog?.render(width, room >= 24 ? room - 10 : room, theme) ?? { rows: [] };
+  return stack(mode.render(scene, top, room - asking.rows.length), asking);
+}
+
 /** Arranges the screen. As it gets shorter, borders and bars give way to the conversation, and all give way to a dialog. */
 export function layOut(scene: Scene): Layout {
   const { width, height, dialog, theme } = scene;
@@ -18,8 +27,8 @@ export function layOut(scene: Scene): Layout {
   const top = roomy ? [header(scene)] : [];
   const foot = height >= (dialog ? 12 : 10) ? [footer(scene)] : [];
   const present = scene.features.flatMap((feature) => feature.presence?.(scene) ?? []);
-  if (dialog?.fullScreen) {
-    const body = dialog.render(width, height - top.length - present.length - foot.length, theme);
+  const body = wholeBody(scene, top.length, height - top.length - present.length - foot.length);
+  if (body) {
     const { rows, caret } = stack({ rows: top }, body, { rows: [...present, ...foot] });
     return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: 0, y: 0 }, scrolling: { top: 0, height: 0 } };
   }

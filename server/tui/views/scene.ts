@@ -4,7 +4,7 @@ import type { Place } from "../place.ts";
 import type { Progress } from "../progress.ts";
 import type { Theme } from "../theme.ts";
 import type { TranscriptPane } from "../transcript/pane.ts";
-import type { Feature } from "../ui.ts";
+import type { Feature, Mode } from "../ui.ts";
 
 /** A key that does something now. Clicking its hint presses it. */
 export interface Hint {
@@ -35,6 +35,7 @@ export interface Scene {
   place?: Place;
   pane?: TranscriptPane;
   dialog?: Dialog;
+  mode?: Mode;
   notice?: Notice;
   /** Acts as if the key had been pressed. */
   press(key: string): void;
