@@ -1,10 +1,12 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { calls, says } from "../model/index.ts";
 import { patiently, phone, useBrowser } from "../support/browser.ts";
+import { startServer } from "../support/server.ts";
 import { relay } from "./relay.ts";
 import { useScene } from "./scene.ts";
 
-const scene = useScene(useBrowser());
+const newVisitor = useBrowser();
+const scene = useScene(newVisitor);
 
 test("the key bar, swipes, the text size and the on-screen keyboard", async () => {
   const { open, puppet, visitor } = await scene(phone);
@@ -53,7 +55,7 @@ test("the key bar, swipes, the text size and the on-screen keyboard", async () =
   expect(await fontSize()).toBeGreaterThan(usual + 1);
 });
 
-test("a message is kept until the agent has it, files attach, and a question gets buttons", async () => {
+test("a message is kept until the agent has it", async () => {
   const { link, open, puppet, hears } = await scene(phone);
   using network = await relay(link);
   const tab = await open(network.link);
@@ -82,18 +84,29 @@ test("a message is kept until the agent has it, files attach, and a question get
   await field.fill(`${text}And next`);
   puppet.do({ up: { type: "receipt", id: taken.id } });
   await expect.poll(() => field.inputValue(), patiently).toBe("And next");
+});
 
+test("a whole task from a phone: attach, send, decline and approve", async () => {
+  const run = (command: string) => calls("bash", { command, reason: "to check" });
+  await using server = await startServer({ model: [run("echo '<b>' > no"), run("echo ok > yes"), says("All done.")] });
+  await using visitor = await newVisitor({ ...phone, deviceScaleFactor: 1 });
+  const tab = await visitor.open(server.link);
+  const { page } = tab;
+  await tab.waitFor("Scripted");
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), tab.button("Attach a file").tap()]);
-  await chooser.setFiles({ name: "photo.jpg", mimeType: "image/jpeg", buffer: Buffer.from("pixels") });
-  expect(readFileSync((await hears("attach")).path, "utf8")).toBe("pixels");
+  await chooser.setFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("words") });
+  await tab.shows("Attached notes.txt");
+  await page.getByLabel("Message").fill("Read this");
+  await tab.button("Send").tap();
 
-  for (const [id, choice] of ["Decline", "Approve"].entries()) {
-    const subject = `rm <b>${id}</b>`;
-    puppet.do({ up: { type: "approval", approval: { id: `q${id}`, question: "Run this command?", subject } } });
-    await tab.shows(subject);
-    await tab.button(choice).tap();
-    expect(await hears("answer")).toMatchObject({ approvalId: `q${id}`, approved: choice === "Approve" });
-  }
-  puppet.do({ up: { type: "approval" } });
-  await tab.button("Approve").waitFor({ state: "detached" });
+  const question = page.getByRole("region", { name: "Approval" });
+  await question.getByText("echo '<b>' > no").waitFor();
+  await tab.button("Decline").tap();
+  await question.getByText("echo ok > yes").waitFor();
+  await tab.button("Approve").tap();
+  await tab.waitFor("All done.");
+  await question.waitFor({ state: "detached" });
+  expect(JSON.stringify(server.box.model.requests[0]?.body)).toMatch(/Read this.*notes\.txt|notes\.txt.*Read this/);
+  expect(await server.box.readFile("yes")).toBe("ok\n");
+  await expect(server.box.readFile("no")).rejects.toThrow();
 });

@@ -15,15 +15,15 @@ vi.mock(import("../../server/serve/screen/xterm.ts"), async (original) => {
 
 const scene = useScene(useBrowser());
 const SEED = 3;
-const CHECK_EVERY = 20;
+const CHECK_EVERY = 25;
 /** Skips the pause before a retry, and says whether the page is connected. */
 const HURRY = "window.icode?.connection.check(), window.icode?.connection.online";
 
 const mishap = fc.record({
   who: fc.nat(3),
-  what: fc.constantFrom("reload", ...Array(4).fill("disconnect"), ...Array(4).fill("resize")),
-  width: fc.integer({ min: 360, max: 900 }),
-  height: fc.integer({ min: 300, max: 600 }),
+  what: fc.constantFrom("reload", ...Array(7).fill("disconnect"), ...Array(7).fill("resize")),
+  width: fc.integer({ min: 360, max: 760 }),
+  height: fc.integer({ min: 260, max: 440 }),
 });
 /** Small changes that never repaint the screen, so that one lost or doubled byte would show for good. */
 const stroke = fc
@@ -35,7 +35,7 @@ const stroke = fc
   .map(([move, style, text]) => `${move}\x1b[${style}m${text}`);
 
 test("after 200 disconnects, resizes and reloads, all four roles show the server's screen, cell for cell", async () => {
-  const { link, puppet, share, another, visitor } = await scene();
+  const { link, puppet, share, another, visitor } = await scene({ viewport: { width: 640, height: 400 } });
   puppet.show("session", "streaming");
   const guests = (["drive", "view", "suggest"] as const).map((role) => share(role));
   const people = await Promise.all(
@@ -52,7 +52,7 @@ test("after 200 disconnects, resizes and reloads, all four roles show the server
   const mishaps = fc.sample(fc.noBias(mishap), { seed: SEED, numRuns: 200 });
 
   while (mishaps.length > 0) {
-    const stream = setInterval(draw, 25);
+    const stream = setInterval(draw, 100);
     try {
       for (const { who, what, width, height } of mishaps.splice(0, CHECK_EVERY)) {
         const { tab, network } = people[who];

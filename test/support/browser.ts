@@ -6,7 +6,7 @@ import { launchChromium } from "./chromium.ts";
 
 declare const icode: { terminal?: Terminal };
 
-export const phone = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
+export const phone = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 /** For `expect.poll`: quick to notice, and patient with a busy machine. */
 export const patiently = { interval: 20, timeout: 30_000 };
 
