@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { flag, type Kind, oneOf, whole } from "./setting-kinds.ts";
+import { as, group, line, list, prose } from "./schema-parts.ts";
+import { flag, oneOf, whole } from "./setting-kinds.ts";
 import { searchProviders } from "./setting-table.ts";
 
 export const builtinKinds = [
@@ -15,22 +16,15 @@ export const builtinKinds = [
   "web_fetch",
 ] as const;
 
-/** Values are read as in the settings file. */
-function as<Value>({ parse, expected }: Kind<Value>): z.ZodType<Value> {
-  return z.unknown().transform((typed, context) => {
-    const value = parse(String(typed).trim());
-    if (value === undefined) context.issues.push({ code: "custom", input: typed, message: `must be ${expected}` });
-    return value ?? z.NEVER;
-  });
-}
-
-const line = z.string("must be text").trim();
-const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(item, "must be a list"));
-const group = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
-  z.strictObject(shape, "must hold lines of the form `key: value`");
-
 const level = as(oneOf("require", "auto", "skip"));
+const toolKey = (key: string): string => key.trim().toLowerCase().replaceAll("-", "_");
+const overrides = z
+  .record(z.string(), level)
+  .refine(
+    (levels) => new Set(Object.keys(levels).map(toolKey)).size === Object.keys(levels).length,
+    "names a tool twice. Remove one of them",
+  )
+  .transform((levels) => Object.fromEntries(Object.entries(levels).map(([key, each]) => [toolKey(key), each])));
 const preset = as(oneOf("read_only", "unrestricted"));
 const web = { mode: as(oneOf("on", "off")).optional(), timeout_seconds: as(whole(1, 86_400)).optional() };
 
@@ -55,9 +49,7 @@ export const agentSchema = group({
   display_name: line.optional(),
   description: line.default(""),
   sub_agent_only: as(flag).default(false),
-  instructions: list(z.string("must be text"))
-    .transform((lines) => lines.join("\n").trim())
-    .default(""),
+  instructions: prose.default(""),
   model: group({ profile_id: line.optional() }).prefault({}),
   tools: group({
     builtins: list(as(oneOf(...builtinKinds))).default([]),
@@ -73,10 +65,10 @@ export const agentSchema = group({
     }).optional(),
     web_fetch: group(web).optional(),
   }).prefault({}),
-  approval: group({ default: level.default("auto"), overrides: z.record(z.string(), level).default({}) }).prefault({}),
+  approval: group({ default: level.default("auto"), overrides: overrides.default({}) }).prefault({}),
   memory: group({ files: list(line).default([]), folders: list(line).default([]) }).prefault({}),
   compaction: group({
-    last_words_template: line.default(""),
+    last_words_template: prose.default(""),
     last_words_max_output_tokens: as(whole(100)).default(20_000),
   }).prefault({}),
   sub_agents: group({

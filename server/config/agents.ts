@@ -15,9 +15,11 @@ export interface LoadedAgents {
   warnings: Problem[];
 }
 
+export const agentsFolder = (env: Env): string => join(configHome(env), "agents");
+
 /** The built-in agents and the user's. A file takes the place of the built-in agent of its name. */
 export async function loadAgents(env: Env, previous?: LoadedAgents): Promise<LoadedAgents> {
-  const folder = join(configHome(env), "agents");
+  const folder = agentsFolder(env);
   const own: AgentProfile[] = [];
   const broken = new Map<string, string>();
   const warnings: Problem[] = [];

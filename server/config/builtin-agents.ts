@@ -20,7 +20,8 @@ const memory = { files: ["AGENTS.md"] };
 const explorer = { profile: "Explore", tool_name: "explore_agent" };
 const reading = ["filesystem.read", "search", "shell", "doc_converter"];
 
-export const builtinAgents: readonly AgentProfile[] = [
+/** As they would be written in a file. */
+export const builtinFiles: readonly ({ name: string } & Record<string, unknown>)[] = [
   {
     name: "Code",
     display_name: "Code Agent",
@@ -72,4 +73,6 @@ Replying
     tools: { builtins: [...reading, "filesystem.write", "sleep"] },
     instructions: `You carry out one task in a code base for another agent. Others may be working in it too, so keep to your task.\n\n${changing}\n\n${reporting} List the files that you changed, and how you checked them.`,
   },
-].map((fields) => agentSchema.parse(fields));
+];
+
+export const builtinAgents: readonly AgentProfile[] = builtinFiles.map((fields) => agentSchema.parse(fields));

@@ -34,24 +34,29 @@ function draftKeys(draft: ModelDraft): Record<string, unknown> {
   };
 }
 
-/** The profile that a draft would make, though it may name no model yet. Nothing is written. */
-export function previewDraft(env: Env, draft: ModelDraft): ModelProfile {
-  const [id, path] = ["new", pathOf(env, "new")];
-  const keys = toEntries({ name: id, ...draftKeys(draft), model_id: draft.modelId || id });
+/** The profile that a file with these keys would make. Nothing is written. Throws a `ConfigFault`. */
+export function previewKeys(env: Env, keys: Record<string, unknown>): ModelProfile {
   const overrideOf = (provider: ProviderId): Connection | undefined =>
     loadModelProfiles(env).lastGood.json?.find(({ builtIn }) => builtIn === provider);
-  return saving(path, () => buildProfile(keys, { id, path, env, overrideOf }));
+  return buildProfile(toEntries(keys), { id: "new", path: pathOf(env, "new"), env, overrideOf });
+}
+
+/** The same for a draft, which may name no model yet. */
+export function previewDraft(env: Env, draft: ModelDraft): ModelProfile {
+  const keys = { name: "new", ...draftKeys(draft), model_id: draft.modelId || "new" };
+  return saving(pathOf(env, "new"), () => previewKeys(env, keys));
+}
+
+/** A file's name for a profile. */
+export function stemOf(label: string): string {
+  const parts = label.toLowerCase().match(/[a-z\d]+(\.\d+)*/g);
+  return parts?.join("-").slice(0, 64) ?? "model";
 }
 
 /** Saves a new profile, under an id that no other has. */
 export function saveModelDraft(env: Env, draft: ModelDraft): ModelProfile {
   const label = draft.modelId.trim() || providers[draft.provider].defaultModel;
-  const stem =
-    label
-      .toLowerCase()
-      .match(/[a-z\d]+(\.\d+)*/g)
-      ?.join("-")
-      .slice(0, 64) ?? "model";
+  const stem = stemOf(label);
   const { profiles, skipped } = loadModelProfiles(env);
   const taken = [...profiles.flatMap(({ id, name }) => [id, name]), ...skipped.flatMap(({ names }) => names)];
   let [id, name] = [stem, label];

@@ -14,7 +14,8 @@ const numeric = (pattern: RegExp, max: number, error: string): z.ZodType<number>
   z
     .string(error)
     .refine((typed) => pattern.test(typed) && Number(typed) > 0 && Number(typed) <= max, error)
-    .transform(Number);
+    .transform(Number)
+    .meta({ shape: { type: "number" } });
 const tokens = numeric(/^\d+$/, Number.MAX_SAFE_INTEGER, "must be a whole number above 0, such as 128000");
 const seconds = numeric(/^[\d.]+$/, MAX_SECONDS, `must be a number of seconds above 0, up to ${MAX_SECONDS}`);
 const oneOf = <const Value extends string>(values: readonly Value[]): z.ZodType<Value> =>

@@ -1,36 +1,40 @@
+import type { Shape } from "./shape.ts";
+
 /** How a setting's value is read. `parse` gets text as typed, or a list, and gives undefined for a bad value. */
 export interface Kind<Value> {
   /** Completes "Set it to …". */
   expected: string;
+  shape: Shape;
   parse(value: unknown): Value | undefined;
 }
 
-function scalar<Value>(expected: string, parse: (text: string) => Value | undefined): Kind<Value> {
-  return { expected, parse: (value) => (typeof value === "string" ? parse(value) : undefined) };
+function scalar<Value>(shape: Shape, expected: string, parse: (text: string) => Value | undefined): Kind<Value> {
+  return { shape, expected, parse: (value) => (typeof value === "string" ? parse(value) : undefined) };
 }
 
-export const text: Kind<string> = scalar("one line of text", (typed) => typed);
+export const text: Kind<string> = scalar({ type: "text" }, "one line of text", (typed) => typed);
 
-export const flag: Kind<boolean> = scalar("true or false", (typed) =>
+export const flag: Kind<boolean> = scalar({ type: "flag" }, "true or false", (typed) =>
   /^(1|true|yes|on)$/i.test(typed) ? true : /^(0|false|no|off)$/i.test(typed) ? false : undefined,
 );
 
 export function whole(least = 0, most = Number.MAX_SAFE_INTEGER): Kind<number> {
   const range = most < Number.MAX_SAFE_INTEGER ? ` from ${least} to ${most}` : least ? `, ${least} or more` : "";
-  return scalar(`a whole number${range}`, (typed) => {
+  return scalar({ type: "number" }, `a whole number${range}`, (typed) => {
     const number = /^(\d+|\d{1,3}([,_]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) : Number.NaN;
     return number >= least && number <= most ? number : undefined;
   });
 }
 
 export function oneOf<const Choice extends string>(...choices: Choice[]): Kind<Choice> {
-  return scalar(`one of ${choices.join(", ")}`, (typed) =>
+  return scalar({ type: "choice", choices }, `one of ${choices.join(", ")}`, (typed) =>
     choices.find((choice) => choice.toLowerCase() === typed.toLowerCase()),
   );
 }
 
 /** Each is given back in its one spelling, so that origins can be compared exactly. */
 export const origins: Kind<string[]> = {
+  shape: { type: "list", item: text.shape },
   expected: "a list of origins, such as [https://example.com]",
   parse(value: unknown): string[] | undefined {
     const all = [value].flat().map((item) => URL.parse(String(item).trim()));

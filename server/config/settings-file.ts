@@ -1,28 +1,32 @@
-import { existsSync, realpathSync } from "node:fs";
-import { isMap, Scalar, YAMLMap } from "yaml";
-import { writeAtomically } from "../base/files.ts";
+import { isMap, Scalar } from "yaml";
 import type { Env } from "../base/home.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
-import { ConfigFault, locate, readConfigText } from "./config-file.ts";
+import { readIfThere, replaceFile } from "./config-edit.ts";
+import { ConfigFault, locate } from "./config-file.ts";
 import { type Setting, type SettingKey, type Settings, settingTable } from "./setting-table.ts";
 import { type Layer, settingsPath } from "./settings.ts";
-import { entriesOf, keyName, parseYaml, type YamlEntry, type YamlFile } from "./yaml-file.ts";
+import { editYaml } from "./yaml-edit.ts";
+import { entriesOf, parseYaml, type YamlEntry, type YamlFile } from "./yaml-file.ts";
 
 const VERSION = 1;
 const table = new Map<string, Setting<unknown>>(Object.entries(settingTable));
 const keysUnder = (group: string): string[] => [...table.keys()].filter((key) => key.startsWith(`${group}.`));
 
+/** `names` are the keys that lead to it in the file. */
+type Leaf = YamlEntry & { names: string[] };
+
 /** Every value by its dotted key, whether the file nests it or writes the dots out. */
-function* leaves(map: unknown, file: YamlFile, prefix = ""): Generator<[string, YamlEntry]> {
+function* leaves(map: unknown, file: YamlFile, above: string[] = []): Generator<[string, Leaf]> {
   for (const [name, entry] of entriesOf(map, file)) {
-    if (isMap(entry.node) && keysUnder(prefix + name).length) yield* leaves(entry.node, file, `${prefix}${name}.`);
-    else yield [prefix + name, entry];
+    const names = [...above, name];
+    if (isMap(entry.node) && keysUnder(names.join(".")).length) yield* leaves(entry.node, file, names);
+    else yield [names.join("."), { ...entry, names }];
   }
 }
 
-function leavesOf(file: YamlFile): Map<string, YamlEntry> {
+function leavesOf(file: YamlFile): Map<string, Leaf> {
   const { contents } = file.document;
-  const all = new Map<string, YamlEntry>();
+  const all = new Map<string, Leaf>();
   if (!contents || (contents instanceof Scalar && contents.value === null)) return all;
   for (const [key, entry] of leaves(contents, file)) {
     if (all.has(key)) throw new ConfigFault(`${key} is set twice. Remove one of them`, entry.line);
@@ -55,31 +59,25 @@ function advice(key: string): string {
   return near.length ? `Use one of: ${near.join(", ")}.` : "Check its spelling and indentation.";
 }
 
-/** Changes one line of the user's file. Comments and everything else stay, and a broken file is left alone. */
-export function saveSetting<Key extends SettingKey>(env: Env, key: Key, value: Settings[Key]): void {
+/** The text that the user's own file has for a setting, whatever overrides it. */
+export function ownSetting(env: Env, key: SettingKey): string | undefined {
+  const { value } = leavesOf(parseYaml(readIfThere(settingsPath(env)) ?? "")).get(key) ?? {};
+  return typeof value === "string" ? value : undefined;
+}
+
+/** Changes one line of the user's file, or with no value removes it. All else stays, and a broken file is left alone. */
+export function saveSetting<Key extends SettingKey>(env: Env, key: Key, value: Settings[Key] | undefined): void {
   const path = settingsPath(env);
   try {
-    const exists = existsSync(path);
-    const file = parseYaml(exists ? readConfigText(path) : `version: ${VERSION}\n`);
-    const present = leavesOf(file).get(key)?.node;
-    if (present instanceof Scalar) Object.assign(present, { value, source: undefined, type: undefined });
-    else {
-      const root = isMap(file.document.contents) ? file.document.contents : new YAMLMap();
-      Object.assign(file.document, { contents: root });
-      setNested(root, key.split("."), value);
-    }
-    writeAtomically(exists ? realpathSync(path) : path, file.document.toString({ lineWidth: 0 }), { mode: 0o600 });
+    const text = readIfThere(path);
+    const present = leavesOf(parseYaml(text ?? "")).get(key);
+    const nest = (leaf: unknown): unknown =>
+      (present?.names ?? key.split(".")).reduceRight((inner, name) => ({ [name]: inner }), leaf);
+    const changed = editYaml(text ?? `version: ${VERSION}\n`, nest(present && Symbol("unread")), nest(value));
+    replaceFile(path, text, changed);
   } catch (error) {
     if (error instanceof ConfigFault)
       throw new IcodeError("bad_setting", `${key} was not saved. ${locate(path, error)}`);
     throw fileError(`save ${key} in ${path}`, error);
   }
-}
-
-function setNested(map: YAMLMap, [name, ...rest]: string[], value: unknown): void {
-  const pair = map.items.find(({ key }) => keyName(key) === name);
-  const inner = rest.length ? (isMap(pair?.value) ? pair.value : new YAMLMap()) : undefined;
-  if (pair) pair.value = inner ?? value;
-  else map.set(name, inner ?? value);
-  if (inner) setNested(inner, rest, value);
 }

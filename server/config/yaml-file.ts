@@ -1,5 +1,6 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, type ParsedNode, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument } from "yaml";
 import { ConfigFault, readConfigText } from "./config-file.ts";
+import type { Shape } from "./shape.ts";
 
 export { ConfigFault };
 
@@ -23,13 +24,19 @@ export function keyName(key: unknown): string {
   return String(key).trim().toLowerCase().replaceAll("-", "_");
 }
 
-/** Throws a `ConfigFault`, which never quotes the text. */
-export function parseYaml(source: string): YamlFile {
+/** Throws a `ConfigFault`, which never quotes the text. With `failsafe` every scalar is text. */
+export function parseYaml(source: string, schema: "core" | "failsafe" = "core"): YamlFile {
   const text = source.replace(/\r\n?/g, "\n").replace(BARE_PLACEHOLDER, (_, key, value) => key + JSON.stringify(value));
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   // The parser's own check for repeated keys takes quadratic time.
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false, logLevel: "silent" });
+  const document = parseDocument(text, {
+    schema,
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: false,
+    logLevel: "silent",
+  });
   const [error] = document.errors;
   if (error) {
     const kind = error.code.toLowerCase().replaceAll("_", " ");
@@ -44,12 +51,16 @@ export function readYamlMap(path: string): Map<string, YamlEntry> {
   return entriesOf(file.document.contents, file);
 }
 
-/** The keys of one map within a file, in snake_case. */
-export function entriesOf(map: unknown, { document, lineAt }: YamlFile): Map<string, YamlEntry> {
+/** The keys of one map within a file, in snake_case unless `nameOf` says otherwise. */
+export function entriesOf(
+  map: unknown,
+  { document, lineAt }: YamlFile,
+  nameOf: (key: unknown) => string = keyName,
+): Map<string, YamlEntry> {
   if (!isMap<ParsedNode, ParsedNode | null>(map)) throw new ConfigFault("it must hold lines of the form `key: value`");
   const entries = new Map<string, YamlEntry>();
   for (const { key, value } of map.items) {
-    const name = keyName(key);
+    const name = nameOf(key);
     const line = lineAt(key?.range[0]);
     if (entries.has(name)) throw new ConfigFault(`${name} is set twice. Remove one of them`, line);
     try {
@@ -62,4 +73,29 @@ export function entriesOf(map: unknown, { document, lineAt }: YamlFile): Map<str
     }
   }
   return entries;
+}
+
+/**
+ * A file as plain data, with scalars as text and keys in snake_case, but for those of a map in `shape`. `lines` gets the
+ * line of each path in it.
+ */
+export function plainData(file: YamlFile, shape: Shape, lines: Map<string, number> = new Map()): unknown {
+  function plain(node: unknown, within: Shape | undefined, path: string): unknown {
+    if (!isNode(node)) return undefined;
+    if (within?.type === "json") return node.toJS(file.document);
+    if (isScalar(node)) return node.value === null ? undefined : (node.source ?? String(node.value));
+    if (isSeq(node)) {
+      const item = within?.type === "list" ? within.item : undefined;
+      return node.items.map((each, index) => plain(each, item, `${path}${index}.`));
+    }
+    if (!isMap(node))
+      throw new ConfigFault(`${path.slice(0, -1)} cannot be read. Write it without YAML aliases`, lines.get(path));
+    const fields = [...entriesOf(node, file, within?.type === "map" ? String : keyName)].map(([key, entry]) => {
+      lines.set(`${path}${key}.`, entry.line);
+      const inner = within?.type === "group" ? within.fields[key] : within?.type === "map" ? within.value : undefined;
+      return [key, plain(entry.node, inner, `${path}${key}.`)];
+    });
+    return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+  }
+  return plain(file.document.contents, shape, "") ?? {};
 }

@@ -1,26 +1,52 @@
 import { toProblem } from "../../base/problem.ts";
-import type { ListedModel, ModelDraft } from "../../config/model-draft.ts";
+import type { ListedModel } from "../../config/model-draft.ts";
+import { type ModelProfile, registerSecrets } from "../../config/model-profiles.ts";
 import type { Handlers, Host } from "../host.ts";
-import type { ModelSetupCommand } from "./protocol.ts";
+import type { Candidate, ModelSetupCommand } from "./protocol.ts";
 
 // Even a server that trickles gets no longer.
 const LISTING_TIMEOUT_MS = 30_000;
+// A local server may have to load the model first.
+const TEST_TIMEOUT_MS = 120_000;
 
-async function list(draft: ModelDraft, { options: { env, secrets } }: Host): Promise<ListedModel[]> {
-  secrets.add(draft.apiKey);
-  const [{ previewDraft }, { listModels }] = await Promise.all([
-    import("../../config/model-saving.ts"),
-    import("../../models/listing.ts"),
-  ]);
-  return listModels(previewDraft(env, draft), { env, secrets, signal: AbortSignal.timeout(LISTING_TIMEOUT_MS) });
+async function profileOf(candidate: Candidate, { options: { env, secrets } }: Host): Promise<ModelProfile> {
+  const { previewDraft, previewKeys } = await import("../../config/model-saving.ts");
+  const profile = "draft" in candidate ? previewDraft(env, candidate.draft) : previewKeys(env, candidate.keys);
+  registerSecrets([profile], env, secrets);
+  return profile;
 }
 
+async function list(candidate: Candidate, host: Host): Promise<ListedModel[]> {
+  const [profile, { listModels }] = await Promise.all([profileOf(candidate, host), import("../../models/listing.ts")]);
+  return listModels(profile, { ...host.options, signal: AbortSignal.timeout(LISTING_TIMEOUT_MS) });
+}
+
+async function greet(candidate: Candidate, host: Host): Promise<string> {
+  const [profile, { connectModel }] = await Promise.all([
+    profileOf(candidate, host),
+    import("../../models/connect.ts"),
+  ]);
+  const model = await connectModel(profile, host.options);
+  const { text } = await model.ask(
+    { system: "Reply in one word.", messages: [{ role: "user", text: "Hello" }], tools: [], sessionId: "test" },
+    { signal: AbortSignal.timeout(TEST_TIMEOUT_MS), onDelta: (): void => {} },
+  );
+  return host.options.secrets.mask(text);
+}
+
+// Neither is awaited, so that a silent server does not hold up other commands.
 export const modelSetupHandlers: Handlers<ModelSetupCommand> = {
-  // Not awaited, so that a silent server does not hold up other commands.
-  list_models({ requestId, draft }, host): void {
-    list(draft, host).then(
+  list_models({ requestId, ...candidate }, host): void {
+    list(candidate, host).then(
       (models) => host.emit({ type: "model_list", requestId, models }),
       (error) => host.emit({ type: "model_list", requestId, models: [], problem: toProblem(error) }),
+    );
+  },
+
+  test_model({ requestId, ...candidate }, host): void {
+    greet(candidate, host).then(
+      (text) => host.emit({ type: "model_tested", requestId, text }),
+      (error) => host.emit({ type: "model_tested", requestId, text: "", problem: toProblem(error) }),
     );
   },
 };

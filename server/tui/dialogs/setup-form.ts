@@ -1,4 +1,4 @@
-import type { ModelSetupCommand, ModelSetupEvent } from "../../agent/model-setup/protocol.ts";
+import type { ModelList, ModelSetupCommand } from "../../agent/model-setup/protocol.ts";
 import type { Env } from "../../base/home.ts";
 import type { ListedModel, ModelDraft } from "../../config/model-draft.ts";
 import { Draft } from "../input/draft.ts";
@@ -20,7 +20,7 @@ export class SetupForm {
   readonly names: FieldName[];
   readonly drafts = { baseUrl: new Draft(), apiKey: new Draft(), modelId: new Draft() };
   readonly #env: Env;
-  #listing: { requestId: number; asked: string; answer?: ModelSetupEvent } | undefined;
+  #listing: { requestId: number; asked: string; answer?: ModelList } | undefined;
 
   constructor(service: Service, env: Env) {
     this.service = service;
@@ -73,7 +73,7 @@ export class SetupForm {
     return { type: "list_models", requestId: lastRequestId, draft: this.draftOf({ modelId: "" }) };
   }
 
-  hear(answer: ModelSetupEvent): void {
+  hear(answer: ModelList): void {
     if (answer.requestId === this.#listing?.requestId) this.#listing.answer = answer;
   }
 
