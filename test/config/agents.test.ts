@@ -76,7 +76,7 @@ test("switching agent or model keeps the conversation, and a bound model holds",
   expect(box.model.requests[1]).toMatchObject({ api: "anthropic", userTexts: ["plan it", "do it"] });
   expect(box.model.requests[2].toolResults[0]).toContain('no tool named "write_file"');
 
-  app.type("/agent reviewer\r/model second\r");
+  app.type("/use-agent reviewer\r/model second\r");
   await app.screen.waitFor(/bound to the model Scripted.*Code Reviewer · Scripted/s);
   app.type("and now?\r");
   expect(await box.model.waitForRequest(4)).toMatchObject({

@@ -54,7 +54,7 @@ export function agentFeature(ui: Ui): Feature {
     react,
     commands: [
       {
-        names: ["agent"],
+        names: ["use-agent"],
         summary: commands.agent,
         usage: "<name>",
         choices: () => listed(offered.agents, ui.progress.session?.agent),

@@ -3,7 +3,9 @@ import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { words } from "../words.ts";
 import { agentFeature } from "./agents.ts";
 import { approvalFeature } from "./approval.ts";
+import { configurationFeature } from "./configuration.ts";
 import { contextFeature } from "./context.ts";
+import { readingFeature } from "./reading.ts";
 import { sessionsFeature } from "./sessions.ts";
 import { tasksFeature } from "./tasks.ts";
 
@@ -14,7 +16,7 @@ export interface Invocation {
 }
 
 /** A sign that, at the start of the input, stands for a command and lists its choices. */
-const SHORTHANDS: Record<string, string> = { "#": "agent", $: "model" };
+const SHORTHANDS: Record<string, string> = { "#": "use-agent", $: "model" };
 
 /** Every feature, and through them every command. */
 export class Registry {
@@ -22,7 +24,15 @@ export class Registry {
 
   constructor(ui: Ui) {
     const leaving: SlashCommand = { names: ["exit", "quit"], summary: words.commands.exit, run: () => ui.exit() };
-    const areas = [sessionsFeature, contextFeature, approvalFeature, tasksFeature, agentFeature];
+    const areas = [
+      sessionsFeature,
+      contextFeature,
+      approvalFeature,
+      tasksFeature,
+      agentFeature,
+      configurationFeature,
+      readingFeature,
+    ];
     this.features = [...areas.map((make) => make(ui)), { commands: [leaving] }];
   }
 
