@@ -29,7 +29,7 @@ export const askUser = defineTool({
 
 async function ask(
   questions: Question[],
-  { session, settings }: Workspace,
+  { session, settings, secrets }: Workspace,
   { callId, signal }: RunHooks,
 ): Promise<Outcome> {
   const seconds = settings["tools.ask_user.timeout_seconds"];
@@ -48,7 +48,10 @@ async function ask(
     const text = given === "timeout" ? `Nobody answered within ${seconds} s.` : "The user chose not to answer.";
     return { text: `${text} ${DECIDE}`, view: { kind: "summary", summary: given === "timeout" ? "no answer" : given } };
   }
-  const answers = questions.map(({ question }, index) => ({ question, answer: given[index]?.join("; ") ?? "" }));
+  const answers = questions.map(({ question }, index) => ({
+    question,
+    answer: secrets.mask(given[index]?.join("; ") ?? ""),
+  }));
   const lines = answers.map(({ question, answer }) => `${question}\n${answer ? `Answer: ${answer}` : "Not answered."}`);
   return { text: lines.join("\n\n"), view: { kind: "answers", answers } };
 }

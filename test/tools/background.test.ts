@@ -141,4 +141,9 @@ test("a resume ends what is on record, but no stranger with the same number, and
   expect([ours, stranger].map(isRunning)).toEqual([true, true]);
   await new GroupRecord(box.path("first")).endLeftovers();
   expect([ours, stranger].map(isRunning)).toEqual([false, true]);
+
+  await using shop = await workshop();
+  const { text } = await shop.call("bash", { command: "sleep 600 >/dev/null 2>&1 & echo $!" });
+  await new GroupRecord(shop.path("~/.icode/sessions/ours")).endLeftovers();
+  expect(isRunning(Number.parseInt(text, 10))).toBe(false);
 });

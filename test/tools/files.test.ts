@@ -105,7 +105,7 @@ describe("edit_file", () => {
   });
 
   test("names bare carriage returns as the reason for a miss", async () => {
-    await using shop = await workshop({ files: { a: "one\rtwo\r" } });
+    await using shop = await workshop({ files: { a: "one\rtwo\n" } });
     expect(await shop.call("edit_file", edit("one\ntwo", "x"))).toMatchObject(failed("bare CR"));
   });
 
@@ -233,13 +233,14 @@ describe("write_file", () => {
   });
 });
 
-test("UTF-16 reads as UTF-8 does, and an edit keeps it", async () => {
+test("UTF-16 and CR endings read as plain text does, and an edit keeps them", async () => {
   const little = (text: string) => Buffer.from(`\ufeff${text}\r\n😀 two\r\n`, "utf16le");
   const big = (text: string) => little(text).swap16();
-  await using shop = await workshop({ files: { little: little("café"), big: big("café") } });
-  for (const [path, encode] of Object.entries({ little, big })) {
+  const cr = (text: string) => Buffer.from(`${text}\r😀 two\r`);
+  await using shop = await workshop({ files: { little: little("café"), big: big("café"), cr: cr("café") } });
+  for (const [path, encode] of Object.entries({ little, big, cr })) {
     expect((await shop.call("read_file", { path })).text).toMatch(/\n1\|café\n2\|😀 two$/);
-    await shop.call("edit_file", { path, old_string: "café", new_string: "thé" });
+    await shop.call("edit_file", { path, old_string: "café\n", new_string: "thé\n" });
     expect(readFileSync(shop.path(path))).toEqual(encode("thé"));
   }
 });

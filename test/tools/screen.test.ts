@@ -117,3 +117,25 @@ test("Ctrl+B moves a command and skips a wait; the list shows output and stops i
   await using again = await ready({ box: app.box, args: ["-c"] });
   await again.screen.waitFor(/✓ Read the code +1 of 3 done\n +▸ Start the server/);
 });
+
+test("a rollback brings the earlier plan back, and stops only the commands of the turns that it discards", async () => {
+  const turn = (name: string) => [
+    calls("todo_write", { todos: [{ content: `Plan ${name}` }] }),
+    calls("bash", { command: "sleep 600 & echo $!" }),
+    says(`Turn ${name} is over.`),
+  ];
+  await using app = await ready({
+    env: { ICODE_DEFAULT_APPROVAL_MODE: "bypass" },
+    model: [...turn("one"), ...turn("two")],
+  });
+  for (const name of ["one", "two"]) {
+    app.type(`${name}\r`);
+    await app.screen.waitFor(new RegExp(`Turn ${name} is over.*○ Plan ${name}.*✓ Done`, "s"));
+  }
+  const pids = [2, 5].map((request) => Number.parseInt(app.model.requests[request].toolResults.at(-1), 10));
+  app.type("/rollback 1\r");
+  await app.screen.waitFor("This stops 1 background command");
+  app.type(`${keys.down}\r`);
+  await app.screen.waitFor(/○ Plan one.*1 background command:/s);
+  expect(pids.map(isRunning)).toEqual([true, false]);
+});

@@ -4,8 +4,9 @@ import { fileError, IcodeError } from "../../base/problem.ts";
 import { MASK } from "../../base/secrets.ts";
 import type { DiffView } from "../result.ts";
 import type { Outcome, Plan, Workspace } from "../tool.ts";
-import { asUtf8, BOM, toText, withoutBom } from "./bytes.ts";
+import { BOM, toText, withoutBom } from "./bytes.ts";
 import { diffView } from "./diff.ts";
+import { type Plain, plainForm } from "./forms.ts";
 import { inspectFile, refuseBinary, stampOf } from "./inspect.ts";
 import { save } from "./save.ts";
 import { locate, shortPath } from "./target.ts";
@@ -81,7 +82,7 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
   };
 }
 
-function readForChange(path: string, name: string, { size, mode }: Stats): ReturnType<typeof asUtf8> {
+function readForChange(path: string, name: string, { size, mode }: Stats): Plain {
   if (size > MAX_FILE_MIB * 1024 * 1024) {
     throw new IcodeError("too_large", `${name} is over the ${MAX_FILE_MIB} MiB limit for edits. Use a command on it.`);
   }
@@ -91,7 +92,7 @@ function readForChange(path: string, name: string, { size, mode }: Stats): Retur
   }
   try {
     accessSync(path, constants.W_OK);
-    const file = asUtf8(readFileSync(path));
+    const file = plainForm(readFileSync(path));
     refuseBinary(file.bytes, name);
     return file;
   } catch (error) {

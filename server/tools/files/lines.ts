@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { TextDecoder } from "node:util";
-import { utf16Of } from "./bytes.ts";
+import { breaksAtCr, utf16Of } from "./forms.ts";
 import { refuseBinary } from "./inspect.ts";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -27,6 +27,7 @@ export async function scanLines(
   let number = 1;
   let wanted = true;
   let unfinished = false;
+  let lineEnd = 0x0a;
   let decoder: TextDecoder | undefined;
   const endLine = (): void => {
     if (wanted && number >= first) {
@@ -49,9 +50,12 @@ export async function scanLines(
       const wide = chunks === 1 && utf16Of(read);
       if (wide) decoder = new TextDecoder(wide);
       const bytes = decoder ? Buffer.from(decoder.decode(read, { stream: true })) : read;
-      if (chunks === 1) refuseBinary(bytes, file.name);
+      if (chunks === 1) {
+        refuseBinary(bytes, file.name);
+        if (breaksAtCr(bytes)) lineEnd = 0x0d;
+      }
       for (let start = 0; start < bytes.length; ) {
-        const newline = bytes.indexOf(0x0a, start);
+        const newline = bytes.indexOf(lineEnd, start);
         unfinished = newline < 0;
         const end = unfinished ? bytes.length : newline;
         if (wanted && number >= first) lineBytes += bytes.copy(line, lineBytes, start, end);

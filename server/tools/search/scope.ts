@@ -46,9 +46,10 @@ export function planSearch(
   const selection = ["--no-config", "--no-require-git", "--no-messages", "--null"];
   if (!negated && /(^|[/{,])\./.test(glob)) selection.push("--hidden", "--glob=!.git");
   if (!settings["tools.search.respect_gitignore"]) selection.push("--no-ignore-vcs");
-  // Spares ripgrep the files that could never be admitted.
-  const extension = negated ? undefined : /\*\.\w+$/.exec(glob)?.[0];
-  if (extension) selection.push(`--type-add=wanted:${extension}`, "--type=wanted");
+  // Spares ripgrep the files that could never be admitted, by as much of the name as both match in the same way.
+  const name = /(?:^|\/)((?:[\w.-]|\*(?!\*)|\{[\w.-]+(?:,[\w.-]+)+\})+)$/.exec(glob)?.[1] ?? /\*\.\w+$/.exec(glob)?.[0];
+  if (name && !negated) selection.push(`--type-add=wanted:${name}`, "--type=wanted");
+
   // Matching would add as much time as ripgrep itself takes, and for the commonest patterns it has done the work.
   const admitsAll = !negated && /^\*\*(\/\*(\.\w+)?|\/\*\*)?$/.test(whole);
 

@@ -73,6 +73,6 @@ export function exitCodeOf(child: ChildProcess): Promise<number> {
   return new Promise((resolve) => {
     report.once("data", (code: Buffer) => resolve(Number(code.toString())));
     // Killed before it could report.
-    report.once("end", () => resolve(exited));
+    report.once("close", () => resolve(exited));
   });
 }
