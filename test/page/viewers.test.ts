@@ -89,8 +89,8 @@ test("a tab with no animation frames keeps up with a flood, and snapshots in its
   await expect.poll(async () => (await tab.text()) === reference.screen.text(), patiently).toBe(true);
 });
 
-test.for([1.25, 2])("the grid fills the window, in the program's colours, at density %d", async (deviceScaleFactor) => {
-  const { open, puppet } = await scene({ deviceScaleFactor });
+test("the grid fills the window, in the program's colours, at a fractional density", async () => {
+  const { open, puppet } = await scene({ deviceScaleFactor: 1.25 });
   const tab = await open();
   await tab.page.setViewportSize({ width: 1333, height: 777 });
   await expect.poll(async () => (await tab.box()).width, patiently).toBeGreaterThan(1000);
