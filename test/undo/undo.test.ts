@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { targetsOf } from "../../server/agent/undo/targets.ts";
@@ -33,6 +33,7 @@ test("a rollback restores what tools and commands did, whatever the user's git i
     "~/ignore": "*.txt\n",
   });
   chmodSync(box.path("key"), 0o600);
+  chmodSync(box.path("dir"), 0o700);
   const start = treeOf(box.project);
   const core = await open(box);
   await core.turn(
@@ -43,6 +44,7 @@ test("a rollback restores what tools and commands did, whatever the user's git i
   const changed = treeOf(box.project);
   expect(await core.undo(last)).toMatchObject({ type: "undone", turns: 1, restored: 9, left: 0 });
   expect(treeOf(box.project)).toEqual(start);
+  expect(statSync(box.path("dir")).mode & 0o777).toBe(0o700);
   expect([existsSync(box.path("new")), existsSync(box.path("~/ran"))]).toEqual([false, false]);
   expect(core.events.findLast(({ type }) => type === "returned").text).toBe("prompt 1");
 

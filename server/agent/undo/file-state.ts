@@ -3,6 +3,9 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, type S
 import { dirname } from "node:path";
 import * as z from "zod";
 import { errorCode } from "../../base/problem.ts";
+import { attempt } from "../../tools/files/target.ts";
+
+const USUAL_FOLDER_MODE = 0o755;
 
 export const fileStateSchema = z.union([
   /** Nothing is there, or a folder is. */
@@ -47,6 +50,16 @@ export function* foldersAbove(path: string): Generator<string> {
 /** The topmost folder that would have to be made for a file. */
 export function missingFolder(path: string): string | undefined {
   return [...foldersAbove(path)].findLast((folder) => !existsSync(folder));
+}
+
+/** The modes of those folders that have an unusual one. Undefined if none has. */
+export function unusualModes(
+  folders: Iterable<string>,
+  modeOf = (folder: string): number | undefined => attempt(() => lstatSync(folder).mode & 0o7777),
+): Record<string, number> | undefined {
+  const modes = [...folders].map((folder) => [folder, modeOf(folder) ?? USUAL_FOLDER_MODE] as const);
+  const unusual = modes.filter(([, mode]) => mode !== USUAL_FOLDER_MODE);
+  return unusual.length ? Object.fromEntries(unusual) : undefined;
 }
 
 /** One look at the disk. It never follows a link, in a path's folders either. */

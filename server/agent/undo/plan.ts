@@ -10,7 +10,7 @@ import { type Change, mergeChanges, type Records } from "./records.ts";
 import type { Tracked } from "./route.ts";
 
 /** One file that is not as it was. */
-export interface Step extends Pick<ChangedFile, "path" | "doubt" | "obstacle"> {
+export interface Step extends Pick<ChangedFile, "path" | "doubt" | "obstacle">, Pick<Change, "folderModes"> {
   now: FileState;
   wanted: FileState;
   /** The topmost folder to remove with it, if nothing else is there. */
@@ -27,7 +27,7 @@ export async function planUndo(recorder: Recorder, tracked: Tracked[], signal?: 
   const { changes, gaps } = gather(recorder.records, tracked);
   const disk = recorder.disk();
   const steps = new Map<string, Step>();
-  const consider = ({ path, before: wanted, after, doubt, madeFolder }: Change): void => {
+  const consider = ({ path, before: wanted, after, doubt, madeFolder, folderModes }: Change): void => {
     // We left it as we found it, so whatever has happened to it is not ours to undo.
     if (!doubt && sameState(wanted, after)) return;
     const now = disk.read(path).state;
@@ -38,6 +38,7 @@ export async function planUndo(recorder: Recorder, tracked: Tracked[], signal?: 
       now,
       wanted,
       madeFolder,
+      folderModes,
       obstacle,
       doubt: doubt ?? (sameState(now, after) ? undefined : "since"),
     });

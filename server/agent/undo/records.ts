@@ -16,6 +16,8 @@ const changeSchema = z.object({
   doubt: z.enum(["during", "between", "cut"]).optional(),
   /** The topmost folder that was made for it. */
   madeFolder: z.string().optional(),
+  /** Of the folders above it, should they have to be made again. */
+  folderModes: z.record(z.string(), z.number()).optional(),
 });
 export type Change = z.infer<typeof changeSchema>;
 
@@ -124,6 +126,7 @@ export function mergeChanges(changes: Change[]): Change[] {
       sofar.doubt ??= sameState(sofar.after, change.before) ? change.doubt : "between";
       sofar.after = change.after;
       sofar.madeFolder ??= change.madeFolder;
+      sofar.folderModes ??= change.folderModes;
     }
   }
   return [...merged.values()];

@@ -15,7 +15,7 @@ import { dirname, join } from "node:path";
 import { paced } from "../../base/paced.ts";
 import { fileError, IcodeError } from "../../base/problem.ts";
 import { attempt, isWithin, realPath, shortPath } from "../../tools/files/target.ts";
-import { type Content, foldersAbove, hasContent, sameState } from "./file-state.ts";
+import { type Content, foldersAbove, hasContent, missingFolder, sameState } from "./file-state.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Change } from "./records.ts";
 
@@ -42,7 +42,7 @@ export async function restore(
       const now = recorder.disk().read(path).state;
       if (!sameState(now, after)) {
         if (!sameState(now, before)) throw new IcodeError("changed", `${name} has changed meanwhile.`);
-        if (hasContent(after)) put(path, after, records.copies.read(after.hash), name);
+        if (hasContent(after)) put(change, after, records.copies.read(after.hash), name);
         else unlinkSync(path);
       }
       made.push(change);
@@ -82,11 +82,16 @@ export function foldersUpTo(path: string, top: string | undefined): string[] {
 }
 
 /** Always by renaming, so that a kill finds the file whole, and another name for the old file keeps its content. */
-function put(path: string, { kind, mode }: Content, bytes: Buffer | undefined, name: string): void {
+function put({ path, folderModes }: Change, { kind, mode }: Content, bytes: Buffer | undefined, name: string): void {
   const folder = dirname(path);
   if (!bytes) throw new IcodeError("missing_copy", `The saved copy of ${name} is missing.`);
   if (realPath(folder) !== folder) throw new IcodeError("in_the_way", `A folder of ${name} has become a link.`);
-  mkdirSync(folder, { recursive: true });
+  for (const each of foldersUpTo(path, missingFolder(path)).reverse()) {
+    const wanted = folderModes?.[each];
+    // A private folder must not come back open to all, and we must be able to fill it.
+    mkdirSync(each, wanted && wanted | 0o700);
+    if (wanted) attempt(() => chmodSync(each, wanted | 0o700));
+  }
   const old = lstatSync(path, { throwIfNoEntry: false });
   if (old?.isDirectory()) removeEmptyFolders(path);
   const temporary = join(folder, `.icode-${process.pid}-restore.tmp`);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { paced } from "../../base/paced.ts";
 import { fileError } from "../../base/problem.ts";
 import type { Session } from "../session.ts";
-import { missingFolder } from "./file-state.ts";
+import { missingFolder, unusualModes } from "./file-state.ts";
 import { type Plan, planUndo, type Step } from "./plan.ts";
 import type { UndoCommand } from "./protocol.ts";
 import type { Recorder } from "./recorder.ts";
@@ -81,11 +81,12 @@ async function announce(
   signal: AbortSignal,
 ): Promise<{ record?: string; changes: Change[] }> {
   const { records, scope } = recorder;
-  const changes = steps.map(({ path, now, wanted }) => ({
+  const changes = steps.map(({ path, now, wanted, madeFolder, folderModes }) => ({
     path,
     before: now,
     after: wanted,
     madeFolder: missingFolder(path),
+    folderModes: folderModes ?? unusualModes(foldersUpTo(path, madeFolder)),
   }));
   if (!changes.length) return { changes };
   try {

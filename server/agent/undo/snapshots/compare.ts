@@ -18,9 +18,10 @@ const CLOCK_LAG_MS = 10;
  */
 export async function changesIn(
   { found, sinceMs }: Survey,
-  { place }: Snapshot,
+  snapshot: Snapshot,
   known: Map<string, FileState>,
 ): Promise<Change[]> {
+  const { place } = snapshot;
   const disk = new Disk(place.maxFileBytes);
   const isOld = (timeMs: number): boolean => timeMs > 0 && timeMs < sinceMs - CLOCK_LAG_MS;
   const befores = [...found.map(({ before }) => before), ...known.values()];
@@ -37,7 +38,8 @@ export async function changesIn(
     const before = known.get(path) ?? indexed;
     const after = state ?? disk.read(path).state;
     if (sameState(before, after)) return;
-    if (before.kind !== "absent") return void changes.push({ path, before, after });
+    const folderModes = after.kind === "absent" ? snapshot.folderModesAbove(path) : undefined;
+    if (before.kind !== "absent") return void changes.push({ path, before, after, folderModes });
     const wasMoved = hasContent(after) && contents.has(after.hash);
     if (wasMoved || !(isOld(bornMs) || isOld(changedMs))) {
       changes.push({ path, before, after, madeFolder: [...foldersAbove(path)].findLast(isNewFolder) });

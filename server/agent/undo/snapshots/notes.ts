@@ -23,7 +23,7 @@ export class Notes {
   storedFiles = 0;
   storedBytes = 0;
   firstBytes = 0;
-  /** Git knows only 644 and 755. */
+  /** Git knows only 644 and 755, and no mode of a folder. Those are listed with a `/` after them. */
   modes: Map<string, number> = new Map();
   /** Stamps of the files that had only just changed. Git compares whole seconds, and would miss a second change. */
   fresh: Map<string, string> = new Map();

@@ -1,10 +1,19 @@
-import { accessSync, constants, existsSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { MiB } from "../../../../shared/limits.ts";
 import type { Env } from "../../../base/home.ts";
 import { paced } from "../../../base/paced.ts";
 import { attempt, isWithin } from "../../../tools/files/target.ts";
-import { absent, Disk, type FileState, foldersAbove, fullStamp, large, unreadable } from "../file-state.ts";
+import {
+  absent,
+  Disk,
+  type FileState,
+  foldersAbove,
+  fullStamp,
+  large,
+  unreadable,
+  unusualModes,
+} from "../file-state.ts";
 import { Git, tooManyFiles } from "./git.ts";
 import { Notes } from "./notes.ts";
 import { type Slot, wipeSlot } from "./slots.ts";
@@ -159,6 +168,7 @@ export class Snapshot {
     const settled = [...notes.fresh].filter(([, stamp]) => Number(stamp.split(":").at(-1)) < startedMs - FRESH_MS);
     for (const [name] of settled) notes.fresh.delete(name);
     const room = sinceMs ? notes.firstBytes + 2 * MAX_GROWTH_BYTES : MAX_FIRST_BYTES;
+    const folders = new Set<string>();
     const note = ({ path, before, state, stamp, size, mode, changedMs }: Found): void => {
       const name = path.slice(join(this.#root, "/").length);
       const left = state ?? (notes.storedBytes + size > room ? large : undefined);
@@ -166,6 +176,12 @@ export class Snapshot {
       if (left?.kind === "unknown") notes.uncopied.set(name, [stamp, left.why === "large" ? "large" : "unreadable"]);
       if (left) return void (before.kind !== "absent" && removed.push(name));
       added.push(name);
+      for (const folder of foldersAbove(path)) {
+        if (folders.has(folder) || !isWithin(this.#root, folder)) break;
+        folders.add(folder);
+        notes.forget(this.#folderName(folder));
+        notes.noteMode(this.#folderName(folder), attempt(() => lstatSync(folder).mode) ?? 0o755);
+      }
       notes.storedBytes += size;
       notes.storedFiles++;
       if ((mode & constants.S_IFMT) === constants.S_IFREG) notes.noteMode(name, mode);
@@ -186,6 +202,15 @@ export class Snapshot {
       await this.git.run(args, { input: added.slice(at, at + BATCH_FILES), gently: !sinceMs });
     }
     [this.#takenMs, this.#isOwn] = [startedMs, true];
+  }
+
+  /** As they were when a file in them last changed. */
+  folderModesAbove(path: string): Record<string, number> | undefined {
+    return unusualModes(foldersAbove(path), (folder) => this.#notes.modes.get(this.#folderName(folder)));
+  }
+
+  #folderName(folder: string): string {
+    return `${relative(this.#root, folder)}/`;
   }
 
   /** The files that the index lacks, ignored ones aside. */
