@@ -1,13 +1,25 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import type { AgentEvent } from "../../server/agent/protocol.ts";
 import { renderDiff } from "../../server/tui/transcript/diff.ts";
-import { call, diffOf, loadRenderers, Pane, plain, prompt, reply, result, started, theme, turnEnd } from "./pane.ts";
+import {
+  call,
+  diffOf,
+  loadRenderers,
+  Pane,
+  plain,
+  prompt,
+  reply,
+  result,
+  shown,
+  started,
+  theme,
+  turnEnd,
+} from "./pane.ts";
 
 beforeAll(loadRenderers);
 
 const numbered = (count: number, word = "line") =>
   Array.from({ length: count }, (_, n) => `${word} ${n + 1}`).join("\n");
-const shown = (markdown: string, width = 60) => new Pane([reply(markdown)], width).text().replace(/^ {2}/gm, "");
 const diff = diffOf([
   { oldStart: 9, newStart: 9, lines: [" if (a) {", "-\tone();", "+\tanother(withAnArgument, andOneMore);", " }"] },
 ]);
@@ -17,7 +29,7 @@ describe("Markdown", () => {
     ["lists nest", "1. a\n  - b\n  - c\n2. d", "1. a\n   ◦ b\n   ◦ c\n2. d"],
     ["items at one indentation are siblings", "  - a\n  - b\n      - c\n      - d", "• a\n• b\n  ◦ c\n  ◦ d"],
     ["tasks", "- [x] a\n- [ ] b", "✓ a\n○ b"],
-    ["a quote holds blocks", "> # a\n>\n> - b\n\nc", "▎ a\n▎\n▎ ◦ b\n\nc"],
+    ["a quote holds blocks", "> # a\n>\n> - b\n\nc", "▎ a\n▎\n▎ • b\n\nc"],
     ["a table is aligned", "a | b\n--|--:\n漢字 | 1\n`x\\|y` | 200", "a        b\n────   ───\n漢字     1\nx|y    200"],
     ["a link shows its target", "[a](https://b.test) https://c.test", "a (https://b.test) https://c.test"],
     [

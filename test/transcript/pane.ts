@@ -3,7 +3,9 @@ import type { AgentEvent } from "../../server/agent/protocol.ts";
 import type { Reply } from "../../server/models/conversation.ts";
 import type { Entry, NewEntry } from "../../server/sessions/entries.ts";
 import type { CallLabel, DiffView, ToolResult } from "../../server/tools/result.ts";
+import { loadWidths } from "../../server/tui/screen/width.ts";
 import { createTheme } from "../../server/tui/themes.ts";
+import type { RowAction } from "../../server/tui/transcript/row.ts";
 import { createTranscript } from "../../server/tui/transcript/transcript.ts";
 
 export const theme = createTheme("icode");
@@ -41,7 +43,12 @@ export const plain = (line: string) => stripVTControlCharacters(line.replace(/\x
 /** The pane alone, for what a terminal would make too slow to try by the thousand. */
 export class Pane {
   copied: string[] = [];
-  pane = createTranscript(theme, { redraw: () => {}, copy: (text) => this.copied.push(text) });
+  actions: RowAction[] = [];
+  pane = createTranscript(theme, {
+    redraw: () => {},
+    copy: (text) => this.copied.push(text),
+    act: (action) => this.actions.push(action),
+  });
   width: number;
   height: number;
 
@@ -65,8 +72,9 @@ export class Pane {
     return this.pane.render(this.width, this.height, "*");
   }
 
+  /** Without the copy buttons. */
   lines() {
-    return this.styled().map(plain);
+    return this.styled().map((line) => plain(line).replace(/ +(copy|❐)$/, ""));
   }
 
   text() {
@@ -93,11 +101,17 @@ export class Pane {
   }
 }
 
-/** Resolves once Markdown and the TypeScript grammar, which load on first use, are there. */
+/** A reply as it is drawn, without the margin. */
+export const shown = (markdown: string, width = 60) =>
+  new Pane([reply(markdown)], width, 60).text().replace(/^ {2}/gm, "");
+
+/** Resolves once Markdown, formulas, diagrams and the TypeScript grammar, which load on first use, are there. */
 export async function loadRenderers() {
-  const entries = [reply("```ts\nconst a = 1;\n```")];
+  await loadWidths();
+  const entries = [reply("```ts\nconst a = 1;\n```\n$x^2$\n```mermaid\ngraph LR\nA-->B\n```")];
+  const signs = [theme.fg.accent("const"), "x²", "▶"];
   await new Promise<void>((done) => {
-    const redraw = () => pane.render(40, 5, "*").join("").includes(theme.fg.accent("const")) && done();
+    const redraw = () => signs.every((sign) => pane.render(40, 15, "*").join("").includes(sign)) && done();
     const pane = createTranscript(theme, { redraw, copy: () => {} });
     pane.apply({ type: "opened", entries } as unknown as AgentEvent);
     redraw();

@@ -10,6 +10,30 @@ const options = { seed: 7, numRuns: 200 };
 const fragments = [
   ...["\n", "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "word ", "a-very-long-word-that-has-no-break-in-it-at-all"],
   ...["\n# ", "\n- ", "\n  - ", "\n10. ", "\n> ", "> ", "- [x] ", "\n---\n", "\n```ts\n", "\n```\n", "~~~", "/*", '"'],
+  ...[
+    "$",
+    "$x^2$",
+    "\n$$",
+    "$$\n",
+    "\\(",
+    "\\)",
+    "\n\\[",
+    "\\]",
+    "\\frac{a}{",
+    "}",
+    "\n```math\n",
+    "\n===\n",
+    "\n    ",
+  ],
+  ...[
+    "\n$$\\frac{\x1b[2J漢}{\t}$$\n",
+    "\n[r]: https://r.test\n",
+    "[r]",
+    "\n> [!TIP]\n",
+    "\n```mermaid\ngraph LR\nA[",
+    "]-->B\n```\n",
+  ],
+  ...["\n```mermaid\ngraph LR\nA[👩‍👩‍👧 #27;&#27;\u202e]-->|❤️|B[漢字]\n```\n"],
   ...["*", "**", "_", "~~", "`", "\\", "[", "](", ")", "<b>", "<br>", "|", "\n| a | b |\n|:-:|--:|\n", "\n| c | d |"],
   ...[
     "https://example.com/",
@@ -117,7 +141,7 @@ test("rows that are done do not change as more text arrives", () => {
     "1. One *thing* to do\n   - nested [a link](https://example.com)\n\n   ```ts\n   /* a comment\n   that goes on */\n   const a = `x`;\n   ```\n2. Two",
     "> A quote\n> that goes on\n\n---\n\nThe end.",
   ].join("\n\n");
-  const final = new Pane([reply(source)], 36, 60).styled();
+  const final = new Pane([], 36, 60).stream(source).styled();
   const live = new Pane([], 36, 60);
   for (const character of source) {
     const rows = live.stream(character).styled();

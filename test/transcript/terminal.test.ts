@@ -1,7 +1,8 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { calls, replies, type Step, says } from "../model/index.ts";
-import { type App, keys, launch } from "../support/terminal.ts";
+import { keys, launch } from "../support/terminal.ts";
 import { click, holds } from "../tui/helpers.ts";
+import { copied, copies } from "./clipboard.ts";
 import { theme } from "./pane.ts";
 
 /** A reply that stops after `first` until it is released. */
@@ -12,11 +13,6 @@ function paused(first: string, rest: string) {
     reply.text(rest);
   };
   return { step, release: gate.release };
-}
-
-function clipboard(app: App) {
-  const copied = [...app.output.matchAll(/\x1b\]52;c;([\w+/=]*)/g)].at(-1)?.[1];
-  return Buffer.from(copied ?? "", "base64").toString();
 }
 
 const items = (from: number, to: number) =>
@@ -91,8 +87,7 @@ test("dragging over wrapped code shows the selection and copies the source", asy
   await using app = await launch({ cols: 40, model: [says(`\`\`\`go\n${code}\n\`\`\``)] });
   app.type("go\r");
   await app.screen.waitFor("Done in");
-  app.drag(app.screen.find("func"), { x: 35, y: app.screen.find("// end").y });
-  await vi.waitFor(() => expect(clipboard(app)).toBe(code), 20_000);
+  await copies(app, () => app.drag(app.screen.find("func"), { x: 35, y: app.screen.find("// end").y }), code);
   await app.screen.waitFor(() => app.screen.cell(app.screen.find("Println")).bg === theme.palette.selection);
 });
 
@@ -101,5 +96,5 @@ test("escape sequences in a reply are shown, not obeyed", async () => {
   app.type("go\r");
   expect(await app.screen.waitFor("Done in")).toContain("a�]0;taken� �]52;c;aGk=� b");
   expect(app.screen.title).not.toContain("taken");
-  expect(clipboard(app)).toBe("");
+  expect(copied(app)).toEqual([]);
 });

@@ -4,15 +4,34 @@ import type { RowAction } from "../transcript/row.ts";
 import type { Feature, Ui } from "../ui.ts";
 import { reading } from "../words/reading.ts";
 
+const MOST_DIAGRAM_REPLIES = 20;
+
 /** Does what a button in the conversation asks for. */
 export function actOn(ui: Ui, action: RowAction): void {
   if (action.kind === "copy") copyText(ui, action.text);
+  else ui.open(async (host) => new (await import("../reading/diagram.ts")).DiagramDialog([action.source], host));
+}
+
+function openDiagrams(ui: Ui, messages: Messages): void {
+  const replies: string[] = [];
+  messages.read(
+    ({ speaker, text }) =>
+      speaker !== "agent" || !/mermaid/i.test(text) || replies.unshift(text) < MOST_DIAGRAM_REPLIES,
+    () =>
+      ui.open(async (host) => {
+        const { DiagramDialog, diagramsIn } = await import("../reading/diagram.ts");
+        return new DiagramDialog(diagramsIn(replies), host);
+      }),
+  );
 }
 
 /** Copying messages, diagrams in full, and the manual. */
 export function readingFeature(ui: Ui): Feature {
   const messages = new Messages(ui);
+  const openHelp = (): void => void ui.open(async (host) => (await import("../help/dialog.ts")).openHelp(host));
   return {
+    keys: { f8: openHelp },
+    hints: () => (ui.progress.busy ? [] : [{ key: "f8", label: reading.help.hint }]),
     react: (event) => messages.react(event),
     commands: [
       {
@@ -22,6 +41,20 @@ export function readingFeature(ui: Ui): Feature {
           return reading.copy.summary;
         },
         run: (rest) => copyMessages(ui, messages, rest),
+      },
+      {
+        names: ["diagram"],
+        get summary(): string {
+          return reading.diagram.summary;
+        },
+        run: () => openDiagrams(ui, messages),
+      },
+      {
+        names: ["help"],
+        get summary(): string {
+          return reading.help.summary;
+        },
+        run: openHelp,
       },
     ],
   };

@@ -1,3 +1,5 @@
+import { printableLine } from "../../base/printable.ts";
+
 // Latin, punctuation, arrows, box drawing and our own marks: one cell in every terminal.
 const NARROW =
   "\\x20-\\x7e\\xa0-\\xac\\xae-\\u02ff\\u2010-\\u2027\\u2190-\\u21ff\\u2500-\\u25fc\\u2713\\u2717\\u276f\\u2800-\\u28ff\\ufffd";
@@ -38,15 +40,70 @@ export function widthOf(text: string): number {
   return wide.test(text) ? 2 : measure(text);
 }
 
-/** Plain text cut to `width` cells, with an ellipsis on the side that was cut. */
-export function clip(text: string, width: number, side: "start" | "end" = "end"): string {
-  if (widthOf(text) <= width) return text;
-  if (width < 1) return "";
-  const parts = side === "end" ? clusters(text) : clusters(text).reverse();
-  let used = 1;
-  const kept = parts.filter((cluster) => {
-    used += widthOf(cluster);
-    return used <= width;
-  });
-  return side === "end" ? `${kept.join("")}…` : `…${kept.reverse().join("")}`;
+const TAB_CELLS = 4;
+/** Longer than any real cluster. It keeps a pile of combining marks from costing more than its length. */
+const LONGEST_CLUSTER = 64;
+
+/** Common characters that never join a neighbour of their own kind. The segmenter is far slower. */
+const APART =
+  /^[ -~\u0370-\u0482\u2010-\u2027\u2190-\u2bff\u3000-\u3029\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uff01-\uff60]+$/;
+
+/** Latin letters, dashes and quotes: one cell each, and never the tail of a cluster. */
+function isNarrow(code: number): boolean {
+  return (code < 0x300 && code !== 0xad) || (code >= 0x2010 && code <= 0x2027);
+}
+
+/** How far whole characters reach from `start` within `room` cells and about `reach` units, and the cells they take. */
+export function fit(
+  text: string,
+  start: number,
+  room: number,
+  reach: number = text.length,
+): { end: number; cells: number } {
+  let end = start;
+  let cells = 0;
+  while (end < text.length && end - start < reach) {
+    const code = text.charCodeAt(end);
+    let length = 1;
+    let width = 1;
+    if (code === 9) width = tabCells(cells);
+    else if (!isNarrow(code) || (end + 1 < text.length && !isNarrow(text.charCodeAt(end + 1)))) {
+      const cluster = clusterAt(text, end);
+      length = cluster.length;
+      width = widthOf(cluster);
+    }
+    if (cells + width > room) break;
+    cells += width;
+    end += length;
+  }
+  return { end, cells };
+}
+
+export function clusterAt(text: string, index: number): string {
+  if (APART.test(text.slice(index, index + 2))) return text.charAt(index);
+  const ahead = text.slice(index, index + LONGEST_CLUSTER);
+  segmenter ??= new Intl.Segmenter();
+  return segmenter.segment(ahead).containing(0)?.segment ?? "";
+}
+
+/** The width of a tab that starts in this column. */
+export function tabCells(column: number): number {
+  return TAB_CELLS - (column % TAB_CELLS);
+}
+
+/** The most text worth trying in a row. Only characters without a width could make more fit. */
+export function reachOf(room: number): number {
+  return Math.max(1, room) * 4 + 32;
+}
+
+/** The text on one line of at most `room` cells, with an ellipsis in place of what is cut from its end or its start. */
+export function clip(text: string, room: number, cut: "end" | "start" = "end"): string {
+  const reach = reachOf(room);
+  const line = printableLine((cut === "end" ? text.slice(0, reach) : text.slice(-reach)).toWellFormed());
+  if (text.length <= reach && fit(line, 0, room).end === line.length) return line;
+  if (room < 1) return "";
+  if (cut === "end") return `${line.slice(0, fit(line, 0, room - 1).end)}…`;
+  let start = 0;
+  while (fit(line, start, room - 1).end < line.length) start += clusterAt(line, start).length;
+  return `…${line.slice(start)}`;
 }

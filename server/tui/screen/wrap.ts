@@ -1,5 +1,5 @@
 import { printable } from "../../base/printable.ts";
-import { clusters, widthOf } from "./width.ts";
+import { clusterAt, clusters, fit, reachOf, widthOf } from "./width.ts";
 
 /** One cluster of the source, at offset `at`, as it is drawn. */
 export interface Glyph {
@@ -29,7 +29,7 @@ export function glyphsWidth(glyphs: readonly Glyph[]): number {
   return glyphs.reduce((sum, { width }) => sum + width, 0);
 }
 
-/** Breaks text into rows of at most `width` cells, after a space where there is one. Every character is kept. */
+/** Rows for text that is edited or vouched for. Unlike in `breakAt`, every character keeps a cell, so a caret can reach it. */
 export function wrapRows(text: string, width: number, show: (cluster: string) => string = showCluster): WrappedRow[] {
   let row: WrappedRow = { start: 0, end: 0, continues: false, glyphs: [] };
   const rows = [row];
@@ -60,7 +60,44 @@ export function wrapRows(text: string, width: number, show: (cluster: string) =>
   return rows;
 }
 
+/** Chinese and Japanese may break between any two characters, but not before closing or after opening punctuation. */
+const UNSPACED = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/;
+const CLOSING = /[，。、；：！？）》」』】”’,.;:!?)]/;
+const OPENING = /[（《「『【“‘(]/;
+
+/**
+ * Where the row of a line that begins at `start` ends, and where the next begins. The spaces between the two are not
+ * drawn. A row is empty if its one character is wider than `room`.
+ */
+export function breakAt(line: string, start: number, room: number): [end: number, next: number] {
+  const limit = fit(line, start, room, reachOf(room)).end;
+  if (limit === line.length) return [limit, limit];
+  if (limit === start) return [start, start + clusterAt(line, start).length];
+  // Moving a very long word down would leave this row nearly empty, and it would still have to be cut.
+  const earliest = Math.max(start + 1, limit - (Math.max(room, 40) >> 1));
+  for (let at = limit; at >= earliest; at--) {
+    const [before, after] = [line.charAt(at - 1), line.charAt(at)];
+    if (after === " ") {
+      let next = at + 1;
+      while (line[next] === " ") next++;
+      return [at, next];
+    }
+    const mayBreak = after > "\u2fff" ? UNSPACED.test(after) : UNSPACED.test(before) && /\w/.test(after);
+    if (mayBreak && before !== " " && !CLOSING.test(after) && !OPENING.test(before)) return [at, at];
+  }
+  return [limit, limit];
+}
+
 /** Prose as printable lines of at most `width` cells. */
 export function wrap(text: string, width: number): string[] {
-  return wrapRows(text, width).map(rowText);
+  const lines: string[] = [];
+  for (const line of printable(text).replaceAll("\t", "    ").split("\n")) {
+    let start = 0;
+    do {
+      const [end, next] = breakAt(line, start, width);
+      lines.push(line.slice(start, end > start ? end : next));
+      start = next;
+    } while (start < line.length);
+  }
+  return lines;
 }

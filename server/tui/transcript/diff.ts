@@ -1,16 +1,37 @@
 import type { DiffView } from "../../tools/result.ts";
 import type { Theme } from "../theme.ts";
-import { count } from "../words.ts";
+import { reading } from "../words/reading.ts";
 import { spaces } from "./cells.ts";
+import { changedWords, type Range } from "./changed-words.ts";
 import { CodeLine } from "./highlight.ts";
-import { filled, type Look, ornament, type Part, paint, type Row } from "./row.ts";
+import { filled, type Look, ornament, type Part, paint, type Row, restyled } from "./row.ts";
 import { note } from "./text.ts";
 import { wrap } from "./wrap.ts";
 
 /** With less room than this for the code, the line numbers go. */
 const LEAST_CODE_CELLS = 12;
 
-function linePart(sign: string, number: string, code: CodeLine, margin: number): Part {
+type Changes = () => Range[] | undefined;
+
+/** For each line, the way to its changed words. A run of changed lines is compared when one of them is first drawn. */
+function changesIn(lines: string[]): Changes[] {
+  const changes: Changes[] = [];
+  const signs = lines.map((line) => line[0] || " ").join("");
+  for (const { 0: run, 1: removed = "", index: start } of signs.matchAll(/(-+)\+*/g)) {
+    const middle = start + removed.length;
+    const texts = (from: number, to: number): string[] => lines.slice(from, to).map((line) => line.slice(1));
+    let ranges: (Range[] | undefined)[] | undefined;
+    for (let offset = 0; offset < run.length; offset++) {
+      changes[start + offset] = (): Range[] | undefined => {
+        ranges ??= changedWords(texts(start, middle), texts(middle, start + run.length));
+        return ranges[offset];
+      };
+    }
+  }
+  return changes;
+}
+
+function linePart(sign: string, number: string, code: CodeLine, changes: Changes | undefined, margin: number): Part {
   return (look: Look): Row[] => {
     const { fg, bg } = look.theme;
     const [colour, fill] =
@@ -22,7 +43,10 @@ function linePart(sign: string, number: string, code: CodeLine, margin: number):
       rest: lead((label && "↪ ".padStart(label.length)) + sign),
       cells: margin + label.length + 2,
     };
-    return filled(wrap(code.spans(look), look.width - 1, gutter), fill, look.width);
+    let spans = code.spans(look);
+    for (const range of changes?.() ?? [])
+      spans = restyled(spans, ...range, sign === "+" ? bg.addedWord : bg.removedWord);
+    return filled(wrap(spans, look.width - 1, gutter), fill, look.width);
   };
 }
 
@@ -50,16 +74,19 @@ export function diffParts(diff: DiffView, margin: number, longestLine = Number.P
     let { oldStart: oldNumber, newStart: newNumber } = hunk;
     let oldCode: CodeLine | undefined;
     let newCode: CodeLine | undefined;
-    for (const line of hunk.lines) {
+    const changes = changesIn(hunk.lines);
+    for (const [index, line] of hunk.lines.entries()) {
       const sign = line[0] === "+" || line[0] === "-" ? line[0] : " ";
       const text = line.length > longestLine ? `${line.slice(1, longestLine)}…` : line.slice(1);
       const code = new CodeLine(text, language, sign === "-" ? oldCode : newCode);
-      parts.push(linePart(sign, String(sign === "-" ? oldNumber : newNumber).padStart(digits), code, margin));
+      parts.push(
+        linePart(sign, String(sign === "-" ? oldNumber : newNumber).padStart(digits), code, changes[index], margin),
+      );
       if (sign !== "+") [oldCode, oldNumber] = [code, oldNumber + 1];
       if (sign !== "-") [newCode, newNumber] = [code, newNumber + 1];
     }
   }
-  if (diff.omitted) parts.push(note(`… ${count(diff.omitted, "more line")} not shown`, "faint", margin));
+  if (diff.omitted) parts.push((look) => note(reading.omitted(diff.omitted), "faint", margin)(look));
   return parts;
 }
 

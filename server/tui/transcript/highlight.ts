@@ -9,8 +9,11 @@ type Highlighter = (code: string) => HighlightResult;
 /** Some grammars take quadratic time on a line, and lines this long are data or minified anyway. */
 const LONGEST_LINE = 500;
 const LONGEST_CONTEXT = 1500;
-/** Highlighting starts afresh this often, so that showing a line never needs all the lines above it. */
-const LONGEST_RUN = 200;
+/**
+ * Showing a line must not need all the lines above it. So after `usual` lines, highlighting starts afresh where the
+ * code is plainly back at its top level, and after `most` wherever it is.
+ */
+const RUN = { usual: 200, most: 1000 };
 
 const highlighters = new Map(
   languages.flatMap(([names, grammar]) => {
@@ -69,19 +72,26 @@ export class CodeLine {
   constructor(text: string, language: string, above?: CodeLine) {
     this.#text = text;
     this.#language = language.toLowerCase();
-    this.#depth = above ? (above.#depth + 1) % LONGEST_RUN : 0;
+    const depth = above ? above.#depth + 1 : 0;
+    const afterBlock = depth >= RUN.usual && above && /^(?:[}\])]+;?|end)$/.test(above.#text);
+    const declares =
+      depth >= RUN.usual && above && !above.#text && /^(?:def|class|func?|fn|function|export) /.test(text);
+    this.#depth = afterBlock || declares ? 0 : depth % RUN.most;
     this.#above = this.#depth ? above : undefined;
   }
 
   spans(look: Look): Span[] {
     const highlight = highlighters.get(this.#language)?.(look.onLoaded);
-    const html = highlight && this.#html(highlight);
+    if (!highlight) return [{ text: this.#text }];
+    const unread: CodeLine[] = [];
+    for (let line = this.#above; line && line.#leftOpen === undefined; line = line.#above) unread.push(line);
+    for (const line of unread.reverse()) line.#html(highlight);
+    const html = this.#html(highlight);
     return html ? lastLine(html, look.theme) : [{ text: this.#text }];
   }
 
   #html(highlight: Highlighter): string | undefined {
     const above = this.#above;
-    if (above && above.#leftOpen === undefined) above.#html(highlight);
     const context = above ? (above.#leftOpen ?? "") : "";
     this.#leftOpen = context;
     if (this.#text.length > LONGEST_LINE) return undefined;

@@ -1,5 +1,6 @@
+import { tabCells } from "../screen/width.ts";
 import type { Style, Theme } from "../theme.ts";
-import { cellsOf, spaces, tabCells } from "./cells.ts";
+import { cellsOf, spaces } from "./cells.ts";
 
 /** Text in one style. */
 export interface Span {
@@ -70,8 +71,8 @@ export function actionAt({ button }: Row, column: number): RowAction | undefined
   return button && column >= button.from && column < button.to ? button.action : undefined;
 }
 
-export function ornament(lead: string): Row {
-  return { lead, indent: 0, spans: [], ornament: true };
+export function ornament(lead: string, end?: number): Row {
+  return { lead, indent: 0, spans: [], ornament: true, end };
 }
 
 export const blank: Part = (): Row[] => [{ lead: "", indent: 0, spans: [] }];

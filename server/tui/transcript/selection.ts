@@ -1,5 +1,5 @@
+import { clusterAt, fit } from "../screen/width.ts";
 import type { Style } from "../theme.ts";
-import { clusterAt, fit } from "./cells.ts";
 import { compare, type Layout, type PlacedRow, type Position } from "./layout.ts";
 import { type Row, restyled, sliceSpans, textOf } from "./row.ts";
 

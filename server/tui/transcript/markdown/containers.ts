@@ -30,17 +30,24 @@ export function stayIn(containers: readonly Container[], line: string): [kept: n
   return [containers.length, rest];
 }
 
-/** The quotes and list items that a line begins inside `depth` others, and the line without their marks. */
-export function enter(line: string, depth: number): [entered: Container[], rest: string] {
+/** Some lists say `1.` before every item. Any other number stays as written, since the text may refer to it. */
+function numbered(written: string, sibling: Container | undefined): string {
+  const before = sibling?.kind === "item" ? Number.parseInt(sibling.marker, 10) : 0;
+  return written === "1." && before > 0 ? `${before + 1}.` : written;
+}
+
+/** The quotes and list items that a line begins inside `depth` others, after `sibling`, and the line without their marks. */
+export function enter(line: string, depth: number, sibling?: Container): [entered: Container[], rest: string] {
   const entered: Container[] = [];
   let rest = line;
   while (depth + entered.length < DEEPEST && !RULE.test(rest)) {
     const mark = /^ {0,3}(?:> ?|([-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)(\[[ xX]\] )?)/.exec(rest);
     if (!mark) break;
-    const [whole, bullet, box = ""] = mark;
+    const [whole, bullet, ticked = ""] = mark;
     if (bullet) {
-      const marker = box ? (box === "[ ] " ? "○" : "✓") : bullet.length > 1 ? bullet : "-";
-      entered.push({ kind: "item", marker, column: whole.indexOf(bullet), indent: whole.length - box.length });
+      const box = ticked ? (ticked === "[ ] " ? "○" : "✓") : undefined;
+      const marker = bullet.length > 1 ? numbered(bullet, entered.length ? undefined : sibling) : "-";
+      entered.push({ kind: "item", marker, box, column: whole.indexOf(bullet), indent: whole.length - ticked.length });
     } else entered.push({ kind: "quote" });
     rest = rest.slice(whole.length);
   }

@@ -1,18 +1,28 @@
-import { Lexer, Marked, type MarkedToken, type Token } from "marked";
+import { Lexer, type Links, Marked, type MarkedToken, type Token } from "marked";
 import cjkFriendly from "marked-cjk-friendly";
-import type { Style, Theme } from "../../theme.ts";
-import { combine, type Span } from "../row.ts";
+import type { Style } from "../../theme.ts";
+import { combine, type Look, type Span } from "../row.ts";
+import { type FormulaToken, formulaTokenizer, latex } from "./formulas.ts";
 
-const { defaults } = new Marked(cjkFriendly());
+const plain = new Marked(cjkFriendly()).defaults;
+/** An extension slows the lexer down at every token, so only text that could hold a formula gets this one. */
+const withFormulas = new Marked(cjkFriendly(), { extensions: [formulaTokenizer] }).defaults;
 
 /** The lexer takes quadratic time on marks that never pair up. Real prose has far fewer in one part. */
 const MOST_MARKS = 400;
 
-const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" };
+const entities = new Map(
+  Array.from(
+    `amp& lt< gt> quot" apos' nbsp\u00a0 copy© reg® trade™ mdash— ndash– hellip… larr← rarr→ times× deg° middot· le≤ ge≥ ne≠`.matchAll(
+      /([a-z]+)(.)/g,
+    ),
+    ([, name, character]) => [name, character],
+  ),
+);
 
 function decode(text: string): string {
-  return text.replace(/&(?:#(\d{1,7})|#x([\da-f]{1,6})|(amp|lt|gt|quot|apos|nbsp));/gi, (whole, decimal, hex, name) => {
-    if (name) return entities[name] ?? whole;
+  return text.replace(/&(?:#(\d{1,7})|#x([\da-f]{1,6})|([a-z]{2,6}));/gi, (whole, decimal, hex, name) => {
+    if (name) return entities.get(name) ?? whole;
     const code = decimal ? Number(decimal) : Number.parseInt(hex, 16);
     return code > 0x10ffff ? whole : String.fromCodePoint(code);
   });
@@ -25,39 +35,52 @@ function safeAddress(href: string): string | undefined {
   return /^[!-~]{1,2000}$/.test(address) ? address : undefined;
 }
 
-function linkSpans(label: Span[], shown: string, href: string, theme: Theme): Span[] {
+function linkSpans(label: Span[], shown: string, href: string, { theme, follows }: Look): Span[] {
   const address = safeAddress(href);
+  const followed = follows?.(href);
   const link: Style = (text) => {
     const coloured = theme.fg.secondary(text);
-    return address ? `\x1b]8;;${address}\x1b\\${theme.underline(coloured)}\x1b]8;;\x1b\\` : coloured;
+    if (address) return `\x1b]8;;${address}\x1b\\${theme.underline(coloured)}\x1b]8;;\x1b\\`;
+    return followed ? theme.underline(coloured) : coloured;
   };
-  const spans = label.map(({ text, style }) => ({ text, style: combine(link, style) }));
+  const spans = label.map(({ text, style }) => ({
+    text,
+    style: combine(link, style),
+    link: followed ? href : address,
+  }));
   // A label could pass for another address, and not every terminal opens links, so the target is always in sight.
   const bare = shown.replaceAll("`", "");
   const obvious = ["", bare, `mailto:${bare}`, `http://${bare}`].includes(href);
-  return obvious ? spans : [...spans, { text: ` (${href})`, style: theme.fg.faint }];
+  return obvious || followed ? spans : [...spans, { text: ` (${href})`, style: theme.fg.faint }];
 }
 
-function spansOf(tokens: Token[], theme: Theme, style: Style | undefined): Span[] {
-  // Without extensions that add tokens, the lexer makes only its own kinds.
-  return (tokens as MarkedToken[]).flatMap((token): Span | Span[] => {
+function formulaSpan({ raw, text }: FormulaToken, look: Look, style: Style | undefined): Span {
+  const [line, ...more] = latex(look.onLoaded)?.typeset(text, false) ?? [];
+  return { text: line === undefined || more.length ? raw : line, style };
+}
+
+function spansOf(tokens: Token[], look: Look, style: Style | undefined): Span[] {
+  const { theme } = look;
+  return (tokens as (MarkedToken | FormulaToken)[]).flatMap((token): Span | Span[] => {
     switch (token.type) {
+      case "formula":
+        return formulaSpan(token, look, style);
       case "strong":
         // Underscores around a word are more often a name, such as __init__, than emphasis.
         if (/^__\w+__$/.test(token.raw)) return { text: token.raw, style };
-        return spansOf(token.tokens, theme, combine(style, theme.bold));
+        return spansOf(token.tokens, look, combine(style, theme.bold));
       case "em":
-        return spansOf(token.tokens, theme, combine(style, theme.italic));
+        return spansOf(token.tokens, look, combine(style, theme.italic));
       case "del":
         // A single tilde means "about" or "home".
         if (!token.raw.startsWith("~~"))
-          return [{ text: "~", style }, ...spansOf(token.tokens, theme, style), { text: "~", style }];
-        return spansOf(token.tokens, theme, combine(style, theme.strike));
+          return [{ text: "~", style }, ...spansOf(token.tokens, look, style), { text: "~", style }];
+        return spansOf(token.tokens, look, combine(style, theme.strike));
       case "codespan":
         return { text: token.text, style: combine(style, theme.fg.accent) };
       case "link":
       case "image":
-        return linkSpans(spansOf(token.tokens, theme, style), token.text, token.href, theme);
+        return linkSpans(spansOf(token.tokens, look, style), token.text, token.href, look);
       case "br":
         return { text: "\n" };
       case "escape":
@@ -70,10 +93,12 @@ function spansOf(tokens: Token[], theme: Theme, style: Style | undefined): Span[
   });
 }
 
-export function inlineSpans(text: string, theme: Theme, style?: Style): Span[] {
-  const marks = text.match(/[*_~`[<&\\@]|:\/\/|www\./g)?.length ?? 0;
+export function inlineSpans(text: string, links: Links, look: Look, style?: Style): Span[] {
+  const marks = text.match(/[*_~`[<&\\@$]|:\/\/|www\./g)?.length ?? 0;
   if (marks === 0 || marks > MOST_MARKS) return [{ text, style }];
-  return spansOf(Lexer.lexInline(text, defaults), theme, style);
+  const lexer = new Lexer(/\$.*\$|\\[([]/s.test(text) ? withFormulas : plain);
+  lexer.tokens.links = links;
+  return spansOf(lexer.inlineTokens(text), look, style);
 }
 
 /** Text that stops in mid-sentence, with its open marks closed, so that it looks now as it will once they are. */
@@ -81,10 +106,10 @@ export function closeMarks(source: string): string {
   const text = source.replace(/\[([^[\]\n]*)\]\([^)\s]*$/, "[$1]()").replace(/[\\\ud800-\udbff]$/, "");
   const open: string[] = [];
   let inCode = "";
-  for (const { 0: mark, index } of text.matchAll(/\\.|`+|\*+|~~/g)) {
+  for (const { 0: mark, index } of text.matchAll(/\\.|\$[^\s$`][^$`\n]*\$|`+|\*+|~~/g)) {
     const [before = " ", after] = [text[index - 1], text[index + mark.length]];
     if (inCode) inCode = mark === inCode ? "" : inCode;
-    else if (mark[0] === "\\") continue;
+    else if (mark[0] === "\\" || mark[0] === "$") continue;
     else if (mark === open.at(-1) && /\S/.test(before)) open.pop();
     else if (after === undefined) return text.slice(0, index).trimEnd() + open.reverse().join("");
     else if (mark[0] === "`") inCode = mark;

@@ -1,3 +1,4 @@
+import type { Links } from "marked";
 import { printable } from "../../../base/printable.ts";
 import { cellsOf, spaces } from "../cells.ts";
 import { type Look, ornament, type Row, type Span, textOf } from "../row.ts";
@@ -16,9 +17,15 @@ export interface Table {
 const GAP = 3;
 const LEAST_COLUMN = 10;
 
-export function splitCells(line: string): string[] {
+/** With more bars than `columns` allows for, those in code and formulas are taken as text. No cell is ever dropped. */
+export function splitCells(line: string, columns = Number.POSITIVE_INFINITY): string[] {
   const inner = line.trim().replace(/^\||(?<!\\)\|$/g, "");
-  return inner.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|").replaceAll("\t", " "));
+  const split = (text: string): string[] => text.split(/(?<!\\)\|/);
+  const escaped = (text: string): string => split(text).join("\\|");
+  let cells = split(inner);
+  if (cells.length > columns) cells = split(inner.replace(/`[^`]+`|\$[^\s$][^$]*(?<=\S)\$/g, escaped));
+  if (cells.length > columns) cells = [...cells.slice(0, columns - 1), cells.slice(columns - 1).join("|")];
+  return cells.map((cell) => cell.trim().replaceAll("\\|", "|").replaceAll("\t", " "));
 }
 
 /** Narrows the widest columns until the table fits. Undefined if that leaves them too narrow to read. */
@@ -48,10 +55,11 @@ function gridRows(cells: Span[][], widths: number[], delimiters: string[]): Row[
 }
 
 /** The header and the sample, or else the `later` rows. A table that is too wide becomes a list of records. */
-export function tableRows(table: Table, later: string[][] | undefined, { width, theme }: Look): Row[] {
+export function tableRows(table: Table, later: string[][] | undefined, links: Links, look: Look): Row[] {
+  const { width, theme } = look;
   const format = (cells: string[]): Span[][] =>
-    table.header.map((_, column) => inlineSpans(cells[column] ?? "", theme));
-  const header = table.header.map((cell) => inlineSpans(cell, theme, theme.bold));
+    table.header.map((_, column) => inlineSpans(cells[column] ?? "", links, look));
+  const header = table.header.map((cell) => inlineSpans(cell, links, look, theme.bold));
   const sample = table.sample.map(format);
   const body = later?.map(format) ?? sample;
   const widths = columnWidths([header, ...sample], width);
@@ -63,6 +71,9 @@ export function tableRows(table: Table, later: string[][] | undefined, { width, 
     if (!body.length) return header.flatMap((cell) => wrap(cell, width, FLUSH));
     return body.flatMap((cells, index) => [...(index || later ? [line([width])] : []), ...cells.flatMap(field)]);
   }
-  const rows = body.flatMap((cells) => gridRows(cells, widths, table.delimiters));
+  const records = body.map((cells) => gridRows(cells, widths, table.delimiters));
+  // Where many cells wrap, only a gap shows where one record ends.
+  const airy = records.filter((rows) => rows.length > 1).length * 3 > records.length;
+  const rows = records.flatMap((rows, index) => (airy && (index || later) ? [ornament(""), ...rows] : rows));
   return later ? rows : [...gridRows(header, widths, table.delimiters), line(widths), ...rows];
 }

@@ -1,0 +1,41 @@
+# The topic tree of the help (F8), in order. A page goes by its title, unless it has a label here for the reader's
+# language. One that is not listed appears under "More". Translations are in zh-Hans/, with the same names and headings.
+- en: Start
+  zh-Hans: 快速开始
+  pages:
+    what-is-icode.md:
+    getting-started.md:
+- en: Every day
+  zh-Hans: 日常使用
+  pages:
+    tui.md: { zh-Hans: 终端界面 }
+    reading.md: { zh-Hans: 阅读与复制 }
+    sessions.md: { zh-Hans: 会话 }
+    context.md: { zh-Hans: 上下文与记忆 }
+- en: From anywhere
+  zh-Hans: 随处访问
+  pages:
+    serving.md:
+    browser.md: { zh-Hans: 浏览器页面 }
+    remote.md: { en: Remote access, zh-Hans: 远程访问 }
+    sharing.md: { zh-Hans: 共享 }
+- en: Automation
+  zh-Hans: 自动化
+  pages:
+    run.md: { zh-Hans: 脚本：icode run }
+- en: Configuration
+  zh-Hans: 配置
+  pages:
+    models.md: { zh-Hans: 模型 }
+    chat-options.md: { zh-Hans: 聊天选项 }
+    agents.md: { zh-Hans: 智能体 }
+    tools.md: { zh-Hans: 工具 }
+    web-tools.md: { zh-Hans: 网络工具 }
+    approval.md: { zh-Hans: 审批 }
+    settings.md: { zh-Hans: 设置 }
+- en: Reference
+  zh-Hans: 参考
+  pages:
+    security.md: { zh-Hans: 威胁模型 }
+    protocol.md: { zh-Hans: 通信协议 }
+    speed.md: { zh-Hans: 性能 }
