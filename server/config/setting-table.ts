@@ -34,9 +34,13 @@ export const searchProviders = ["searxng", "brave", "tavily", "exa"] as const;
 export const settingTable = {
   "ui.theme": optional(text, "`icode` or `light`. Unset: follow the terminal", { env: "THEME" }),
   "ui.locale": setting(oneOf("system", "en", "zh-Hans"), "system", "The language of the interface", { env: "LOCALE" }),
-  "ui.chat.tool_groups_expanded": setting(flag, false, "Show groups of tool calls unfolded"),
+  "ui.chat.tool_groups_expanded": setting(flag, false, "Show groups of tool calls unfolded", {
+    env: "TOOL_GROUPS_EXPANDED",
+  }),
   "ui.chat.show_thinking": setting(flag, false, "Show thinking unfolded"),
-  "ui.chat.fold_finished_turns": setting(flag, true, "Fold the activity of a turn that has succeeded"),
+  "ui.chat.fold_finished_turns": setting(flag, true, "Fold the activity of a turn that has succeeded", {
+    env: "FOLD_FINISHED_TURNS",
+  }),
   "history.prompt.enabled": setting(flag, true, "Keep prompts for Up and Down", {
     env: "HISTORY_DISABLE",
     envInverts: true,

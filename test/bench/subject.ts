@@ -27,9 +27,9 @@ export async function setUpAgent(name: string, peers?: string): Promise<Agent> {
   const folder = peers ?? tmpdir();
   const bin = commandOf(folder, adapter.bin);
   const box = new Sandbox(await startModel(shortReply, [gemini]));
-  // The peers send fields of their own, and every agent asks for titles as it would for a user.
+  // The peers send fields of their own, and icode runs with its defaults.
   box.model.configure({ strict: false });
-  delete box.env.ICODE_SESSION_TITLE_AUTO;
+  for (const name of Object.keys(box.env)) if (name.startsWith("ICODE_")) delete box.env[name];
   const place = { url: box.model.url, cwd: box.project };
   const TMPDIR = join(box.root, "tmp");
   mkdirSync(TMPDIR);

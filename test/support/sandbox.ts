@@ -77,6 +77,9 @@ export class Sandbox implements AsyncDisposable {
       GIT_CONFIG_NOSYSTEM: "1",
       // The extra request would take a step of the script.
       ICODE_SESSION_TITLE_AUTO: "0",
+      // Tests wait for what a fold would hide.
+      ICODE_TOOL_GROUPS_EXPANDED: "1",
+      ICODE_FOLD_FINISHED_TURNS: "0",
       ...env,
     };
     mkdirSync(this.home);
