@@ -5,7 +5,7 @@ import { marked } from "marked";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { type Index, Manual, sectionsOf } from "../../server/tui/help/manual.ts";
-import { SearchIndex, termsOf } from "../../server/tui/help/search.ts";
+import { SearchIndex } from "../../server/tui/help/search.ts";
 import { repository } from "../support/sandbox.ts";
 
 const docs = join(repository, "docs");
@@ -53,9 +53,12 @@ test("a page that the index does not name still appears, and is searched", () =>
       label: "More",
       pages: expect.arrayContaining([expect.objectContaining({ label: "Novelty" })]),
     });
-    const find = (query: string) => new SearchIndex(pages).find(termsOf(query));
+    const index = new SearchIndex(pages);
+    const find = (query: string) => index.find(index.termsOf(query));
     expect(find("novelty ZEBRA (a+")).toMatchObject([{ section: 1, excerpt: "A zebra (a+b)." }]);
     expect(find("zebra unicorn")).toEqual([]);
+    expect(find("zebr")).toHaveLength(1);
+    expect("model modes".match(index.termsOf("mode")[0])).toEqual(["modes"]);
   } finally {
     rmSync(folder, { recursive: true });
   }

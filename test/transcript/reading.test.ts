@@ -106,6 +106,22 @@ test.each([
     "a tangled diagram",
     `${fenced("mermaid", `graph TD\n${repeated(500, (n) => `n${(n * 7) % 127}-->|l|n${(n * n) % 127}`)}`)}\nEND`,
   ],
+  [
+    "a screenful of short, slow diagrams",
+    `${repeated(14, (n) =>
+      fenced(
+        "mermaid",
+        `graph TD;${["a", "b", "a"]
+          .map((row) =>
+            Array.from({ length: 15 }, (_, k) => `${row}${k}_${n}[${"wide ".repeat(3)}]`)
+              .join("&")
+              .replaceAll("&", " & "),
+          )
+          .join("-->")}`,
+      ),
+    )}\nEND`,
+  ],
+  ["code that never closes its brackets", fenced("ts", `${repeated(998, () => "function f(a, (b) => (c, ")}\nEND`)],
   ["definitions", `${repeated(10_000, (n) => `[${n}]: a/b`)}\nEND`],
 ])("%s costs no freeze", (_, source) => {
   const before = process.cpuUsage();

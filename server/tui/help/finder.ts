@@ -8,7 +8,7 @@ import { field } from "../views/field.ts";
 import { airIf, onClick, paragraph, span, spread } from "../views/pieces.ts";
 import { reading } from "../words/reading.ts";
 import type { Page, Place } from "./manual.ts";
-import { marked, type Result, SearchIndex, termsOf } from "./search.ts";
+import { marked, type Result, SearchIndex } from "./search.ts";
 
 const { help: say } = reading;
 
@@ -36,7 +36,7 @@ export class Finder {
     else if (stroke.type === "key") this.#query.press(key);
     else this.#query.insert(stroke.text.slice(0, 200).replace(/\s+/g, " "));
     if (this.#query.outline === before) return;
-    this.#terms = termsOf(this.#query.value);
+    this.#terms = this.#index.termsOf(this.#query.value);
     [this.#results, this.#chosen] = [this.#index.find(this.#terms), 0];
   }
 

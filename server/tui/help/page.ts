@@ -1,6 +1,7 @@
 import type { Row as Line } from "../screen/frame.ts";
 import { fit } from "../screen/width.ts";
 import type { Theme } from "../theme.ts";
+import { buttonCells } from "../transcript/copy-button.ts";
 import { MarkdownReader } from "../transcript/markdown/reader.ts";
 import { combine, type Part, paint, type Row, sliceSpans, textOf } from "../transcript/row.ts";
 import type { Page, Place } from "./manual.ts";
@@ -93,7 +94,7 @@ export class PageView {
     else this.#chosen = undefined;
   }
 
-  /** Rows of `width` cells. The text keeps a margin of its own on either side. */
+  /** Rows of `width` cells. The text keeps a margin of its own. */
   render(width: number, height: number, theme: Theme): Line[] {
     this.#height = height;
     if (this.#laid?.width !== width || this.#laid.theme !== theme) this.#layOut(width, theme);
@@ -124,7 +125,8 @@ export class PageView {
 
   #layOut(width: number, theme: Theme): void {
     const share = this.#top / (this.#rows.length || 1);
-    const look = { width, theme, onLoaded: this.#onLoaded, follows: this.#host.follows };
+    // A page has no copy button, so it can use the columns that Markdown leaves for one.
+    const look = { width: width + buttonCells(width), theme, onLoaded: this.#onLoaded, follows: this.#host.follows };
     const rows = this.#parts.flatMap((part) => part(look));
     [this.#laid, this.#rows, this.#links] = [{ width, theme }, rows, linksIn(rows)];
     this.#top = Math.round(share * rows.length);

@@ -11,12 +11,6 @@ const MOST_WORDS = 8;
 const LEAD_IN = 24;
 const EXCERPT_LENGTH = 300;
 
-/** A pattern for each word of a query. */
-export function termsOf(query: string): RegExp[] {
-  const words = query.match(/\S+/g)?.slice(0, MOST_WORDS) ?? [];
-  return words.map((word) => new RegExp(word.slice(0, 100).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi"));
-}
-
 /** The spans, with each match standing out. */
 export function marked(spans: Span[], terms: RegExp[], theme: Theme): Span[] {
   const text = textOf(spans);
@@ -30,10 +24,16 @@ export function marked(spans: Span[], terms: RegExp[], theme: Theme): Span[] {
 function withoutMarks(markdown: string): string {
   return markdown
     .replace(/\[([^[\]]*)\]\([^()]*\)/g, "$1")
-    .replace(/^[ |:-]+$|`|\*\*/gm, "")
+    .replace(/^[ |:-]+$|^ *- |`|\*\*/gm, "")
     .replace(/\s*\|[\s|]*/g, " · ")
     .replace(/\s+/g, " ")
     .replace(/^[ ·]+|[ ·]+$/g, "");
+}
+
+function excerptAt(text: string, at: number): string {
+  if (at <= LEAD_IN || at > text.length) return text.slice(0, EXCERPT_LENGTH);
+  const before = text.slice(at - LEAD_IN, at).replace(/^[!-~]*[ ·]*/, "");
+  return `…${before}${text.slice(at, at + EXCERPT_LENGTH)}`;
 }
 
 /** Finds the sections that have every word, those with the words in their heading first. */
@@ -49,6 +49,15 @@ export class SearchIndex {
     );
   }
 
+  /** A pattern for each word of a query. A short word that the manual has must match whole: `mode` is not `model`. */
+  termsOf(query: string): RegExp[] {
+    return (query.match(/\S+/g) ?? []).slice(0, MOST_WORDS).map((word) => {
+      const whole = /^[a-z]{1,4}$/i.test(word) && new RegExp(`(?<![a-z])${word}s?(?![a-z])`, "gi");
+      if (whole && this.#sections.some(({ text }) => text.search(whole) >= 0)) return whole;
+      return new RegExp(word.slice(0, 100).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+    });
+  }
+
   find(terms: RegExp[]): Result[] {
     const scored = this.#sections.flatMap(({ page, section, heading, title, text }) => {
       const count = (where: string, term: RegExp, most: number): number =>
@@ -57,10 +66,7 @@ export class SearchIndex {
       // The page's title may supply some of the words, but alone it would bring up every section of the page.
       if (!own.some(Boolean) || !terms.every((term, at) => own[at] || count(title, term, 1))) return [];
       const first = Math.min(...terms.map((term) => text.search(term)).filter((at) => at >= 0));
-      const start = Number.isFinite(first) && first > 2 * LEAD_IN ? first - LEAD_IN : 0;
-      const excerpt = text.slice(start, start + EXCERPT_LENGTH);
-      const score = own.reduce((sum, points) => sum + points);
-      return { page, section, score, excerpt: start ? excerpt.replace(/^(?:\w* )?/, "…") : excerpt };
+      return { page, section, score: own.reduce((sum, points) => sum + points), excerpt: excerptAt(text, first) };
     });
     return scored.sort((a, b) => b.score - a.score);
   }

@@ -82,7 +82,8 @@ export function breakAt(line: string, start: number, room: number): [end: number
       while (line[next] === " ") next++;
       return [at, next];
     }
-    const mayBreak = after > "\u2fff" ? UNSPACED.test(after) : UNSPACED.test(before) && /\w/.test(after);
+    const mayBreak =
+      after > "\u2fff" ? UNSPACED.test(after) : before > "\u2fff" && UNSPACED.test(before) && /\w/.test(after);
     if (mayBreak && before !== " " && !CLOSING.test(after) && !OPENING.test(before)) return [at, at];
   }
   return [limit, limit];

@@ -3,7 +3,7 @@ import { reading } from "../../words/reading.ts";
 import { cellsOf, spaces } from "../cells.ts";
 import { CodeLine } from "../highlight.ts";
 import { lazy } from "../lazy.ts";
-import { type Look, ornament, type Part, type Row, type Span } from "../row.ts";
+import { type Look, MARGIN, MEASURE, ornament, type Part, type Row, type Span } from "../row.ts";
 import { crop, wrap } from "../wrap.ts";
 import { latex } from "./formulas.ts";
 import { codeEdgeRows, codeRows, FLUSH, type Nest, nested } from "./leaves.ts";
@@ -87,19 +87,23 @@ function diagramRows(drawing: Drawing, turned: boolean, look: Look): Row[] {
 function diagram(figure: Figure): Part {
   const source = figure.lines.join("\n");
   const drawings = new Map<string, Drawing | undefined>();
-  return nested(figure.nest, (look) => {
+  const layout = (look: Look): Row[] => {
     const module = mermaid(look.onLoaded);
-    if (!module) return wholeSourceRows(figure, look);
     const drawn = (text: string | undefined): Drawing | undefined => {
-      if (text && !drawings.has(text)) drawings.set(text, module.draw(text, DRAWING_LIMIT_MS));
+      if (module && text && !drawings.has(text)) drawings.set(text, module.draw(text, DRAWING_LIMIT_MS));
       return drawings.get(text ?? "");
     };
     const asWritten = drawn(source);
-    if (!asWritten) return wholeSourceRows(figure, look);
-    const turned = asWritten.width > look.width ? drawn(module.upright(source)) : undefined;
+    if (!asWritten) {
+      const rows = wholeSourceRows(figure, { ...look, width: Math.min(look.width, MEASURE - MARGIN) });
+      // It may only have run out of time, of which the full view has more.
+      return module?.diagramKind(source) ? [...rows, openButton(source, look)] : rows;
+    }
+    const turned = asWritten.width > look.width ? drawn(module?.upright(source)) : undefined;
     const drawing = turned && turned.width <= look.width ? turned : asWritten;
     return [...diagramRows(drawing, drawing === turned, look), openButton(source, look)];
-  });
+  };
+  return nested(figure.nest, layout, Number.POSITIVE_INFINITY);
 }
 
 export function isDiagram({ language }: Figure): boolean {

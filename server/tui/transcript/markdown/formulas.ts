@@ -13,6 +13,11 @@ export interface FormulaToken {
 const INLINE =
   /^(?:\$\$(?<double>(?:\\.|[^\\$`])+)\$\$|\$(?<single>(?=\S)(?:\\.|[^\\$`\n])+)(?<=\S)\$(?![\w{($])|\\\((?<round>[^`\n]+?)\\\)|\\\[(?<square>[^`]+?)\\\])/s;
 
+/** A quick look for a mark that could close a formula. */
+export function mayHoldFormula(text: string): boolean {
+  return /\S\$(?![\w{(])|\$\$|\\[)\]]/.test(text);
+}
+
 /** Whether text holds something that only a formula would. */
 export function hasNotation(text: string): boolean {
   return /\\[a-zA-Z]|[=^+<>]|_[{\w]\b|_\{/.test(text);

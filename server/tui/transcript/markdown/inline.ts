@@ -2,7 +2,7 @@ import { Lexer, type Links, Marked, type MarkedToken, type Token } from "marked"
 import cjkFriendly from "marked-cjk-friendly";
 import type { Style } from "../../theme.ts";
 import { combine, type Look, type Span } from "../row.ts";
-import { type FormulaToken, formulaTokenizer, latex } from "./formulas.ts";
+import { type FormulaToken, formulaTokenizer, latex, mayHoldFormula } from "./formulas.ts";
 
 const plain = new Marked(cjkFriendly()).defaults;
 /** An extension slows the lexer down at every token, so only text that could hold a formula gets this one. */
@@ -96,7 +96,7 @@ function spansOf(tokens: Token[], look: Look, style: Style | undefined): Span[] 
 export function inlineSpans(text: string, links: Links, look: Look, style?: Style): Span[] {
   const marks = text.match(/[*_~`[<&\\@$]|:\/\/|www\./g)?.length ?? 0;
   if (marks === 0 || marks > MOST_MARKS) return [{ text, style }];
-  const lexer = new Lexer(/\$.*\$|\\[([]/s.test(text) ? withFormulas : plain);
+  const lexer = new Lexer(mayHoldFormula(text) ? withFormulas : plain);
   lexer.tokens.links = links;
   return spansOf(lexer.inlineTokens(text), look, style);
 }

@@ -51,10 +51,10 @@ function gutterOf({ containers, opened }: Nest, { width, theme }: Look): Gutter 
 }
 
 /** A part whose rows are made for the room inside its containers, and then moved there. */
-export function nested(nest: Nest, layout: (look: Look) => Row[]): Part {
+export function nested(nest: Nest, layout: (look: Look) => Row[], measure: number = MEASURE): Part {
   return (look: Look): Row[] => {
     const gutter = gutterOf(nest, look);
-    const rows = layout({ ...look, width: Math.min(look.width - buttonCells(look.width), MEASURE) - gutter.cells });
+    const rows = layout({ ...look, width: Math.min(look.width - buttonCells(look.width), measure) - gutter.cells });
     rows.forEach((row, index) => {
       row.lead = (index ? gutter.rest : gutter.first) + row.lead;
       row.indent += gutter.cells;

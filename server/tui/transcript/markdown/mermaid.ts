@@ -4,6 +4,8 @@ import type { Role, Theme } from "../../theme.ts";
 import type { Span } from "../row.ts";
 import { inTime } from "./in-time.ts";
 
+export { diagramKind } from "grok-mermaid";
+
 export interface Drawing {
   width: number;
   height: number;
