@@ -11,6 +11,7 @@
     tui.md: { zh-Hans: 终端界面 }
     reading.md: { zh-Hans: 阅读与复制 }
     sessions.md: { zh-Hans: 会话 }
+    working-directory.md: { zh-Hans: 工作目录 }
     rollback.md: { zh-Hans: 改动与回退 }
     context.md: { zh-Hans: 上下文与记忆 }
 - en: From anywhere

@@ -1,9 +1,12 @@
 import { expect, test } from "vitest";
 import { replies, says } from "../model/index.ts";
+import { patiently, useBrowser } from "../support/browser.ts";
+import { startServer } from "../support/server.ts";
 import { keys } from "../support/terminal.ts";
 import { click, ready } from "../tui/helpers.ts";
 import { copies } from "./clipboard.ts";
 
+const newVisitor = useBrowser();
 const F8 = "\x1b[19~";
 
 test("every form of /copy, and the button, give the source", async () => {
@@ -54,6 +57,9 @@ test("a diagram opens in full by mouse and by keyboard, and scrolls both ways", 
   await app.screen.waitFor(/Diagram 1\/2[\s\S]*│ Small │/);
   app.type("s");
   await app.screen.waitFor("Small-->One");
+  app.resize(20, 5);
+  app.type("s");
+  await app.screen.waitFor(/│ Small │.*\n.*\n╰.*↓/);
 });
 
 test("the manual has a tree, links, back and search, by keyboard and by mouse", async () => {
@@ -94,6 +100,32 @@ test("in Chinese and a narrow window, the tree and the page take turns, and othe
   await app.screen.waitFor("编程智能体");
   app.type("\t\t\r");
   await app.screen.waitFor(/Agents[\s\S]*此页仅有英文版/);
+  app.resize(20, 5);
+  app.type("/令牌");
+  await app.screen.waitFor("› 运行服务");
   app.type(F8);
   await app.screen.waitForGone("使用手册");
+});
+
+test("the copy button, the full diagram and the manual work through the page", async () => {
+  const text = "**Here** $x^2$\n```mermaid\ngraph TD\nA-->B\n```";
+  await using server = await startServer({ model: [says(text)] });
+  await using visitor = await newVisitor({ permissions: ["clipboard-read", "clipboard-write"] });
+  const tab = await visitor.open(server.link);
+  const { keyboard, mouse } = tab.page;
+  const clickOn = async (words: string, row = words) => {
+    await mouse.click((await tab.pointAt(words)).x, (await tab.pointAt(row)).y);
+  };
+  await tab.waitFor("Scripted");
+  await keyboard.type("go\n");
+  await tab.waitFor(/Here x² +copy[\s\S]*Open full diagram/);
+  await clickOn("copy", "Here x²");
+  await expect.poll(() => tab.page.evaluate(() => navigator.clipboard.readText()), patiently).toBe(text);
+  await clickOn("Open full diagram");
+  await tab.waitFor("─ Diagram ─");
+  await keyboard.press("Escape");
+  await tab.waitFor("Open full diagram");
+  await keyboard.press("F8");
+  await clickOn("Getting started goes");
+  await tab.waitFor("Manual › Getting started");
 });

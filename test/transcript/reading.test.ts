@@ -1,6 +1,9 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { copyMessages } from "../../server/tui/reading/copy.ts";
+import { Messages } from "../../server/tui/reading/messages.ts";
 import { wrap } from "../../server/tui/screen/wrap.ts";
 import { renderDiff } from "../../server/tui/transcript/diff.ts";
+import type { Ui } from "../../server/tui/ui.ts";
 import { diffOf, loadRenderers, Pane, prompt, reply, shown, theme } from "./pane.ts";
 
 beforeAll(loadRenderers);
@@ -150,4 +153,25 @@ test.each([100, 40])("each finished message has a button that copies its source,
   const rows = view.styled().flatMap((line, y) => (/copy|❐/.test(line) ? y : []));
   for (const y of rows) view.drag({ x: width - 2, y });
   expect(view.actions).toEqual([asked, answer].map((text) => ({ kind: "copy", text })));
+});
+
+test("/copy reads back through the log's pages only as far as it must, and refuses too much", () => {
+  const texts = ["x".repeat(9 * 1024 * 1024), "a", "b", "c", "d", "e"];
+  const log = texts.map((text, at) => ({ ...reply(text), id: at + 1, parent: at || null }));
+  const seen: unknown[] = [];
+  const send = ({ tip }: { tip: number }) => {
+    seen.push(tip);
+    messages.react({ type: "earlier", tip, entries: log.slice(tip - 2, tip) });
+  };
+  const ui = {
+    send,
+    copy: (text: string) => seen.push(text),
+    notify: (text: string) => seen.push(text),
+  } as unknown as Ui;
+  const messages = new Messages(ui);
+  messages.react({ type: "entry", entry: log[5] });
+  copyMessages(ui, messages, "3");
+  expect(seen.splice(0)).toEqual([6, 4, "c\n\nd\n\ne", "3 messages sent to the clipboard."]);
+  copyMessages(ui, messages, "all");
+  expect(seen).toEqual([6, 4, 2, expect.stringContaining("more than 8 MiB")]);
 });
