@@ -2,6 +2,7 @@ import * as z from "zod";
 import { imageSchema, replySchema } from "../models/conversation.ts";
 import { callLabelSchema, toolResultSchema } from "../tools/result.ts";
 import { contextEntries } from "./entries/context.ts";
+import { ownCommandEntries } from "./entries/own-command.ts";
 import { setupSchema } from "./entries/setup.ts";
 import { stamp } from "./entries/stamp.ts";
 import { undoEntries } from "./entries/undo.ts";
@@ -56,6 +57,7 @@ export const entrySchema = z.discriminatedUnion("type", [
   z.object({ ...stamp, type: z.literal("setup"), setup: setupSchema }),
   ...contextEntries,
   ...undoEntries,
+  ...ownCommandEntries,
 ]);
 export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
