@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { drive } from "../agent/harness.ts";
 import { TASK, taskFiles, withFaults, worker } from "./long-task.ts";
-import { small } from "./support.ts";
+import { prose, small } from "./support.ts";
 
 const STEPS = 2000;
 
@@ -15,7 +15,12 @@ test.each([
   { timeout: 240_000 },
   async (api, seed) => {
     const { step, met } = withFaults(worker(STEPS), seed);
-    await using box = await small({ api, model: step, files: taskFiles(STEPS), profile: { http_read_timeout: 0.4 } });
+    await using box = await small({
+      api,
+      model: step,
+      files: { ...taskFiles(STEPS), "AGENTS.md": prose(7000, "a") },
+      profile: { http_read_timeout: 0.4 },
+    });
     box.model.configure({ forgets: true, tokenScale: 0.7 + seed * 0.2 });
     let finish: (entry) => void;
     const ended = new Promise((resolve) => {
@@ -40,6 +45,6 @@ test.each([
     expect(box.model.requests.at(-1).userTexts.join()).toContain(TASK);
     const compactions = core.entries("compaction");
     expect(compactions.some(({ lastWords }) => lastWords)).toBe(true);
-    expect(compactions.length).toBeLessThan(STEPS / 25);
+    expect(compactions.length).toBeLessThan(STEPS / 15);
   },
 );

@@ -4,10 +4,11 @@ import { prose, says, sideKind } from "./support.ts";
 export const TASK = "Read numbers.txt a line at a time.";
 const WRITES_EVERY = 100;
 
+/** Few bytes to a token, since the scripted server's time goes by the byte. */
 export const taskFiles = (steps: number) => ({
   "numbers.txt": Array.from(
     { length: steps },
-    (_, i) => `step ${i + 1} ${prose(20 + (i % 7) * 30, i % 5 ? "word" : "界")}\n`,
+    (_, i) => `step ${i + 1} ${prose(20 + (i % 7) * 40, i % 5 ? "a" : "界")}\n`,
   ).join(""),
 });
 
