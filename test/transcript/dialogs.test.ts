@@ -74,7 +74,7 @@ test("the manual has a tree, links, back and search, by keyboard and by mouse", 
   await at("What icode is");
   app.type(keys.left + keys.down);
   await at("Getting started");
-  click(app, "serve in place");
+  click(app, "icode serve");
   await at("Serving");
   click(app, "Back");
   await at("Getting started");

@@ -2,6 +2,7 @@ import { visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { renderDiff } from "../../server/tui/transcript/diff.ts";
+import { typeset } from "../../server/tui/transcript/markdown/latex.ts";
 import { call, diffOf, loadRenderers, Pane, plain, prompt, reply, result, started, theme, turnEnd } from "./pane.ts";
 
 beforeAll(loadRenderers);
@@ -150,4 +151,26 @@ test("rows that are done do not change as more text arrives", () => {
     expect(rows.slice(0, done)).toEqual(final.slice(0, done));
     expect(live.text()).not.toMatch(/\*\*|``|\]\(|#/);
   }
+});
+
+test("no formula throws, or shows the renderer's own marks", () => {
+  const environments = ["aligned", "cases", "pmatrix", "array"].flatMap((name) => [
+    `\\begin{${name}}`,
+    `\\end{${name}}`,
+  ]);
+  const commands = ["frac", "sqrt", "sum", "lim", "left(", "not", "text", "hat", "sin", "mathbb", "\\", "!", " "];
+  const marks = [
+    ..."{}[]^_&x1=. \n",
+    "{}",
+    "{x}",
+    "{\\frac12}",
+    ...environments,
+    ...commands.map((name) => `\\${name}`),
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...marks), { maxLength: 9, size: "max" }), fc.boolean(), (parts, display) => {
+      expect(typeset(parts.join(""), display)?.join("") ?? "").not.toMatch(/[\p{Co}\0]/u);
+    }),
+    { ...options, numRuns: 20_000 },
+  );
 });
