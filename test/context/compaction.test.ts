@@ -271,3 +271,26 @@ test("a process that dies in the middle of a compaction loses nothing, and the n
   expect(sides(box)[1].messages).toEqual(before.messages);
   expect(core.entries("tool_start").length + recovered.entries("tool_start").length).toBe(20);
 });
+
+test("a rollback to before a compaction brings the original turns back, and a redo the summary", async () => {
+  await using box = await small({ model: withNotes(says(prose(1000))) });
+  const core = await talk(box);
+  const go = (to) => {
+    core.send({ type: "undo", to, files: "none" });
+    return core.next("undone");
+  };
+  for (const text of ["One.", "Two.", "Three."]) await core.turn(text);
+  await core.compact();
+  await go({ keep: 1 });
+  await go("redo");
+  core.prompt("Four.");
+  await box.model.waitForRequest(5);
+  expect(sent(box)).toMatch(/^<summary>[\s\S]*Four\.$/);
+  await core.next("entry", ({ entry }) => entry.type === "turn_end");
+  await core.idle();
+
+  await go({ keep: 2 });
+  await core.close();
+  await (await talk(box, { continueLatest: true })).turn("Other.");
+  expect(box.model.requests.at(-1).userTexts).toEqual(["One.", "Two.", "Other."]);
+});
