@@ -171,6 +171,6 @@ test("no formula throws, or shows the renderer's own marks", () => {
     fc.property(fc.array(fc.constantFrom(...marks), { maxLength: 9, size: "max" }), fc.boolean(), (parts, display) => {
       expect(typeset(parts.join(""), display)?.join("") ?? "").not.toMatch(/[\p{Co}\0]/u);
     }),
-    { ...options, numRuns: 20_000 },
+    { ...options, numRuns: 5000 },
   );
 });

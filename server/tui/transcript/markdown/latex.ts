@@ -20,7 +20,9 @@ function respelt(source: string): string {
 }
 
 function linesOf(source: string, display: boolean): string[] | undefined {
-  return renderLatex(source, { display })?.split("\n");
+  const text = renderLatex(source, { display });
+  // A mark that is left over stands for something that was not drawn.
+  return text === undefined || /[\p{Co}\0]/u.test(text) ? undefined : text.split("\n");
 }
 
 export function widest(lines: string[]): number {
