@@ -108,12 +108,13 @@ export class SessionStore {
     );
   }
 
-  /** The session that was written to last, of those that `fits` takes. */
+  /** The session that was written to last, of those that `fits` takes. Damaged ones and workflows' are passed over. */
   newest(fits: (id: string) => boolean): string | undefined {
+    const isChat = (id: string): boolean => (this.readHeader(id)?.frontEnd ?? "workflow") !== "workflow";
     return this.ids()
       .map((id) => ({ id, usedMs: this.logFacts(id)?.usedMs ?? 0 }))
       .sort((a, b) => b.usedMs - a.usedMs)
-      .find(({ id, usedMs }) => usedMs && fits(id) && this.readHeader(id))?.id;
+      .find(({ id, usedMs }) => usedMs && fits(id) && isChat(id))?.id;
   }
 
   /** The newest of this directory. */

@@ -16,7 +16,11 @@ test("icode sessions lists, exports and deletes, past damaged sessions and never
     [inSession(broken, "index.json")]: "",
     [inSession(broken, "log.jsonl")]: "\0\0\n",
   });
+  const [workflow] = plant(box, 1);
+  const log = inSession(workflow, "log.jsonl");
+  box.writeFiles({ [log]: (await box.readFile(log)).replace('"tui"', '"workflow"') });
   const latest = await open(box, { continueLatest: true });
+  rmSync(box.path(inSession(workflow)), { recursive: true });
   expect(latest.id).toBe(noIndex);
   const { session_id: id } = JSON.parse((await box.run(["run", "--json", `Fix the\nparser with ${apiKey}`])).stdout);
   const sessions = (...args: string[]) => box.run(["sessions", ...args]);

@@ -181,7 +181,7 @@ class SessionList implements Dialog {
 
   #searchRow(width: number, theme: Theme): Block {
     const mark = span("❯ ", theme.fg.primary, theme.bold);
-    const boxes = (width >= 36 ? FRONT_ENDS : []).flatMap((each) => {
+    const boxes = (width >= 52 ? FRONT_ENDS : []).flatMap((each) => {
       const isTicked = this.#ticked.has(each);
       const label = span(checkbox(words.frontEnds[each], isTicked), isTicked ? theme.fg.foreground : theme.fg.muted);
       return [gap(2), ...onClick([label], () => this.#tick(each))];
