@@ -127,3 +127,15 @@ test.runIf(process.platform === "linux")(
     await after.screen.waitFor(/\b42\n/);
   },
 );
+
+test("a token that a shared shell prints reaches no viewer", async () => {
+  await using server = await startServer({ env: { SHELL: "/bin/sh" } });
+  const { id } = (await server.api("POST api/terminals", { kind: "shell" })).body;
+  const guest = await attach((await server.share("view", { terminal: id })).link);
+  const owner = await server.attach({ terminal: id });
+  server.box.writeFiles({ link: `${server.link}\n${server.token.slice(0, 3)}` });
+  owner.type("cat link; read more\r");
+  // The start of a token, alone, is only text.
+  await guest.screen.waitFor(`#token=[secret]\n${server.token.slice(0, 3)}`);
+  expect(Buffer.concat(guest.frames).toString()).not.toContain(server.token);
+});

@@ -15,6 +15,13 @@ import type { Recorder } from "./recorder.ts";
 const WARM_UP_DELAY_MS = 300;
 // Past this the request goes without the news, which then waits for the next prompt.
 const MAX_NEWS_WAIT_MS = 2000;
+// A command that seems to hang for longer than this needs explaining.
+const PATIENCE_MS = 5000;
+const SLOW_START = {
+  code: "first_snapshot",
+  message:
+    "This command waits for the first snapshot of this large folder, so that it can be undone. Later ones are quick.",
+};
 
 /** What the session's tools, its sub-agents' included, have done to files. Its parts load when there is first a need. */
 export class Changes {
@@ -63,7 +70,7 @@ export class Changes {
 
   /** Runs `act`, and records what it changed. `command` is the text of one that may write anything. */
   async track<Result>(writes: Writes, act: () => Promise<Result>, signal: AbortSignal, command = ""): Promise<Result> {
-    if (writes === "anything") return (await this.recorder).command(command, act, signal);
+    if (writes === "anything") return this.#trackCommand(command, act, signal);
     // The call was worked out from the files as they are now, and it may have to wait.
     const stamps = (): string => writes.map((path) => attempt(() => stampOf(statSync(path)))).join();
     const planned = stamps();
@@ -87,6 +94,18 @@ export class Changes {
     clearTimeout(this.#warmUp);
     await this.#tidying;
     await (await this.#recorder)?.watcher.close();
+  }
+
+  async #trackCommand<Result>(command: string, act: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+    const recorder = await this.recorder;
+    const slow = recorder.watcher.isWarm
+      ? undefined
+      : setTimeout(() => this.#scope.emit({ type: "warning", problem: SLOW_START }), PATIENCE_MS);
+    const start = (): Promise<Result> => {
+      clearTimeout(slow);
+      return act();
+    };
+    return recorder.command(command, start, signal).finally(() => clearTimeout(slow));
   }
 
   #warn(error: unknown): void {

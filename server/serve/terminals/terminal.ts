@@ -23,6 +23,7 @@ import { People } from "./people.ts";
 import type { Command } from "./program.ts";
 import { Runner } from "./runner.ts";
 import type { TerminalFolder, TerminalRecord } from "./store.ts";
+import { veiled } from "./veil.ts";
 import { View } from "./view.ts";
 
 const MAX_LABEL_LENGTH = 4096;
@@ -72,13 +73,14 @@ export class Terminal {
       // The TUI copies over the channel, so anything else that asks is only its output.
       copy: (text: string | undefined): void => void (this.isShell && this.#copy(text)),
     });
+    const draw = (text: string): void => this.view.screen.write(text);
     this.runner = new Runner(folder, {
       command: (): Command => host.command(folder.record),
       secrets: host.secrets,
       warn: host.warn,
       size: (): Size => this.#wantedSize,
       started: (scopeKey: string | undefined, afterCrash: boolean): void => this.#started(scopeKey, afterCrash),
-      output: (text: string): void => this.view.screen.write(text),
+      output: this.isShell ? veiled(host.secrets, draw) : draw,
       message: (message: Up): void => this.#hear(message),
       ended: (exit?: Omit<Exit, "resumes">): void => this.#ended(exit),
       lastWords: (): string => this.view.screen.lastWords,
