@@ -2,6 +2,7 @@ import type { AgentEvent } from "../../agent/protocol.ts";
 import type { Option } from "../../agent/setup/protocol.ts";
 import { pick } from "../dialogs/pick.ts";
 import type { Feature, Ui } from "../ui.ts";
+import { forms } from "../words/forms.ts";
 import { words } from "../words.ts";
 
 /** Choosing the agent and the model, trusting a project, and sub-agents that have failed. */
@@ -43,33 +44,65 @@ export function agentFeature(ui: Ui): Feature {
     }
   }
 
-  const listed = (options: Option[], current: string | undefined): { value: string; summary: string }[] =>
-    options.map(({ id, name, summary }) => ({
-      value: id,
-      summary: [...new Set([name !== id && name, summary, name === current && commands.current])]
-        .filter(Boolean)
-        .join(" · "),
+  /** The name of the one in use. */
+  const inUse = {
+    agents: (): string | undefined => ui.progress.session?.agent,
+    models: (): string | undefined => ui.progress.session?.model?.name,
+  };
+  const use = {
+    agents: (agent: string): void => ui.send({ type: "set_agent", agent }),
+    models: (model: string): void => ui.send({ type: "set_model", model }),
+  };
+  const listed = (kind: keyof typeof use): { value: string; summary: string; current: boolean }[] =>
+    offered[kind].map(({ id, name, summary }) => {
+      const current = name === inUse[kind]();
+      const parts = new Set([name !== id && name, summary, current && commands.current]);
+      return { value: id, current, summary: [...parts].filter(Boolean).join(" · ") };
+    });
+
+  let closePicker: (() => void) | undefined;
+  function choose(kind: keyof typeof use): void {
+    const { session, busy } = ui.progress;
+    const refusal =
+      (busy && forms.pick.busy) ||
+      (kind === "models" && session?.model?.bound && forms.pick.bound(session.agent, session.model.name)) ||
+      (!offered[kind].length && forms.pick.noModel);
+    const items = offered[kind].map(({ id, name, summary }) => ({
+      ...{ label: name, detail: summary, current: name === inUse[kind]() },
+      run: (): void => use[kind](id),
     }));
+    closePicker?.();
+    if (refusal) ui.notify(refusal, "warning");
+    else closePicker = pick(ui, { title: forms.pick[kind], items }, { private: true });
+  }
+
   return {
     react,
+    clicks: { agent: () => choose("agents"), model: () => choose("models") },
     commands: [
       {
         names: ["use-agent"],
-        summary: commands.agent,
+        get summary(): string {
+          return commands.agent;
+        },
         usage: "<name>",
-        choices: () => listed(offered.agents, ui.progress.session?.agent),
-        run: (agent) => ui.send({ type: "set_agent", agent }),
+        choices: () => listed("agents"),
+        run: use.agents,
       },
       {
         names: ["model"],
-        summary: commands.model,
+        get summary(): string {
+          return commands.model;
+        },
         usage: "<id>",
-        choices: () => listed(offered.models, ui.progress.session?.model?.name),
-        run: (model) => ui.send({ type: "set_model", model }),
+        choices: () => (ui.progress.session?.model?.bound ? [] : listed("models")),
+        run: use.models,
       },
       {
         names: ["reload"],
-        summary: commands.reload,
+        get summary(): string {
+          return commands.reload;
+        },
         run: (): void => {
           ui.send({ type: "reload" });
           if (!ui.progress.busy) ui.notify(words.notices.reloaded);

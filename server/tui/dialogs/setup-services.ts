@@ -45,5 +45,13 @@ export const services: Service[] = [
       keyVariable,
     };
   }),
-  { label: setup.other, summary: setup.otherSummary, draft: compatible, baseUrl: "", hasAddress: true },
+  {
+    get label(): string {
+      return setup.other;
+    },
+    get summary(): string {
+      return setup.otherSummary;
+    },
+    ...{ draft: compatible, baseUrl: "", hasAddress: true },
+  },
 ];

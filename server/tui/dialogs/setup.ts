@@ -1,11 +1,12 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
-import { clip } from "../screen/width.ts";
+import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
 import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { forms } from "../words/forms.ts";
 import { setup } from "../words/setup.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
@@ -18,6 +19,8 @@ const FIELD_CELLS = 72;
 // Below this, ids need the room more than they need to line up with their field.
 const NARROW_CELLS = 50;
 const MAX_OFFER_ROWS = 8;
+
+const padded = (text: string, cells: number): string => text + " ".repeat(Math.max(0, cells - widthOf(text)));
 
 /** Collects a first model: a service, then its address and key, then one of its models. */
 export class SetupDialog implements Dialog {
@@ -41,6 +44,7 @@ export class SetupDialog implements Dialog {
     return [
       { key: "enter", label: this.#form ? next : hints.choose },
       { key: "escape", label: this.#form ? hints.back : hints.later },
+      ...(this.#form ? [] : [{ key: "f4", label: forms.keys.f4 }]),
       { key: "ctrl+q", label: hints.quit },
     ];
   }
@@ -91,7 +95,7 @@ export class SetupDialog implements Dialog {
 
   #services(width: number, room: number, theme: Theme): Row[] {
     return this.#inView(services, room, (service, chosen) => {
-      const name = this.#name(service.label.padEnd(SERVICE_CELLS), chosen, theme);
+      const name = this.#name(padded(service.label, SERVICE_CELLS), chosen, theme);
       return onClick(
         spread([...name, span(clip(service.summary, Math.max(1, width - rowWidth(name))), theme.fg.faint)], [], width),
         () => this.#choose(service),
@@ -138,7 +142,7 @@ export class SetupDialog implements Dialog {
         focus: () => this.#focus(form, name),
       });
       const chosen = name === this.#field;
-      const label = span(setup.fields[name].padEnd(LABEL_CELLS), theme.fg[chosen ? "primary" : "muted"]);
+      const label = span(padded(setup.fields[name], LABEL_CELLS), theme.fg[chosen ? "primary" : "muted"]);
       block.rows.push([
         label,
         ...rows.flat().map((piece) => ({ ...piece, style: chosen ? theme.bg.surface : undefined })),

@@ -1,0 +1,43 @@
+import type { AgentFile } from "../../../config/agent-editing.ts";
+import { forms } from "../../words/forms.ts";
+import type { Form, Page } from "../form.ts";
+import type { Sheet } from "../sheet.ts";
+
+export interface AgentContext {
+  form: Form;
+  sheet: Sheet;
+  file: AgentFile;
+  /** Every agent, this one included. */
+  files: AgentFile[];
+}
+
+/** Called for each key and frame. */
+export type AgentPage = (context: AgentContext) => Page;
+
+export interface AgentTab {
+  /** For `/agents`. The first is the one that is shown. */
+  names: [string, ...string[]];
+  title(): string;
+  /** Its pages, one under another. They load with the dialog, and each time that it opens. */
+  load(sheet: Sheet): Promise<AgentPage>[];
+}
+
+const { agentTabs: titles } = forms;
+const pages = (): Promise<typeof import("./pages.ts")> => import("./pages.ts");
+
+export const agentTabs: AgentTab[] = [
+  {
+    names: ["basic"],
+    title: () => titles.basic,
+    load: (sheet) => [import("./basic.ts").then((m) => m.basicPage(sheet))],
+  },
+  { names: ["instructions"], title: () => titles.instructions, load: () => [pages().then((m) => m.instructionsPage)] },
+  { names: ["tools"], title: () => titles.tools, load: () => [pages().then((m) => m.toolsPage)] },
+  {
+    names: ["sub-agents", "subagents"],
+    title: () => titles.subAgents,
+    load: () => [import("./sub-agents.ts").then((m) => m.subAgentsPage)],
+  },
+  { names: ["memory"], title: () => titles.memory, load: () => [import("./memory.ts").then((m) => m.memoryPage)] },
+  { names: ["compaction"], title: () => titles.compaction, load: () => [pages().then((m) => m.compactionPage)] },
+];

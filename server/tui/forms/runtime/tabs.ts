@@ -1,0 +1,63 @@
+import type { Runtime } from "../../../agent/editing/protocol.ts";
+import { fromHome } from "../../../base/tilde.ts";
+import { forms } from "../../words/forms.ts";
+import type { Sheet } from "../sheet.ts";
+
+/** A heading, and under it names with what there is to say of each. */
+export interface Group {
+  title: string;
+  rows: [name: string, detail?: string][];
+}
+
+export interface RuntimeTab {
+  id: string;
+  title(): string;
+  /** Called when the dialog opens. `sheet.request` asks the core for more. */
+  groups(runtime: Runtime, sheet: Sheet): Group[] | Promise<Group[]>;
+}
+
+const { runtime: words } = forms;
+/** These come with every agent, or have a tab of their own. */
+const UNLISTED = /^(context|skill|mcp)$/;
+
+function modelGroups({ agent, model }: Runtime, { ui }: Sheet): Group[] {
+  const source = (path: string | undefined, otherwise: string): [string, string] => [
+    words.source,
+    path ? fromHome(path, ui.env.HOME) : otherwise,
+  ];
+  const rows: Group["rows"] = model
+    ? [
+        [words.name, model.name],
+        [words.modelId, model.modelId],
+        [words.address, model.baseUrl],
+        [words.format, model.apiStyle],
+        [words.window, model.contextTokens.toLocaleString("en-US")],
+        [words.output, model.outputTokens.toLocaleString("en-US")],
+        source(model.path, words.environment),
+      ]
+    : [];
+  return [
+    { title: words.model, rows },
+    { title: words.agent, rows: [[words.name, agent.name], source(agent.path, words.builtIn)] },
+  ];
+}
+
+function toolGroups({ tools }: Runtime): Group[] {
+  const kinds = new Set(tools.map(({ kind }) => kind).filter((kind) => !UNLISTED.test(kind)));
+  return [...kinds].map((kind) => ({
+    title: kind,
+    rows: tools
+      .filter((tool) => tool.kind === kind)
+      .map(({ name, description }) => [name, description.replace(/(?<=\.)\s.*/s, "")]),
+  }));
+}
+
+export const runtimeTabs: RuntimeTab[] = [
+  { id: "model", title: () => words.model, groups: modelGroups },
+  { id: "tools", title: () => words.tools, groups: toolGroups },
+  {
+    id: "files",
+    title: () => words.files,
+    groups: ({ memory }) => memory.map(({ source, files }) => ({ title: source, rows: files.map((name) => [name]) })),
+  },
+];

@@ -1,0 +1,134 @@
+import type { Dialog } from "../dialogs/dialog.ts";
+import { type Block, type Row, stack } from "../screen/frame.ts";
+import { clip, widthOf } from "../screen/width.ts";
+import type { Role } from "../theme.ts";
+import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, span, spread } from "../views/pieces.ts";
+import type { Action } from "./controls.ts";
+import type { Line } from "./line.ts";
+import { column, type Menu, type MenuView, strip } from "./menus.ts";
+import { type Laid, layControls, layLines, type Pane, type PaneContext } from "./pane.ts";
+
+const MAX_WIDTH = 132;
+const MAX_HEIGHT = 46;
+const LIST_CELLS = 22;
+const POPUP_CELLS = 64;
+const MAX_REMARK_ROWS = 5;
+/** From this width on, the list stands beside the form and not above it. */
+export const WIDE_CELLS = 90;
+
+export interface Remark {
+  text: string;
+  role: Role;
+}
+
+/** All that a sheet shows at one moment. */
+export interface SheetView {
+  title: string;
+  list?: Menu;
+  tabs?: Menu;
+  lines: Line[];
+  /** At the left and at the right. */
+  actions: [Action[], Action[]];
+  /** Why nothing can be changed. */
+  locked?: string;
+  /** For the bottom border. */
+  footnote?: string;
+  state?: Remark;
+}
+
+export interface SheetContext extends Omit<PaneContext, "locked"> {
+  pane: Pane;
+  /** Unset: the sheet has no place for one. */
+  remark?: Remark;
+  /** `drops` puts it by the field that has the focus. */
+  popup?: { dialog: Dialog; drops: boolean; dismiss(): void };
+  choose(menu: "list" | "tabs", index: number): void;
+}
+
+const shifted = ({ rows, caret }: Block, lead: (y: number) => Row, cells: number): Block => ({
+  rows: rows.map((row, y) => [...lead(y), ...row]),
+  caret: caret && { x: caret.x + cells, y: caret.y },
+});
+
+/** Exactly `height` rows, with the sheet in their middle. */
+export function drawSheet(view: SheetView, context: SheetContext, screenWidth: number, height: number): Block {
+  const { theme, popup } = context;
+  const width = Math.min(MAX_WIDTH, screenWidth);
+  const inner = Math.max(1, width - BOX_MARGINS);
+  const air = { rows: airIf(height >= 26) };
+  const fields = { ...context, locked: view.locked !== undefined };
+  const menuView = (menu: "list" | "tabs"): MenuView => ({
+    ...{ theme, focused: context.focus === menu },
+    click: (index: number): void => context.choose(menu, index),
+  });
+  const [left, right] = view.actions.map((actions) => layControls(actions, inner, 1, fields).rows[0] ?? []);
+  const buttons = { rows: [spread(left ?? [], right ?? [], inner)] };
+  const list = view.list?.items.length ? view.list : undefined;
+  const beside = list && screenWidth >= WIDE_CELLS ? LIST_CELLS + 2 : 0;
+
+  const bodyHeight = Math.max(1, Math.min(MAX_HEIGHT, height) - 3 - 2 * air.rows.length);
+  const bodyWidth = inner - beside;
+  const names = list && !beside ? strip(list, inner, menuView("list")) : undefined;
+  const tabs = view.tabs && strip(view.tabs, bodyWidth, menuView("tabs"));
+  const rule = (tabs ?? names)?.rule;
+  const head = rule ? [...(names ? [names.row] : []), ...(tabs ? [tabs.row] : []), rule, ...air.rows] : [];
+  const foot = remarkRows(context, bodyWidth, bodyHeight - head.length, air.rows);
+  const room = Math.max(1, bodyHeight - head.length - foot.length);
+  const form = context.pane.view(layLines(view.lines, bodyWidth - 2, room, fields), bodyWidth, room, theme);
+  const { focused } = form;
+  const main = stack({ rows: head }, form, { rows: foot });
+  const anchor = focused && { ...focused, top: focused.top + head.length, end: focused.end + head.length };
+  const covered = popup ? cover({ ...main, focused: anchor }, bodyWidth, context, popup) : main;
+  const side = list && beside ? column(list, LIST_CELLS, main.rows.length, menuView("list")) : [];
+  const body = shifted(covered, (y) => (beside ? [...(side[y] ?? []), span(" │", theme.fg.border)] : []), beside);
+
+  const state = view.state ? [span(clip(view.state.text, inner - 2), theme.fg[view.state.role])] : [];
+  const footnote = clip(view.footnote ?? "", inner - widthOf(view.state?.text ?? "") - 6, "start");
+  const sheet = box(stack(air, body, air, buttons), width, theme.fg.border, {
+    title: [span(view.title, theme.fg.primary, theme.bold)],
+    bottomLeft: footnote ? [span(footnote, theme.fg.faint)] : [],
+    bottomRight: state,
+  });
+  const margin = (screenWidth - width) >> 1;
+  const blank = (count: number): Block => ({ rows: Array.from({ length: Math.max(0, count) }, () => []) });
+  const { rows, caret } = stack(
+    blank((height - sheet.rows.length) >> 1),
+    shifted(sheet, () => [gap(margin)], margin),
+    blank(height),
+  );
+  return { rows: rows.slice(0, height), caret };
+}
+
+/** Always two rows or more, so that the form does not jump as the focus moves. */
+function remarkRows({ remark, theme }: SheetContext, width: number, height: number, air: Row[]): Row[] {
+  if (!remark || height < 6) return [];
+  const text = paragraph(remark.text, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [gap(2), ...row]);
+  const rows = [...text, [], []].slice(0, Math.max(2, Math.min(text.length, MAX_REMARK_ROWS, height >> 1)));
+  return [...air, ...rows];
+}
+
+/** Lays the pop-up over the rows. A click on what is left of them dismisses it. */
+function cover(under: Laid, width: number, { theme }: SheetContext, popup: NonNullable<SheetContext["popup"]>): Block {
+  const anchor = popup.drops ? under.focused : undefined;
+  const height = under.rows.length;
+  const x = anchor ? Math.max(0, Math.min(anchor.x, width - 44)) : Math.max(0, (width - POPUP_CELLS) >> 1);
+  const { rows, caret } = popup.dialog.render(Math.min(POPUP_CELLS, width - x), height, theme);
+  const wanted = !anchor
+    ? (height - rows.length) >> 1
+    : anchor.end + rows.length <= height
+      ? anchor.end
+      : anchor.top - rows.length;
+  const top = Math.max(0, Math.min(wanted, height - rows.length));
+  return {
+    rows: under.rows.map((row, y) => {
+      const over = rows[y - top];
+      // A question has the form to itself.
+      const behind = onClick(
+        spread(anchor && (!over || x >= anchor.x) ? row : [], [], over ? x : width),
+        popup.dismiss,
+      );
+      return [...behind, ...(over ?? [])];
+    }),
+    caret: caret && { x: x + caret.x, y: top + caret.y },
+  };
+}
