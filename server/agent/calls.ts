@@ -1,6 +1,9 @@
 import type { ToolCall } from "../models/conversation.ts";
+import { argumentsOf } from "../tools/arguments.ts";
+import type { ApprovalNeed, Verdict } from "../tools/policy/need.ts";
+import type { ToolResult } from "../tools/result.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import type { Addons } from "./addons.ts";
+import type { Addons, Finished, Passage } from "./addons.ts";
 import type { Approvals } from "./approval/approvals.ts";
 import { interruptedResult } from "./history.ts";
 import type { Scope } from "./scope.ts";
@@ -42,27 +45,48 @@ function batches(calls: ToolCall[], toolbox: Toolbox): ToolCall[][] {
   return all;
 }
 
-async function runCall(
-  call: ToolCall,
-  siblings: ToolCall[],
-  { scope, approvals, changes }: CallParts,
-  signal: AbortSignal,
-): Promise<void> {
+/** The addons see a call before the toolbox does, and see its result before the model does. */
+async function runCall(call: ToolCall, siblings: ToolCall[], parts: CallParts, signal: AbortSignal): Promise<void> {
+  const { scope, addons, changes } = parts;
   const { journal, toolbox, emit } = scope;
+  const record = (result: ToolResult, durationMs = 0): void =>
+    journal.record({ type: "tool_result", callId: call.id, result, durationMs });
+  if (signal.aborted) return record(interruptedResult(false));
+
+  const passage: Passage = { scope, signal, call, kind: toolbox.label(call).kind, notes: [] };
+  await addons.beforeCall(passage);
   let startedAt: number | undefined;
-  const result = signal.aborted
-    ? interruptedResult(false)
-    : await toolbox.run(call, {
-        signal,
-        callId: call.id,
-        siblings,
-        approve: (need) => approvals.decide({ call, need, scope }, signal),
-        onStart: () => {
+  const result: ToolResult = passage.refusal
+    ? { status: "declined", text: toolbox.fit(passage.refusal.text) }
+    : await toolbox.run(passage.call, {
+        ...{ signal, siblings, callId: call.id },
+        approve: (need) => approve(passage, need, parts),
+        onStart: async () => {
           journal.commit({ type: "tool_start", callId: call.id });
+          await addons.tell({ type: "call_start", scope, call: passage.call, kind: passage.kind }, signal);
           startedAt = Date.now();
         },
-        track: (writes, act) => changes.track(writes, act, signal, toolbox.label(call).target),
+        onError: (text) => {
+          passage.error = text;
+        },
+        track: (writes, act) => changes.track(writes, act, signal, toolbox.label(passage.call).target),
         onOutput: (text) => emit({ type: "tool_output", callId: call.id, text }),
       });
-  journal.record({ type: "tool_result", callId: call.id, result, durationMs: startedAt ? Date.now() - startedAt : 0 });
+
+  const finished: Finished = { ...passage, result, durationMs: startedAt && Date.now() - startedAt };
+  await addons.afterCall(finished);
+  const { text } = finished.result;
+  const notes = finished.notes.length ? `\n\n${toolbox.fit(finished.notes.join("\n"))}` : "";
+  record({ ...finished.result, text: (text === result.text ? text : toolbox.fit(text)) + notes }, finished.durationMs);
+}
+
+/** A command that the user has edited has not been past the addons yet. */
+async function approve(passage: Passage, need: ApprovalNeed, { approvals, addons }: CallParts): Promise<Verdict> {
+  const { call, scope, signal } = passage;
+  const verdict = await approvals.decide({ call, need, scope }, signal);
+  if (!verdict.approved || verdict.edited === undefined) return verdict;
+  passage.call = { ...call, arguments: JSON.stringify({ ...argumentsOf(call), command: verdict.edited }) };
+  await addons.beforeCall(passage);
+  if (passage.refusal) return { approved: false, message: passage.refusal.text };
+  return { approved: true, edited: String(argumentsOf(passage.call).command) };
 }

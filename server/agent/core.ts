@@ -4,10 +4,12 @@ import { readStoredToken } from "../config/serve-token.ts";
 import { approvalHandlers } from "./approval/commands.ts";
 import { contextHandlers } from "./context/commands.ts";
 import { editingHandlers } from "./editing/commands.ts";
+import { fileListHandlers } from "./file-list/commands.ts";
 import type { Handlers, Host } from "./host.ts";
 import { libraryHandlers } from "./library/commands.ts";
 import { modelSetupHandlers } from "./model-setup/commands.ts";
 import { prepareSession } from "./open.ts";
+import { ownCommandHandlers } from "./own-command/commands.ts";
 import type { Choices, Command, Core, CoreOptions, Emit, Wanted } from "./protocol.ts";
 import { Session } from "./session.ts";
 import { setupHandlers } from "./setup/commands.ts";
@@ -18,7 +20,7 @@ const handlers: Handlers<Command> = {
   prompt: ({ type, ...prompt }, { session }) => session.prompt(prompt),
   send_now: (_, { session }) => session.sendNow(),
   withdraw: (_, { session }) => session.queue.returnNewest(),
-  interrupt: (_, { session }) => session.interrupt(),
+  interrupt: (_, { session }) => session.stop(),
   continue: (_, { session }) => session.continue(),
   settle_failure: ({ callId, retry }, { session }) => session.delegation.settle(callId, retry),
   ...setupHandlers,
@@ -27,6 +29,8 @@ const handlers: Handlers<Command> = {
   ...approvalHandlers,
   ...contextHandlers,
   ...taskHandlers,
+  ...fileListHandlers,
+  ...ownCommandHandlers,
   ...libraryHandlers,
   ...undoHandlers,
 };

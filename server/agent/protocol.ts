@@ -7,8 +7,10 @@ import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/pr
 import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
 import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
 import type { EditingCommand, EditingEvent } from "./editing/protocol.ts";
+import type { FileListCommand, FileListEvent } from "./file-list/protocol.ts";
 import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
 import type { ModelSetupCommand, ModelSetupEvent } from "./model-setup/protocol.ts";
+import type { OwnCommand } from "./own-command/protocol.ts";
 import type { SetupCommand, SetupEvent } from "./setup/protocol.ts";
 import type { TaskCommand, TaskEvent } from "./tasks/protocol.ts";
 import type { UndoCommand, UndoEvent } from "./undo/protocol.ts";
@@ -43,6 +45,8 @@ export type Command =
   | ContextCommand
   | TaskCommand
   | DelegationCommand
+  | FileListCommand
+  | OwnCommand
   | LibraryCommand
   | UndoCommand;
 
@@ -97,6 +101,7 @@ export type AgentEvent =
   | ContextEvent
   | TaskEvent
   | DelegationEvent
+  | FileListEvent
   | LibraryEvent
   | UndoEvent;
 

@@ -1,4 +1,7 @@
-import type { EntryOf, NewEntry } from "../sessions/entries.ts";
+import { toProblem } from "../base/problem.ts";
+import type { EntryOf } from "../sessions/entries.ts";
+import type { Addons } from "./addons.ts";
+import type { Journal } from "./journal.ts";
 import type { Emit, Prompt } from "./protocol.ts";
 
 /** A message's files, once they are in the session's folder: the images that the model sees, and the paths of the rest. */
@@ -7,10 +10,13 @@ export type Attached = Pick<EntryOf<"prompt">, "images" | "files">;
 export interface Queued {
   prompt: Prompt;
   attached?: Attached;
+  /** What the addons have the model told along with it. Unset: they have yet to screen it. */
+  reminders?: string[];
 }
 
-export function promptEntry({ prompt: { text, from }, attached }: Queued, midTurn: boolean): NewEntry {
-  return { type: "prompt", text, from, ...attached, midTurn };
+export function commitPrompt(journal: Journal, { prompt, attached, reminders = [] }: Queued, midTurn: boolean): void {
+  journal.commit({ type: "prompt", text: prompt.text, from: prompt.from, ...attached, midTurn });
+  for (const text of reminders) journal.commit({ type: "reminder", text });
 }
 
 /** The messages typed while a turn runs. Each one ends up in the log or back with the user. */
@@ -30,9 +36,26 @@ export class PromptQueue {
     this.#set([...this.#messages, message]);
   }
 
-  /** Hands over each message in turn, or only the `most` oldest. One that `deliver` throws on stays queued. */
+  /** Sends back what the addons refuse. Between turns, it stops at the first message that may start one. */
+  async screen(addons: Addons, midTurn: boolean, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const message = this.#messages.slice(0, midTurn ? undefined : 1).find(({ reminders }) => !reminders);
+      if (!message) return;
+      try {
+        message.reminders = await addons.screen(message.prompt, midTurn, signal);
+      } catch (error) {
+        signal.throwIfAborted();
+        if (!this.#messages.includes(message)) continue;
+        this.#set(this.#messages.filter((other) => other !== message));
+        this.#emit({ type: "returned", ...message.prompt, problem: toProblem(error) });
+      }
+    }
+  }
+
+  /** Hands over each screened message in turn, or only the `most` oldest. One that `deliver` throws on stays queued. */
   take(deliver: (message: Queued) => void, most?: number): void {
     for (const message of this.#messages.slice(0, most)) {
+      if (!message.reminders) return;
       deliver(message);
       this.#set(this.#messages.slice(1));
     }

@@ -4,7 +4,7 @@ import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Model } from "../models/model.ts";
 import type { Toolbox, ToolboxOptions } from "../tools/toolbox.ts";
-import type { Offer } from "./addons.ts";
+import { Addons, type Offer } from "./addons.ts";
 import { Context } from "./context/context.ts";
 import type { Journal } from "./journal.ts";
 import type { CoreOptions, Emit } from "./protocol.ts";
@@ -19,6 +19,7 @@ export interface ScopeParts {
   /** The session's folder, which its sub-agents share. It exists once the session is saved. */
   folder: string;
   kit: Kit;
+  addons?: Addons;
   /** Set for a sub-agent: the call that it answers. */
   parentCallId?: string;
   makeToolbox(scope: Scope): Toolbox;
@@ -31,6 +32,7 @@ export class Scope {
   readonly journal: Journal;
   readonly folder: string;
   readonly parentCallId: string | undefined;
+  readonly addons: Addons;
   readonly retries: Retries;
   readonly context: Context;
   readonly #makeToolbox: (scope: Scope) => Toolbox;
@@ -41,7 +43,8 @@ export class Scope {
   #offers: readonly Offer[] = [];
   #toolbox: Toolbox | undefined;
 
-  constructor({ options, emit, journal, folder, kit, parentCallId, makeToolbox }: ScopeParts) {
+  constructor({ options, emit, journal, folder, kit, addons = new Addons([]), parentCallId, makeToolbox }: ScopeParts) {
+    this.addons = addons;
     [this.options, this.emit, this.journal, this.folder] = [options, emit, journal, folder];
     [this.parentCallId, this.#kit, this.#plainKit, this.#makeToolbox] = [parentCallId, kit, kit, makeToolbox];
     this.retries = new Retries(
@@ -92,12 +95,14 @@ export class Scope {
     this.journal.log.changeSetup({ cwd: kit.cwd, agent: kit.agent.name, model: kit.chosenModel?.id ?? "" });
   }
 
-  /** Takes these offers in place of the last. The same ones again change nothing. */
-  accept(offers: readonly Offer[]): void {
-    if (offers.length === this.#offers.length && offers.every((offer, index) => offer === this.#offers[index])) return;
+  /** Takes these offers in place of the last. False if they are the same ones. */
+  accept(offers: readonly Offer[]): boolean {
+    if (offers.length === this.#offers.length && offers.every((offer, index) => offer === this.#offers[index]))
+      return false;
     const more = offers.flatMap(({ instructions }) => (instructions ? this.options.secrets.mask(instructions) : []));
     this.#kit = { ...this.#plainKit, system: [this.#plainKit.system, ...more].join("\n\n") };
     [this.#offers, this.#toolbox] = [offers, undefined];
+    return true;
   }
 
   /** This agent's model, or the one with the given id or name, as a role in the settings has. */
@@ -112,6 +117,6 @@ export class Scope {
       connectModel(profile, { env, secrets, settings: this.settings, sessionFolder: this.folder });
     this.#models.set(profile, model);
     model.catch(() => this.#models.delete(profile));
-    return model;
+    return this.addons.wrap(await model, profile, this);
   }
 }

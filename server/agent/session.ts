@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import { type SessionStore, shortId } from "../sessions/store.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
-import { Addons } from "./addons.ts";
+import { type Addon, Addons } from "./addons.ts";
 import { Approvals } from "./approval/approvals.ts";
 import { Delegation } from "./delegation/delegation.ts";
 import type { Host } from "./host.ts";
@@ -10,7 +10,7 @@ import { Journal } from "./journal.ts";
 import { Listing } from "./library/listing.ts";
 import type { SessionStart } from "./open.ts";
 import type { Activity, Prompt, Recovery, SessionInfo } from "./protocol.ts";
-import { PromptQueue, promptEntry, type Queued } from "./queue.ts";
+import { commitPrompt, PromptQueue, type Queued } from "./queue.ts";
 import { checkPrompt, noModel, workdirGone } from "./refusals.ts";
 import { Scope } from "./scope.ts";
 import { announceKit } from "./setup/announce.ts";
@@ -44,8 +44,11 @@ export class Session {
     { options, choices, emit }: Pick<Host, "options" | "choices" | "emit">,
   ) {
     this.store = store;
+    const addons: Addon[] = [];
+    this.addons = new Addons(addons, (scope) => void (scope === this.scope && this.announce()));
     this.scope = new Scope({
       ...{ options, emit, kit },
+      addons: this.addons,
       journal: new Journal(log, entries, emit),
       folder: store.folder(log.id),
       makeToolbox: (scope: Scope): Toolbox => this.tasks.toolbox(scope, this.delegation.tools()),
@@ -55,7 +58,6 @@ export class Session {
     this.tasks = new Tasks(this.scope);
     this.changes = new Changes(this.scope, this.tasks);
     this.delegation = new Delegation(this);
-    this.addons = new Addons([]);
     this.listing = new Listing(this.scope, store, () => this.announce());
   }
 
@@ -78,6 +80,7 @@ export class Session {
     await this.tasks.endLeftovers();
     await this.changes.recover(entries);
     emit({ type: "opened", session: this.info, entries });
+    this.addons.equip(kit, false);
     const carriesOn = journal.history.turn === "open" && recovery?.carryOn === true && existsSync(kit.cwd);
     if (carriesOn) journal.closeCalls(({ started }) => started);
     else if (journal.history.turn === "open") journal.endTurn({ outcome: "interrupted", durationMs: 0 });
@@ -101,6 +104,7 @@ export class Session {
     this.scope.equip(kit);
     this.announce();
     announceKit(kit, before, this.scope.emit);
+    this.addons.equip(kit, afresh);
   }
 
   /** `action` completes "Then …", as in "change the model". */
@@ -114,7 +118,13 @@ export class Session {
       if (this.#running) {
         this.queue.add(queued);
         this.tasks.wake();
-      } else this.#startWith(queued);
+      } else if (queued.reminders) this.#startWith(queued);
+      else {
+        // Screening may ask a question, whose answer must not wait behind this command.
+        this.#checkReady();
+        this.queue.add(queued);
+        this.work({ kind: "model" }, async () => {});
+      }
     });
   }
 
@@ -142,6 +152,7 @@ export class Session {
     emit({ type: "activity", activity });
     const run = async (): Promise<void> => {
       await job(signal);
+      if (!signal.aborted) await this.queue.screen(this.addons, false, signal);
       this.#running = undefined;
       if (!signal.aborted) this.queue.take((queued) => this.#startWith(queued), 1);
     };
@@ -152,6 +163,12 @@ export class Session {
       })
       .then(() => void (this.#running || this.#rest()));
     this.#running = { interrupt: (): void => controller.abort(), ended };
+  }
+
+  /** The user's own interrupt. */
+  stop(): Promise<void> {
+    if (this.#running) void this.addons.tell({ type: "interrupt", scope: this.scope }, AbortSignal.abort());
+    return this.interrupt();
   }
 
   /** Resolves once the session has come to rest. */
@@ -172,7 +189,8 @@ export class Session {
   async #accept(prompt: Prompt, take: (queued: Queued) => void): Promise<void> {
     try {
       checkPrompt(prompt.text);
-      take({ prompt, attached: prompt.files?.length ? await this.tasks.attach(prompt.files) : undefined });
+      const attached = prompt.files?.length ? await this.tasks.attach(prompt.files) : undefined;
+      take({ prompt, attached, reminders: this.addons.screens ? undefined : [] });
     } catch (error) {
       this.scope.emit({ type: "returned", ...prompt, problem: toProblem(error) });
     }
@@ -190,7 +208,7 @@ export class Session {
     const { journal } = this.scope;
     this.#checkReady();
     const isFirst = !journal.log.saved;
-    journal.commit(promptEntry(queued, false));
+    commitPrompt(journal, queued, false);
     if (isFirst) this.announce();
     this.#startTurn(true);
   }
@@ -202,7 +220,7 @@ export class Session {
       ...tasks.notices(atStart && isNew),
     ];
     const maxSteps = scope.options.maxSteps ?? scope.settings["agent.max_turns"];
-    const turn = new Turn({ scope, queue, addons, approvals, changes, notices, maxSteps });
+    const turn = new Turn({ scope, queue, addons, approvals, changes, notices, isNew, maxSteps });
     const ended = turn.run().then(() => {
       this.#running = undefined;
       changes.endTurn();

@@ -2,13 +2,15 @@ import { IcodeError, toProblem } from "../base/problem.ts";
 import type { Reply } from "../models/conversation.ts";
 import type { Delta } from "../models/model.ts";
 import { type CallParts, runCalls } from "./calls.ts";
-import { type PromptQueue, promptEntry } from "./queue.ts";
+import { commitPrompt, type PromptQueue } from "./queue.ts";
 
 export interface TurnParts extends CallParts {
   /** A sub-agent has none. */
   queue?: PromptQueue;
   /** What the model should be told before its next request. */
   notices?(atStart: boolean, signal: AbortSignal): Promise<string[]>;
+  /** False if it carries on after a stop. */
+  isNew?: boolean;
   /** 0: no limit. */
   maxSteps: number;
 }
@@ -20,8 +22,8 @@ const CUT_OFF = "Not run: the output limit cut this call off. Send it again in s
 /** The loop: ask the model, run its calls, and repeat until it has no more calls and the user no more messages. */
 export class Turn {
   readonly #parts: TurnParts;
+  readonly #whole = new AbortController();
   #step = new AbortController();
-  #interrupted = false;
   #cutOffs = 0;
 
   constructor(parts: TurnParts) {
@@ -29,7 +31,7 @@ export class Turn {
   }
 
   interrupt(): void {
-    this.#interrupted = true;
+    this.#whole.abort();
     this.cutStep();
   }
 
@@ -40,14 +42,30 @@ export class Turn {
 
   /** Never rejects: however the turn ends, that is in the log. */
   async run(): Promise<void> {
-    const { scope, queue, maxSteps } = this.#parts;
-    const { journal } = scope;
+    const { scope, addons } = this.#parts;
     const startedAt = Date.now();
+    const end = await this.#loop().then(
+      (finished) => ({ outcome: finished ? "done" : "interrupted" }) as const,
+      (error) => ({ outcome: "failed", problem: toProblem(error) }) as const,
+    );
+    await addons.tell({ type: "turn_end", scope, ...end }, this.#whole.signal);
+    scope.journal.endTurn({ ...end, durationMs: Date.now() - startedAt });
+  }
+
+  /** Resolves with whether the model has finished. */
+  async #loop(): Promise<boolean> {
+    const { scope, queue, addons, maxSteps } = this.#parts;
+    const { journal } = scope;
+    const whole = this.#whole.signal;
+    // A process may die between the last reply and the end of its turn.
+    const last = journal.history.messages.at(-1);
+    let finished = last?.role === "assistant" && last.reply.stop !== "aborted" && !last.reply.calls.length;
+    scope.emit({ type: "activity", activity: { kind: "model" } });
     try {
-      // A process may die between the last reply and the end of its turn.
-      const last = journal.history.messages.at(-1);
-      let finished = last?.role === "assistant" && last.reply.stop !== "aborted" && !last.reply.calls.length;
-      for (let steps = 0; !this.#interrupted && !(finished && (queue?.isEmpty ?? true)); steps++) {
+      await addons.tell({ type: "turn_start", scope, isNew: this.#parts.isNew ?? true }, whole);
+      for (let steps = 0; ; steps++) {
+        await queue?.screen(addons, true, whole);
+        if (whole.aborted || (finished && (queue?.isEmpty ?? true))) return finished;
         if (maxSteps && steps === maxSteps) throw tooManySteps(this.#parts);
         this.#step = new AbortController();
         const { signal } = this.#step;
@@ -56,17 +74,16 @@ export class Turn {
         );
         journal.log.flush();
       }
-      journal.endTurn({ outcome: finished ? "done" : "interrupted", durationMs: Date.now() - startedAt });
     } catch (error) {
-      journal.endTurn({ outcome: "failed", problem: toProblem(error), durationMs: Date.now() - startedAt });
+      if (whole.aborted) return finished;
+      throw error;
     }
   }
 
   /** Resolves with whether the model has finished. */
   async #takeStep(isFirst: boolean, signal: AbortSignal): Promise<boolean> {
     const { scope, queue, notices, addons } = this.#parts;
-    const { journal, retries, context, emit } = scope;
-    if (isFirst) emit({ type: "activity", activity: { kind: "model" } });
+    const { journal, retries, context } = scope;
     const news = [
       ...(await addons.prepare({ scope, atStart: isFirst, signal })),
       ...((await notices?.(isFirst, signal)) ?? []),
@@ -79,7 +96,7 @@ export class Turn {
     );
     for (const text of news) journal.commit({ type: "reminder", text });
     signal.throwIfAborted();
-    queue?.take((queued) => journal.commit(promptEntry(queued, true)));
+    queue?.take((queued) => commitPrompt(journal, queued, true));
 
     const { calls, stop } = await retries.run(() => context.within(signal, () => this.#ask(signal)), signal);
     const cut = stop === "length" ? calls.at(-1) : undefined;

@@ -10,17 +10,15 @@ export async function trust({ workdir, yes }: { workdir?: string; yes?: boolean 
   const cwd = resolveWorkdir(workdir);
   const project = readProject(process.env, cwd);
   if (!project) {
-    say(`${printableLine(cwd)} has no .icode/settings.yaml, so there is nothing to trust.`);
+    say(`${printableLine(cwd)} has no settings, hooks, extensions, workflows or skills, so there is nothing to trust.`);
     return 0;
   }
-  say(
-    `${printableLine(project.settings.path)}\n\n${printable(project.settings.text.replaceAll("\r\n", "\n").trimEnd())}\n`,
-  );
-  const agreed = project.trusted || yes || (await confirm("Trust these settings?"));
+  say(`${printableLine(cwd)}\n\n${printable(project.listing)}\n`);
+  const agreed = project.trusted || yes || (await confirm("Trust all of this, and let it run as you?"));
   if (agreed === undefined)
-    throw new IcodeError("no_terminal", "There is no terminal to ask in. Add --yes to trust them.");
+    throw new IcodeError("no_terminal", "There is no terminal to ask in. Add --yes to trust it.");
   if (!agreed) return 1;
   trustProject(process.env, project);
-  say("Trusted, until they change.");
+  say("Trusted, until any of it changes.");
   return 0;
 }

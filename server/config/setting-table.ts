@@ -114,6 +114,20 @@ export const settingTable = {
   "tools.web_fetch.allowed_origins": setting(origins, [], "If any are listed, only these are fetched", userOnly),
   "tools.web_fetch.denied_origins": setting(origins, [], "Never fetched", userOnly),
 
+  "otel.enabled": setting(flag, false, "Record OpenTelemetry, from the next session on", {
+    env: "OTEL",
+    userOnly: true,
+  }),
+  "otel.endpoint": optional(text, "A collector's OTLP address. Unset: files in the session's folder", {
+    env: "OTEL_ENDPOINT",
+    userOnly: true,
+  }),
+  "otel.sensitive_data": setting(flag, false, "Record prompts, replies, tool arguments and results too", {
+    env: "OTEL_SENSITIVE_DATA",
+    userOnly: true,
+    strict: true,
+  }),
+
   "notifications.enabled": setting(flag, true, "Tell you when the agent needs you or has finished", userOnly),
   "notifications.delivery.desktop": setting(flag, true, "With a desktop notification", userOnly),
   "notifications.delivery.sound": setting(flag, true, "With the terminal's bell", userOnly),

@@ -1,53 +1,95 @@
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
 import { ConfigFault, locate, readConfigText } from "./config-file.ts";
+import { digest, hashProject } from "./project-hash.ts";
+
+export interface ConfigText {
+  path: string;
+  text: string;
+}
 
 /** What a project asks icode to load. */
 export interface ProjectContent {
   cwd: string;
-  settings: { path: string; text: string };
+  settings?: ConfigText;
+  hooks?: ConfigText;
+  /** What would run, for the person who is asked. */
+  listing: string;
   /** Of all of it, so that any change is asked about again. */
   hash: string;
   trusted: boolean;
 }
 
-const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
-// A file for each project, so that two icodes never overwrite each other's answers.
-const recordPath = (env: Env, cwd: string): string =>
-  join(configHome(env), "trust", `${digest(cwd).slice(0, 32)}.json`);
+const FOLDERS = [".icode/hooks", ".icode/extensions", ".icode/workflows", ".agents/skills"];
+
+/** A file for each project, so that two icodes never overwrite each other's answers. */
+export const projectRecordPath = (env: Env, folder: string, cwd: string): string =>
+  join(configHome(env), folder, `${digest(cwd).slice(0, 32)}.json`);
 const record = (cwd: string, hash: string): string => `${JSON.stringify({ version: 1, cwd, hash })}\n`;
 
-/** Undefined if the project has nothing to load. */
+/** The hooks file of the config folder, or of a project's `.icode`. */
+export function hooksFileIn(folder: string): string | undefined {
+  return ["yaml", "yml", "json"].map((ending) => join(folder, "hooks", `hooks.${ending}`)).find(existsSync);
+}
+
+/** Undefined if the project has nothing to load. Cheap enough to ask before each use. */
 export function readProject(env: Env, cwd: string): ProjectContent | undefined {
-  const path = join(cwd, ".icode", "settings.yaml");
-  if (!existsSync(path)) return undefined;
-  const home = configHome(env);
-  // In the home folder, `.icode` is the user's own.
-  if (existsSync(home) && realpathSync(home) === dirname(path)) return undefined;
-  // The question shows the text, so a link must not be able to put just any file on the screen.
-  if (realpathSync(path) !== path)
-    throw new IcodeError("bad_setting", `${path} is ignored: it is a link. Put the file itself there.`);
   try {
-    const text = readConfigText(path);
-    const hash = digest(text);
-    const kept = recordPath(env, cwd);
+    const roots = projectRoots(env, cwd);
+    if (!roots.length) return undefined;
+    const hash = hashProject(cwd, roots);
+    const own = roots.includes(".icode") ? join(cwd, ".icode") : undefined;
+    const [settings, hooks] = own ? [join(own, "settings.yaml"), hooksFileIn(own)].map(readShown) : [];
+    const folders = FOLDERS.filter((folder) => roots.some((root) => folder.startsWith(root)));
+    // The names come first, where no length of text can push them out of sight.
+    const names = [...(settings ? [".icode/settings.yaml"] : []), ...folders.flatMap((each) => listed(cwd, each))];
+    if (!names.length) return undefined;
+    const texts = [hooks, settings].flatMap((file) =>
+      file ? `── ${file.path.slice(cwd.length + 1)}\n${file.text.replace(/\r\n?/g, "\n").trim()}` : [],
+    );
+    const kept = projectRecordPath(env, "trust", cwd);
     const trusted = existsSync(kept) && readFileSync(kept, "utf8") === record(cwd, hash);
-    return { cwd, settings: { path, text }, hash, trusted };
+    return { cwd, settings, hooks, listing: [names.join("\n"), ...texts].join("\n\n"), hash, trusted };
   } catch (error) {
-    throw error instanceof ConfigFault
-      ? new IcodeError("bad_setting", locate(path, error))
-      : fileError(`check whether ${cwd} is trusted`, error);
+    throw fileError(`check whether ${cwd} is trusted`, error);
   }
 }
 
 export function trustProject(env: Env, { cwd, hash }: Pick<ProjectContent, "cwd" | "hash">): void {
   try {
-    writeAtomically(recordPath(env, cwd), record(cwd, hash), { mode: 0o600 });
+    writeAtomically(projectRecordPath(env, "trust", cwd), record(cwd, hash), { mode: 0o600 });
   } catch (error) {
     throw fileError(`remember that ${cwd} is trusted`, error);
   }
+}
+
+/** In the home folder, `.icode` and `.agents` are the user's own. */
+export function projectRoots(env: Env, cwd: string): string[] {
+  const usersOwn = { ".icode": configHome(env), ".agents/skills": join(env.HOME || homedir(), ".agents/skills") };
+  return Object.entries(usersOwn).flatMap(([root, own]) => {
+    const path = join(cwd, root);
+    return existsSync(path) && !(existsSync(own) && realpathSync(own) === realpathSync(path)) ? root : [];
+  });
+}
+
+function readShown(path: string | undefined): ConfigText | undefined {
+  if (!path || !existsSync(path)) return undefined;
+  try {
+    // The question shows the text, so a link must not be able to put just any file on the screen.
+    if (realpathSync(path) !== path) throw new ConfigFault("it is a link. Put the file itself there");
+    return { path, text: readConfigText(path) };
+  } catch (error) {
+    throw error instanceof ConfigFault ? new IcodeError("bad_project", locate(path, error)) : error;
+  }
+}
+
+function listed(cwd: string, folder: string): string[] {
+  const path = join(cwd, folder);
+  if (!existsSync(path) || !statSync(path).isDirectory()) return [];
+  const names = readdirSync(path).filter((name) => !/^\.icode\/extensions\/(.*\.json|\..*)$/.test(`${folder}/${name}`));
+  return names.length ? [`${folder}: ${names.sort().join(", ")}`] : [];
 }

@@ -72,7 +72,7 @@ export class RunOutput {
     if (event.type === "untrusted")
       return {
         code: "untrusted_project",
-        message: `${event.path} is ignored until you trust it. Run \`icode trust\` there.`,
+        message: `What ${event.path} has in .icode and .agents/skills is ignored until you trust it. Run \`icode trust\` there.`,
       };
     if (event.type !== "entry") return undefined;
     const { entry } = event;

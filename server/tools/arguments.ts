@@ -1,5 +1,7 @@
 import * as z from "zod";
+import { isRecord, parseJson } from "../base/json.ts";
 import { errorText, IcodeError } from "../base/problem.ts";
+import type { ToolCall } from "../models/conversation.ts";
 import type { ToolSpec } from "../models/model.ts";
 import type { Tool } from "./tool.ts";
 
@@ -11,7 +13,8 @@ export function wholeNumber(min: number): z.ZodType<number> {
   return z.coerce.number().int().min(min);
 }
 
-export function toSpec({ name, description, input }: Tool): ToolSpec {
+export function toSpec({ name, description, input, parameters: ready }: Tool): ToolSpec {
+  if (ready) return { name, description, parameters: ready };
   const { $schema, ...parameters } = z.toJSONSchema(input, {
     io: "input",
     override: ({ jsonSchema }): void => {
@@ -26,6 +29,12 @@ export function decodeArguments(json: string): unknown {
   return JSON.parse(json.trim() || "{}", (_key, value: unknown) => value ?? undefined);
 }
 
+/** Unchecked, and empty if they are not an object. */
+export function argumentsOf(call: ToolCall): Record<string, unknown> {
+  const value = parseJson(call.arguments);
+  return isRecord(value) ? value : {};
+}
+
 export function parseArguments(tool: Tool, json: string): unknown {
   const refuse = (fault: string): never => {
     const schema = JSON.stringify(toSpec(tool).parameters);
@@ -33,7 +42,7 @@ export function parseArguments(tool: Tool, json: string): unknown {
   };
   let value: unknown;
   try {
-    value = decodeArguments(json);
+    value = tool.parameters ? JSON.parse(json.trim() || "{}") : decodeArguments(json);
   } catch (error) {
     refuse(`The arguments are not valid JSON: ${errorText(error)}`);
   }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { imageSchema, usageSchema } from "../models/conversation.ts";
 
-export const toolKindSchema = z.enum([
+export const toolKinds = [
   "filesystem.read",
   "filesystem.write",
   "search",
@@ -14,8 +14,11 @@ export const toolKindSchema = z.enum([
   "web_fetch",
   "sub_agent",
   "context",
+  "skill",
+  "mcp",
   "unknown",
-]);
+] as const;
+const toolKindSchema = z.union([z.enum(toolKinds), z.templateLiteral(["extension.", z.string()])]);
 export type ToolKind = z.infer<typeof toolKindSchema>;
 
 /** How a call is named on a card or a progress line. `target` is the path, pattern or command. */

@@ -62,15 +62,19 @@ export function createRunner(tools: readonly Tool[], workspace: Workspace): Tool
       return RUN_BESIDE.test(toolFor(call)?.kind ?? "");
     },
     async run(call: ToolCall, hooks: CallHooks): Promise<ToolResult> {
-      const explain = (error: unknown): Outcome => failure(error, hooks.signal);
+      const explain = (error: unknown): Outcome => {
+        const outcome = failure(error, hooks.signal);
+        if (outcome.status === "failed") hooks.onError?.(secrets.mask(outcome.text));
+        return outcome;
+      };
       let edited: string | undefined;
       let step = await clear(call, hooks, (command) => {
         edited = command;
       }).catch(explain);
       const note = edited === undefined ? "" : `[The user changed the command to: ${edited}]\n`;
+      if ("run" in step && !hooks.signal.aborted) await hooks.onStart();
       if (hooks.signal.aborted) step = explain(hooks.signal.reason);
       if ("run" in step) {
-        hooks.onStart();
         if (note) hooks.onOutput(note);
         const { writes, run } = step;
         step = await (writes ? hooks.track(writes, () => run(hooks)) : run(hooks)).catch(explain);
@@ -84,6 +88,7 @@ export function createRunner(tools: readonly Tool[], workspace: Workspace): Tool
         ...(images && { images }),
       };
     },
+    fit: (text: string): string => workspace.cap.apply(secrets.mask(text)),
     close: (): Promise<void> => workspace.processes.stopAll(),
   };
 }

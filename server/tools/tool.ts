@@ -36,6 +36,8 @@ export interface Tool<Input = unknown> {
   kind: ToolKind;
   description: string;
   input: z.ZodType<Input>;
+  /** A ready JSON Schema, which the model is shown in place of `input`'s. Such a tool is given nulls as they came. */
+  parameters?: Record<string, unknown>;
   /** The argument that names a call on its card, or a way to name it from arguments that have not been checked. */
   labelledBy: string | ((input: Record<string, unknown>) => string);
   /** Changes nothing. Throws an `IcodeError` for a call that is bound to fail, so that nobody is asked about it. */

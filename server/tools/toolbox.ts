@@ -21,7 +21,9 @@ export interface CallHooks {
   /** Asked only when the policy has a concern. Rejects if the signal aborts first. */
   approve(need: ApprovalNeed): Promise<Verdict>;
   /** Called just before the tool acts. If it throws, the tool does not run and `run` rejects with that error. */
-  onStart(): void;
+  onStart(): void | Promise<void>;
+  /** The tool threw, or was given arguments that it cannot take. */
+  onError?(text: string): void;
   /** Live output, with escape sequences stripped and secrets masked. A flood is thinned to its latest part. */
   onOutput(text: string): void;
 }
@@ -56,6 +58,8 @@ export interface Toolbox {
   runsBeside(call: ToolCall): boolean;
   /** Validates, seeks approval, runs and caps. Bad arguments, failures and aborts all come back as results. */
   run(call: ToolCall, hooks: CallHooks): Promise<ToolResult>;
+  /** Masks and caps a text that is to be a result, or a part of one. */
+  fit(text: string): string;
   /** Ends every process that the tools left running. */
   close(): Promise<void>;
 }

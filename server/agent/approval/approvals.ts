@@ -59,8 +59,7 @@ export class Approvals {
 
     const { subject } = need;
     const request: ApprovalRequest = {
-      ...{ id: ++this.#lastId, tool: call.name, cwd: scope.kit.cwd, subject, concerns: this.#unsettled(need) },
-      ...(scope.parentCallId ? { agent: scope.kit.agent.display_name } : { callId: call.id }),
+      ...this.#request({ subject, concerns: this.#unsettled(need) }, scope, call),
       // What is shown of a command with a secret in it is not what would run.
       editable: subject.kind === "command" && !subject.command.includes(MASK),
       rememberable: memory && { trailing: memory.mayTrail },
@@ -82,6 +81,51 @@ export class Approvals {
     return APPROVED;
   }
 
+  /** Whether there is someone to answer `confirm`. */
+  get canConfirm(): boolean {
+    const { node, frontEnd } = this.#session.options;
+    return this.mode !== "unattended" && (node?.canAsk ?? frontEnd !== "cli");
+  }
+
+  /** Asks a person whether to go on, whatever the mode. `summary` is what would go on, and `text` why they are asked. */
+  async confirm(
+    { text, summary, scope, call }: { text: string; summary: string; scope: Scope; call?: ToolCall },
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    if (!this.canConfirm) return false;
+    const { secrets } = scope.options;
+    const need: ApprovalNeed = {
+      concerns: [{ kind: "required", text: secrets.mask(text) }],
+      subject: { kind: "call", summary: secrets.mask(summary) },
+    };
+    const ending = await this.#ask(this.#request(need, scope, call), { scope, call }, signal);
+    return typeof ending === "object" && ending.approved;
+  }
+
+  #request(need: ApprovalNeed, { kit, parentCallId }: Scope, call: ToolCall | undefined): ApprovalRequest {
+    const from = parentCallId ? { agent: kit.agent.display_name } : { callId: call?.id };
+    return { ...need, ...from, id: ++this.#lastId, tool: call?.name ?? "this message", cwd: kit.cwd, editable: false };
+  }
+
+  /** The addons hear of each wait for a person. They never hold up the question. */
+  async #ask(
+    request: ApprovalRequest,
+    { scope, call }: { scope: Scope; call?: ToolCall },
+    signal: AbortSignal,
+  ): Promise<Ending> {
+    const tell = (approved?: boolean): Promise<void> | undefined =>
+      call && this.#session.addons.tell({ type: "approval", scope, call, requestId: request.id, approved }, signal);
+    let ending: Ending | undefined;
+    const told = tell();
+    try {
+      ending = await this.questions.ask(request, signal);
+      return ending;
+    } finally {
+      await told;
+      await tell(typeof ending === "object" ? ending.approved : ending === "needless");
+    }
+  }
+
   #unsettled({ concerns }: ApprovalNeed): Concern[] {
     const isOpen = (wanted: Opening): boolean =>
       this.#opened.some(({ folder, deep }) =>
@@ -95,15 +139,15 @@ export class Approvals {
     if (!request.concerns.length) return "needless";
     // However a call argues its case, only a person may let it at a sensitive target.
     if (this.mode !== "auto" || request.concerns.some(({ kind }) => kind === "sensitive"))
-      return questions.ask(request, signal);
+      return this.#ask(request, concerning, signal);
     if (this.#session.settings["ui.approval.defer_while_judging"]) {
       const review = await this.#judge(concerning, signal);
       return review === "safe" || !this.#unsettled(request).length
         ? "needless"
-        : questions.ask({ ...request, review }, signal);
+        : this.#ask({ ...request, review }, concerning, signal);
     }
     const over = new AbortController();
-    const asked = questions.ask({ ...request, review: { state: "judging" } }, signal);
+    const asked = this.#ask({ ...request, review: { state: "judging" } }, concerning, signal);
     void this.#judge(concerning, over.signal).then((review) => questions.endReview(request.id, review));
     return asked.finally(() => over.abort());
   }

@@ -68,7 +68,7 @@ export const setupHandlers: Handlers<SetupCommand> = {
 
   async trust({ hash }, host): Promise<void> {
     trustProject(host.options.env, { cwd: host.session.scope.kit.cwd, hash });
-    host.session.requireIdle("use /reload to apply the project's settings");
+    host.session.requireIdle("use /reload to load what you have trusted");
     await reconfigure(host);
   },
 };

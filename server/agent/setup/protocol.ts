@@ -10,7 +10,7 @@ export type SetupCommand =
   | { type: "set_agent"; agent: string }
   /** `path` starts at the working directory. */
   | { type: "chdir"; path: string }
-  /** Reads settings, agents, models and memory again. */
+  /** Reads settings, agents, models, memory and addons again. */
   | { type: "reload" }
   /** Answers `untrusted`. */
   | { type: "trust"; hash: string };
@@ -24,7 +24,7 @@ export interface Option {
 export type SetupEvent =
   /** The user's files have been read. */
   | { type: "configured"; agents: Option[]; models: Option[]; settings: InterfaceSettings }
-  /** The project has settings, which stay off unless they are trusted. */
+  /** The project at `path` has content, listed in `text`, which stays off unless it is trusted. */
   | { type: "untrusted"; path: string; text: string; hash: string }
   /** The working directory is gone, and nothing can run before a `chdir`. */
   | { type: "workdir_gone"; cwd: string };

@@ -3,7 +3,7 @@ import type { Tool } from "../tool.ts";
 import type { Finding } from "./paths.ts";
 
 /** The kinds that have a level of their own, which `approval.default` leaves alone. */
-const BUILT_IN = /^(shell|filesystem\.write|web_search|web_fetch|todo)$/;
+const BUILT_IN = /^(shell|filesystem\.write|web_search|web_fetch|todo|skill|mcp|extension\..+)$/;
 
 /** What is left to approve of a call's findings, under the agent's policy. */
 export function applyLevel(

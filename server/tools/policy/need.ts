@@ -12,8 +12,18 @@ export interface Concern {
   /**
    * `command`: not known to be read-only. `write`: in the working directory, but no repository could undo it.
    * `unchecked`: it reads more files than could be checked. `required`: the agent's profile says to ask.
+   * `external`: it is the tool of an MCP server or an extension, which could do anything.
    */
-  kind: "command" | "write" | "sensitive" | "outside_read" | "outside_write" | "unchecked" | "web" | "required";
+  kind:
+    | "command"
+    | "write"
+    | "sensitive"
+    | "outside_read"
+    | "outside_write"
+    | "unchecked"
+    | "web"
+    | "required"
+    | "external";
   /** A sentence for a person. It names the resolved path where that differs from the one given. */
   text: string;
   /** What a person's approval opens up for the rest of the session. */
