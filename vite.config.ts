@@ -71,6 +71,9 @@ export default defineConfig(({ command }) => ({
       await buildPage(builder);
       // The image library looks for its WebAssembly beside the code.
       await cp(inRoot("node_modules/@silvia-odwyer/photon-node/photon_rs_bg.wasm"), inRoot("dist/photon_rs_bg.wasm"));
+      await cp(inRoot("server/workflows/api.d.ts"), inRoot("dist/workflows.d.ts"));
+      // They are run, and shown, as a user's own are.
+      await cp(inRoot("server/workflows/builtin"), inRoot("dist/builtin-workflows"), { recursive: true });
       // The program comes last: dist/icode.cjs is the sign of a finished build.
       await build(builder, "ssr");
     },
@@ -100,7 +103,13 @@ export default defineConfig(({ command }) => ({
         minify: true,
         license,
         rolldownOptions: {
-          input: { icode: "server/cli/main.ts", converter: "server/tools/convert/main.ts" },
+          input: {
+            icode: "server/cli/main.ts",
+            converter: "server/tools/convert/main.ts",
+            workflows: "server/workflows/graph/builder.ts",
+            "workflow-worker": "server/workflows/worker/main.ts",
+            "workflow-loader": "server/workflows/worker/loader.ts",
+          },
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
           plugins: [leanRequests],

@@ -4,6 +4,7 @@ import { addApprovalCommands } from "./approvals.ts";
 import { addServeCommands, refuseOptionsBefore } from "./serve.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { count, filled, seconds, workdirOption } from "./values.ts";
+import { addWorkflowCommands } from "./workflow.ts";
 
 const EXAMPLES = `
 Examples:
@@ -55,6 +56,7 @@ export async function runProgram(args: string[]): Promise<number> {
       exitCode = await runHeadless({ ...options, prompt: prompt === "-" ? undefined : prompt });
     });
 
+  addWorkflowCommands(program, finish);
   addSessionCommands(program);
   addApprovalCommands(program);
   program

@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { writeAtomically } from "../base/files.ts";
+import { configHome, type Env } from "../base/home.ts";
+import { fileError } from "../base/problem.ts";
+import type { Graph } from "./graph/graph.ts";
+import type { Location, Source } from "./source.ts";
+
+/** The same source may do something else on another Node, or with another version of the builder. */
+const RUNTIME = `node ${process.versions.node.split(".")[0]}, workflows 1`;
+
+const recordSchema = z.object({
+  version: z.literal(1),
+  path: z.string(),
+  source: z.string(),
+  graph: z.string(),
+  runtime: z.string(),
+  title: z.string(),
+});
+
+const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
+const recordPath = (env: Env, path: string): string =>
+  join(configHome(env), "trust", "workflows", `${digest(path).slice(0, 32)}.json`);
+
+function readRecord(env: Env, path: string): z.infer<typeof recordSchema> | undefined {
+  try {
+    return recordSchema.parse(JSON.parse(readFileSync(recordPath(env, path), "utf8")));
+  } catch {
+    // Without a record the user is asked, which mends it.
+    return undefined;
+  }
+}
+
+/** Before it is loaded its graph is not known, so the question is asked twice. */
+export function isTrusted(env: Env, { origin, path, hash }: Source, graph?: Graph): boolean {
+  if (origin === "builtin") return true;
+  const record = readRecord(env, path);
+  const isSame = record?.path === path && record.source === hash && record.runtime === RUNTIME;
+  return isSame && (!graph || record.graph === digest(JSON.stringify(graph)));
+}
+
+export function trustWorkflow(env: Env, { origin, path, hash }: Source, graph: Graph): void {
+  if (origin === "builtin") return;
+  const record = {
+    version: 1,
+    path,
+    source: hash,
+    graph: digest(JSON.stringify(graph)),
+    runtime: RUNTIME,
+    title: graph.title,
+  };
+  try {
+    writeAtomically(recordPath(env, path), `${JSON.stringify(record)}\n`, { mode: 0o600 });
+  } catch (error) {
+    throw fileError(`remember that ${path} is trusted`, error);
+  }
+}
+
+/** Its title as far as that is known without running it. */
+export function knownTitle(env: Env, { origin, path, entry }: Location): string {
+  if (origin !== "builtin") return readRecord(env, path)?.title ?? "";
+  return /new WorkflowBuilder\("([^"]+)"/.exec(readFileSync(entry, "utf8"))?.[1] ?? "";
+}
