@@ -63,6 +63,15 @@ export class History {
       case "reminder":
         this.#say(entry, { role: "user", text: `<reminder>${entry.text}</reminder>` });
         break;
+      case "command": {
+        const who = entry.from ? `${entry.from}, a guest,` : "The user";
+        const text = `<user_command>\n${who} ran this in the shell:\n${entry.command}\n</user_command>`;
+        this.#say(entry, { role: "user", text });
+        break;
+      }
+      case "command_result":
+        this.#say(entry, { role: "user", text: `<command_output>\n${entry.result.text}\n</command_output>` });
+        break;
       case "reply": {
         const { reply } = entry;
         addUsage(facts.usage, reply.usage);
@@ -95,9 +104,9 @@ export class History {
     }
   }
 
-  #say({ id, type }: EntryOf<"prompt" | "reminder" | "reply">, message: Message): void {
+  #say({ id, type }: Entry, message: Message): void {
     this.#closeCalls();
-    this.#push(id, type, message);
+    this.#push(id, type === "prompt" || type === "reply" ? type : "reminder", message);
   }
 
   #push(id: number, kind: Item["kind"], message: Message): void {

@@ -18,7 +18,7 @@ export const headerSchema = setupSchema.extend({
   version: z.literal(LOG_VERSION),
   id: z.string(),
   at: z.number(),
-  frontEnd: z.enum(["tui", "cli", "workflow"]),
+  frontEnd: z.enum(["tui", "cli", "acp", "workflow"]),
 });
 export type Header = z.infer<typeof headerSchema>;
 

@@ -2,13 +2,14 @@ import { join } from "node:path";
 import type { AgentEvent, Command } from "../agent/protocol.ts";
 import { configHome, type Env } from "../base/home.ts";
 import type { Secrets } from "../base/secrets.ts";
-import type { InterfaceSettings } from "../config/setting-table.ts";
+import { type InterfaceSettings, type Setting, type Settings, settingTable } from "../config/setting-table.ts";
 import { actOn } from "./commands/reading.ts";
 import { Registry } from "./commands/registry.ts";
 import { confirmStopping } from "./commands/tasks.ts";
-import { type Controlled, currentHints, handleKeystroke, keystrokeOf, submit } from "./controls.ts";
+import { type Controlled, handleKeystroke, keystrokeOf, submit } from "./controls.ts";
 import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
 import { DialogStack } from "./dialogs/stack.ts";
+import { currentHints } from "./hints.ts";
 import { Composer } from "./input/composer.ts";
 import { PromptHistory } from "./input/history.ts";
 import { Look } from "./look.ts";
@@ -17,6 +18,7 @@ import type { Outlet } from "./outlet.ts";
 import { describePlace, type Place } from "./place.ts";
 import { Progress } from "./progress.ts";
 import { Pacer } from "./screen/pacer.ts";
+import { Sidebar } from "./sidebar/sidebar.ts";
 import type { Input } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import type { Mode } from "./ui.ts";
@@ -45,6 +47,7 @@ export class App implements Controlled {
   readonly progress: Progress = new Progress();
   readonly composer: Composer;
   readonly registry: Registry;
+  readonly sidebar: Sidebar;
   readonly exit: () => void;
   settings: InterfaceSettings;
   pane: TranscriptPane | undefined;
@@ -68,8 +71,11 @@ export class App implements Controlled {
     const leave = (): void => confirmStopping(this, exit);
     this.exit = (): void => (this.dialog?.beforeExit ? this.dialog.beforeExit(leave) : leave());
     const warn = (text: string): void => this.notify(text, "warning");
-    this.composer = new Composer(this.#history, secrets, warn, (text) => this.registry.suggest(text));
+    this.composer = new Composer(this.#history, secrets, warn, (draft, settled) =>
+      this.registry.suggest(draft, settled),
+    );
     this.registry = new Registry(this);
+    this.sidebar = new Sidebar(this.registry.features);
     this.#look = new Look(env, warn, (next) => {
       outlet.setTheme(next);
       this.pane?.setTheme(next);
@@ -88,6 +94,10 @@ export class App implements Controlled {
     return this.registry.features.flatMap((feature) => feature.mode?.() ?? [])[0];
   }
 
+  get isServed(): boolean {
+    return this.#outlet.isServed;
+  }
+
   get pageRows(): number {
     return Math.max(1, (this.#layout?.scrolling.height ?? 0) - 1);
   }
@@ -103,6 +113,7 @@ export class App implements Controlled {
         this.notify(words.notices.copied);
       },
     });
+    this.pane.configure(this.settings);
   }
 
   apply(event: AgentEvent): void {
@@ -110,16 +121,11 @@ export class App implements Controlled {
     this.progress.apply(event, Date.now());
     this.pane?.apply(event);
     if (event.type === "returned") this.composer.takeBack(event);
-    else if (event.type === "opened") this.#dialogs.clear();
-    else if (event.type === "session" && event.session.model) this.#closeSetup?.();
-    else if (event.type === "configured") {
-      this.settings = event.settings;
-      this.#look.choose(event.settings["ui.theme"]);
-      void useLocale(event.settings["ui.locale"], this.env).then((changed) => changed && this.#relabel());
-      this.#history.saveIn(
-        event.settings["history.prompt.enabled"] ? join(configHome(this.env), "prompt_history.jsonl") : undefined,
-      );
-    }
+    else if (event.type === "opened") {
+      this.#dialogs.clear();
+      this.sidebar.reset();
+    } else if (event.type === "session" && event.session.model) this.#closeSetup?.();
+    else if (event.type === "configured") this.#adopt(event.settings);
     if (event.type === "opened" && !event.session.model) this.openSetup();
     for (const feature of this.registry.features) feature.react?.(event);
     this.dialog?.react?.(event);
@@ -139,6 +145,18 @@ export class App implements Controlled {
   send(command: Command): void {
     for (const feature of this.registry.features) feature.sent?.(command);
     if (!this.registry.features.some((feature) => feature.takes?.(command))) this.#send(command);
+  }
+
+  submit(): void {
+    submit(this);
+  }
+
+  async save<Key extends keyof InterfaceSettings>(key: Key, value: InterfaceSettings[Key]): Promise<void> {
+    (await import("../config/settings-file.ts")).saveSetting(this.env, key, value as Settings[Key]);
+    // A choice beats the environment, also when the core next reads the settings.
+    const variable = (settingTable[key] as Setting<unknown>).env;
+    if (variable) delete process.env[`ICODE_${variable}`];
+    this.#adopt({ ...this.settings, [key]: value });
   }
 
   open(make: (host: DialogHost) => Dialog | Promise<Dialog>, manner?: Manner): () => void {
@@ -177,6 +195,16 @@ export class App implements Controlled {
     await Promise.all(closing);
   }
 
+  #adopt(settings: InterfaceSettings): void {
+    this.settings = settings;
+    this.#look.choose(settings["ui.theme"]);
+    this.pane?.configure(settings);
+    void useLocale(settings["ui.locale"], this.env).then((changed) => changed && this.#relabel());
+    const keepsHistory = settings["history.prompt.enabled"];
+    this.#history.saveIn(keepsHistory ? join(configHome(this.env), "prompt_history.jsonl") : undefined);
+    this.redraw();
+  }
+
   /** A theme that is new to them makes every view lay itself out again. */
   #relabel(): void {
     this.#look.renew();
@@ -191,7 +219,7 @@ export class App implements Controlled {
       if (input.type === "background") this.#look.terminalIs(input.dark);
       else if (input.type !== "pointer" && input.type !== "wheel") handleKeystroke(this, input);
       else if (!this.dialog?.fullScreen && this.mode?.mouse(input)) continue;
-      else if (this.#layout) this.#mouse.handle(input, this.#layout, this.pane, this.dialog);
+      else if (this.#layout) this.#mouse.handle(input, this.#layout, this);
     }
     this.#inputs.splice(0, taken);
   }
@@ -199,14 +227,15 @@ export class App implements Controlled {
   #draw(): void {
     this.#takeInputs();
     const nowMs = Date.now();
-    const { progress, composer, pane, dialog, notice, mode } = this;
+    const { progress, composer, pane, dialog, notice, mode, sidebar } = this;
+    sidebar.fit(this.#outlet.size);
     const { features } = this.registry;
     const { question, isPrivate } = this.#dialogs;
     const [work] = features.flatMap((feature) => feature.work?.() ?? []);
     const spinning = (progress.busy && !question) || work?.state === "working";
     this.#layout = layOut({
       ...this.#outlet.size,
-      ...{ progress, composer, pane, dialog, notice, nowMs, features, mode },
+      ...{ progress, composer, pane, dialog, notice, nowMs, features, mode, sidebar },
       theme: this.#look.theme,
       place: this.#place,
       waiting: question !== undefined,
@@ -216,7 +245,7 @@ export class App implements Controlled {
       act: (action) => {
         this.notice = undefined;
         if (action === "submit") submit(this);
-        else if (action === "focus_input") this.dialog?.blur?.();
+        else if (action === "focus_input") for (const holder of [this.dialog, sidebar]) holder?.blur?.();
         else this.send({ type: action });
       },
     });

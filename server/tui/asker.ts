@@ -6,18 +6,20 @@ import type { Ui } from "./ui.ts";
 
 type Questions = LibraryQuestions & UndoQuestions;
 
+// Every asker hears every answer, so no two may use one ticket.
+let lastTicket = 0;
+
 /** Puts questions to the core, and matches its answers to them. */
 export class Asker {
   readonly #ui: Ui;
   readonly #waiting = new Map<number, (event: AgentEvent & { type: "answer" }) => void>();
-  #ticket = 0;
 
   constructor(ui: Ui) {
     this.#ui = ui;
   }
 
   ask<Type extends keyof Questions>(type: Type, given: Questions[Type]["given"]): Promise<Questions[Type]["answer"]> {
-    const ticket = ++this.#ticket;
+    const ticket = ++lastTicket;
     return new Promise((resolve, reject) => {
       this.#waiting.set(ticket, ({ value, problem }) => {
         if (problem) reject(new IcodeError(problem.code, problem.message, problem.detail));

@@ -1,9 +1,11 @@
 import type { Prompt } from "../agent/protocol.ts";
-import type { Registry } from "./commands/registry.ts";
+import type { Invocation, Registry } from "./commands/registry.ts";
 import type { Dialog } from "./dialogs/dialog.ts";
+import { shellCommandIn } from "./input/composer.ts";
+import type { Sidebar } from "./sidebar/sidebar.ts";
 import type { Keystroke } from "./terminal/decoder.ts";
 import type { Mode, Ui } from "./ui.ts";
-import type { Hint, Notice } from "./views/scene.ts";
+import type { Notice } from "./views/scene.ts";
 import { words } from "./words.ts";
 
 /** What the keys act on. */
@@ -11,26 +13,52 @@ export interface Controlled extends Ui {
   readonly registry: Registry;
   readonly dialog: Dialog | undefined;
   readonly mode: Mode | undefined;
+  readonly sidebar: Sidebar;
   readonly pageRows: number;
   notice: Notice | undefined;
   openSetup(): void;
   repaint(): void;
 }
 
-const exitArmed: Notice = { text: words.notices.exitArmed, tone: "muted" };
+const exitArmed: Notice = {
+  get text(): string {
+    return words.notices.exitArmed;
+  },
+  tone: "muted",
+};
 
-/** Runs a command or sends a prompt, calling `onTaken` just before. Otherwise it says why not. */
-export function dispatch(app: Controlled, prompt: Prompt, onTaken?: (isPrompt: boolean) => void): string | undefined {
-  const call = prompt.from ? undefined : app.registry.parse(prompt.text);
-  const { noArguments, unknownCommand, needsChoice } = words.notices;
-  if (call && !call.command) return unknownCommand(call.name);
-  if (call?.rest && !call.command?.usage) return noArguments(call.name);
-  if (call?.command?.choices && !call.rest) return needsChoice(call.name, call.command.usage ?? "");
+/** Why a command cannot be run as it is written. */
+function objection({ name, rest, command, overruns }: Invocation): string | undefined {
+  const { noArguments, unknownCommand, needsChoice, oneLine } = words.notices;
+  if (!command) return unknownCommand(name);
+  if (overruns) return oneLine(name);
+  if (rest && !command.usage) return noArguments(name);
+  return command.choices && !rest ? needsChoice(name, command.usage ?? "") : undefined;
+}
+
+/**
+ * Runs a command or sends a prompt, calling `onTaken` just before. Otherwise it says why not. `shown` is the text as
+ * its writer saw it: what a folded paste starts with makes no command.
+ */
+export function dispatch(
+  app: Controlled,
+  prompt: Prompt,
+  onTaken?: (isWorthKeeping: boolean) => void,
+  shown: string = prompt.text,
+): string | undefined {
+  const text = !prompt.from && /^[/!]/.test(shown) ? prompt.text : "";
+  const [call, command] = [app.registry.parse(text), shellCommandIn(text)];
+  if (command === "") return words.shell.empty;
+  if (command && app.progress.busy) return words.shell.busy;
+  const problem = call && objection(call);
+  if (problem) return problem;
   onTaken?.(!call);
   if (call) call.command?.run(call.rest);
   else {
     app.pane?.scrollToEnd();
-    app.send({ type: "prompt", from: app.guest, ...prompt });
+    app.send(
+      command ? { type: "run_command", command, from: app.guest } : { type: "prompt", from: app.guest, ...prompt },
+    );
   }
   return undefined;
 }
@@ -38,12 +66,12 @@ export function dispatch(app: Controlled, prompt: Prompt, onTaken?: (isPrompt: b
 /** Enter: runs a command, sends the draft, or with no draft moves the turn along. */
 export function submit(app: Controlled): void {
   const { composer, progress } = app;
-  const { prompt } = composer.draft;
-  const call = app.registry.parse(prompt.text);
+  const { prompt, outline } = composer.draft;
+  const call = app.registry.parse(outline);
   if (call?.command?.choices && !call.rest) composer.offer(`/${call.name} `);
-  else if (!call && progress.session && !progress.session.model) app.openSetup();
+  else if (!call && !composer.isShellCommand && progress.session && !progress.session.model) app.openSetup();
   else if (prompt.text.trim()) {
-    const problem = dispatch(app, prompt, (isPrompt) => composer.finish(isPrompt ? prompt.text : undefined));
+    const problem = dispatch(app, prompt, (keep) => composer.finish(keep ? prompt.text : undefined), outline);
     if (problem) app.notify(problem, "warning");
   } else if (progress.queue.length > 0) app.send({ type: "send_now" });
   else if (progress.unfinished || progress.activity.kind === "retry") app.send({ type: "continue" });
@@ -69,6 +97,9 @@ const anywhere: Record<string, (app: Controlled) => void> = {
 /** Keys that neither a dialog nor the input wanted. */
 const otherwise: Record<string, (app: Controlled, lastNotice: Notice | undefined) => void> = {
   enter: submit,
+  tab: (app) => app.sidebar.focus(),
+  "shift+tab": (app) => app.sidebar.focus(),
+  "ctrl+g": (app) => app.sidebar.toggle(),
   escape: (app) => app.progress.busy && app.send({ type: app.progress.queue.length > 0 ? "withdraw" : "interrupt" }),
   "ctrl+c": (app, lastNotice) => cancel(app, lastNotice === exitArmed),
   pageUp: (app) => app.pane?.scrollBy(-app.pageRows),
@@ -89,32 +120,15 @@ export function handleKeystroke(app: Controlled, stroke: Keystroke): void {
     app.registry.parse(app.composer.draft.outline)?.command?.names.includes("exit")
   )
     submit(app);
-  else if (!app.dialog?.handle(stroke) && !(app.mode ?? app.composer).handle(stroke)) {
-    const own = app.registry.features.find(({ keys }) => keys?.[key])?.keys?.[key];
+  else if (
+    !app.dialog?.handle(stroke) &&
+    !(app.mode?.handle(stroke) ?? (app.sidebar.handle(stroke) || app.composer.handle(stroke)))
+  ) {
+    const [own] = app.registry.features.flatMap(
+      ({ keys, inputKeys }) => keys?.[key] ?? (app.mode ? undefined : inputKeys?.[key]) ?? [],
+    );
     (own ?? (app.mode ? undefined : otherwise[key]))?.(app, lastNotice);
   }
-}
-
-/** The keys worth naming at this moment, the most useful first. */
-export function currentHints({ dialog, mode, progress, pane, composer, registry }: Controlled): Hint[] {
-  if (dialog) return dialog.hints;
-  if (mode) return mode.hints;
-  const { hints } = words;
-  const { busy, queue, activity } = progress;
-  const blank = composer.draft.isEmpty;
-  const hasConversation = pane !== undefined && !pane.isEmpty;
-  const candidates: [boolean, string, string][] = [
-    [busy, "escape", queue.length > 0 ? hints.withdraw : hints.interrupt],
-    [blank && queue.length > 0, "enter", words.queue.sendNow],
-    [blank && queue.length === 0 && activity.kind === "retry", "enter", hints.retryNow],
-    [!busy, "/", hints.commands],
-    [true, "ctrl+j", hints.newline],
-    [hasConversation, "ctrl+x", hints.details],
-    [true, "ctrl+q", hints.quit],
-    [hasConversation, "pageUp", hints.scroll],
-  ];
-  const own = candidates.flatMap(([applies, key, label]) => (applies ? [{ key, label }] : []));
-  return own.toSpliced(1, 0, ...registry.features.flatMap((feature) => feature.hints?.() ?? []));
 }
 
 /** The keystroke that a hint stands for. */

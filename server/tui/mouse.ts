@@ -1,7 +1,7 @@
+import type { Controlled } from "./controls.ts";
 import type { Dialog } from "./dialogs/dialog.ts";
 import { clickAt } from "./screen/frame.ts";
 import type { Mouse } from "./terminal/decoder.ts";
-import type { TranscriptPane } from "./transcript/pane.ts";
 import type { Layout } from "./views/layout.ts";
 
 const DOUBLE_CLICK_MS = 400;
@@ -11,11 +11,14 @@ export class MouseRouter {
   #dragging = false;
   #lastClick: { atMs: number; dialog: Dialog | undefined; x: number; y: number } | undefined;
 
-  handle(mouse: Mouse, layout: Layout, pane: TranscriptPane | undefined, dialog: Dialog | undefined): void {
+  handle(mouse: Mouse, layout: Layout, { pane, dialog, sidebar }: Controlled): void {
     const inPane = { x: mouse.x - layout.paneOrigin.x, y: mouse.y - layout.paneOrigin.y };
-    const overPane = inPane.y >= 0 && inPane.y < layout.scrolling.height;
+    const { side } = layout;
+    const overSidebar = side && mouse.x >= side.x && mouse.y >= side.y && mouse.y < side.y + side.height;
+    const overPane = !overSidebar && inPane.y >= 0 && inPane.y < layout.scrolling.height;
     if (mouse.type === "wheel") {
-      if (dialog?.scrollBy && !overPane) dialog.scrollBy(mouse.lines);
+      if (overSidebar) sidebar.scrollAt(mouse.y - side.y, mouse.lines);
+      else if (dialog?.scrollBy && !overPane) dialog.scrollBy(mouse.lines);
       else pane?.scrollBy(mouse.lines);
       return;
     }

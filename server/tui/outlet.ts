@@ -26,6 +26,10 @@ export class Outlet {
     this.#channel = channel;
   }
 
+  get isServed(): boolean {
+    return this.#channel !== undefined;
+  }
+
   get size(): { width: number; height: number } {
     return this.#tty.size;
   }

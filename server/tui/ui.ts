@@ -3,9 +3,11 @@ import type { Env } from "../base/home.ts";
 import type { Secrets } from "../base/secrets.ts";
 import type { InterfaceSettings } from "../config/setting-table.ts";
 import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
-import type { Composer } from "./input/composer.ts";
+import type { Composer, Suggestion } from "./input/composer.ts";
+import type { Draft } from "./input/draft.ts";
 import type { Progress } from "./progress.ts";
 import type { Block, Row } from "./screen/frame.ts";
+import type { SidebarTab } from "./sidebar/tab.ts";
 import type { Keystroke, Mouse } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import type { Hint, Notice, Scene } from "./views/scene.ts";
@@ -20,7 +22,13 @@ export interface Ui {
   readonly pane: TranscriptPane | undefined;
   /** The name of the guest whose keys these are. Unset: the user's own. */
   readonly guest: string | undefined;
+  /** Whether it is seen through `icode serve`, so that this machine's desktop is not the user's. */
+  readonly isServed: boolean;
   send(command: Command): void;
+  /** Sends or runs the draft, as Enter does. */
+  submit(): void;
+  /** Writes a setting into the user's file and acts on it, even during a turn. */
+  save<Key extends keyof InterfaceSettings>(key: Key, value: InterfaceSettings[Key]): Promise<void>;
   /** Acts as if the core had sent the event. */
   apply(event: AgentEvent): void;
   /** `make` is called once the dialog's turn comes, and may load its code. The function returned closes it. */
@@ -33,14 +41,33 @@ export interface Ui {
   exit(): void;
 }
 
+export interface Choice {
+  value: string;
+  /** Unset: the value. */
+  label?: string;
+  summary: string;
+  /** It is the one in use. */
+  current?: boolean;
+  /** Set if more must follow it, as in `<new-name>`. Choosing it then only fills it in. */
+  usage?: string;
+}
+
+/** What `/man` says of a command, besides its names, usage, summary and choices. */
+export interface Manual {
+  about: string;
+  /** What each argument means, by the way that it is written. */
+  options?: Record<string, string>;
+}
+
 export interface SlashCommand {
-  /** The first is the one that is shown. */
+  /** The first is the one that is shown. All are in lower case. */
   names: [string, ...string[]];
   summary: string;
   /** Set if it takes anything after its name, as in `[title]`. */
   usage?: string;
+  manual?: Manual;
   /** The values to choose from. With these, the name alone opens their list. */
-  choices?(): { value: string; summary: string }[];
+  choices?(): Choice[];
   run(rest: string): void;
 }
 
@@ -66,9 +93,18 @@ export interface Work {
 
 /** One area's share of the interface. It loads before the first frame, so its dialogs must load on use. */
 export interface Feature {
+  /** Read at each use. As a getter, it follows the language. */
   commands?: SlashCommand[];
+  /** Commands that come and go, as skills do. A built-in one of the same name wins. Their text may have several lines. */
+  moreCommands?(): SlashCommand[];
+  /** What the text before the caret could become. `settled`: one is about to be chosen, so a slow search must finish. */
+  suggest?(draft: Draft, settled: boolean): Suggestion[];
+  sidebarTabs?: SidebarTab[];
   /** By key name, for keys that neither a dialog nor the input wanted. */
   keys?: Record<string, () => void>;
+  /** The same, for keys that need the chat on the screen. */
+  inputKeys?: Record<string, () => void>;
+  /** For the footer, which puts function keys in their place. */
   hints?(): Hint[];
   /** Sees each event, after `progress` has. */
   react?(event: AgentEvent): void;

@@ -100,9 +100,9 @@ test("a project's settings apply only as they were trusted, and never the danger
 test("the TUI asks about a project, takes no answer from keys in flight, and reloads", async () => {
   const files = { ".icode/settings.yaml": "agent.max_turns: 1\n", "a.txt": "a" };
   await using app = await ready({ files, model: calls("read_file", { path: "a.txt" }) });
-  await app.screen.waitFor(/Trust this project's settings\?.*agent.max_turns: 1/s);
+  await app.screen.waitFor(/Trust this project\?.*agent.max_turns: 1/s);
   app.type(`${keys.down}\rgo`);
-  await app.screen.waitFor(/Trust this project's settings\?.*❯ go/s);
+  await app.screen.waitFor(/Trust this project\?.*❯ go/s);
   app.type(`\t${keys.down}\r\r`);
   await app.screen.waitFor("not finished within agent.max_turns, which is 1");
 

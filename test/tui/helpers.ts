@@ -1,4 +1,5 @@
 import type { Step } from "../model/index.ts";
+import type { Expected } from "../support/screen.ts";
 import { type App, type LaunchOptions, launch } from "../support/terminal.ts";
 
 /** Launches the interface and waits until its session is open. */
@@ -38,6 +39,12 @@ export async function prompts(app: App, nth: number): Promise<string[]> {
   return (await app.model.waitForRequest(nth)).userTexts;
 }
 
+/** Types, and waits for what that brings. */
+export function typed(app: App, text: string, expected: Expected): Promise<string> {
+  app.type(text);
+  return app.screen.waitFor(expected);
+}
+
 export function click(app: App, text: string): void {
   app.drag(app.screen.find(text));
 }
@@ -49,7 +56,7 @@ export function inputRows(text: string): string[] {
     lines.findLastIndex((line) => line.startsWith("╭")) + 1,
     lines.findLastIndex((line) => line.startsWith("╰")),
   );
-  return box.map((line) => line.slice(4).replace(/\s*(Send|Interrupt|Continue|Retry)?\s*│$/, ""));
+  return box.map((line) => line.slice(4).replace(/\s*(Send|Interrupt|Continue|Retry|Run)?\s*│$/, ""));
 }
 
 export function waitForInput(app: App, expected: string): Promise<string> {

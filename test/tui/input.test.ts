@@ -95,7 +95,7 @@ test("commands complete; an unknown one keeps the draft; a path is a prompt", as
   app.type(`${keys.ctrl("u")}/usr/bin is what?\r`);
   await app.screen.waitFor("It holds programs.");
   app.type("/");
-  await app.screen.waitFor(/\/new +Start a new session[\s\S]*\/exit/);
+  await app.screen.waitFor(/\/new +Start a new session[\s\S]*\/sessions/);
   app.type(`n${keys.tab}`);
   await waitForInput(app, "/new");
   app.type("\r");

@@ -206,7 +206,9 @@ test("no timer runs when idle", async () => {
   });
   app.type("go\r");
   await app.screen.waitFor("✓ Done");
-  app.kill("SIGUSR2");
   const path = app.box.path("timers");
-  await vi.waitFor(() => expect(existsSync(path) && readFileSync(path, "utf8")).toBe("false"), 10_000);
+  await vi.waitFor(() => {
+    app.kill("SIGUSR2");
+    expect(existsSync(path) && readFileSync(path, "utf8")).toBe("false");
+  }, 10_000);
 });

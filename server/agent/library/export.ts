@@ -47,6 +47,10 @@ function blocksOf(entry: Entry, names: Map<string, string>): string[] {
         `### Result: ${names.get(entry.callId) ?? "call"} (${entry.result.status})`,
         fenced(entry.result.text, "text"),
       ];
+    case "command":
+      return [`## Command run by ${entry.from ?? "the user"}`, fenced(entry.command, "sh")];
+    case "command_result":
+      return [fenced(entry.result.text, "text")];
     case "compaction":
       return entry.summary ? ["## Summary of earlier turns", entry.summary] : [];
     case "turn_end":

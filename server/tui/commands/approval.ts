@@ -2,7 +2,7 @@ import type { ApprovalRequest, ChosenMode } from "../../agent/approval/protocol.
 import type { ApprovalDialog } from "../dialogs/approval.ts";
 import { pick } from "../dialogs/pick.ts";
 import type { Row } from "../screen/frame.ts";
-import type { Feature, Ui } from "../ui.ts";
+import type { Choice, Feature, SlashCommand, Ui } from "../ui.ts";
 import { gap, onClick, span } from "../views/pieces.ts";
 import { approval } from "../words/approval.ts";
 import { words } from "../words.ts";
@@ -44,20 +44,19 @@ export function approvalFeature(ui: Ui): Feature {
     closeModes = pick(ui, { title: approval.modeTitle, items });
   }
 
+  function chooseByName(typed: string): void {
+    const mode = MODES.find((each) => each === typed.toLowerCase());
+    if (mode) choose(mode);
+    else ui.notify(approval.unknownMode(typed), "warning");
+  }
+
   return {
-    commands: [
-      {
-        names: ["approval"],
-        summary: approval.switchMode,
-        usage: "<mode>",
-        choices: () => MODES.map((value) => ({ value, summary: about(value) })),
-        run(typed): void {
-          const mode = MODES.find((each) => each === typed.toLowerCase());
-          if (mode) choose(mode);
-          else ui.notify(approval.unknownMode(typed), "warning");
-        },
-      },
-    ],
+    get commands(): SlashCommand[] {
+      const choices = (): Choice[] =>
+        MODES.map((value) => ({ value, label: approval.shortModes[value], summary: about(value) }));
+      const { switchMode: summary, manual } = approval;
+      return [{ names: ["approval"], summary, usage: "[manual|auto|bypass]", manual, choices, run: chooseByName }];
+    },
     react(event): void {
       if (event.type === "judging") judging = event.calls;
       else if (event.type === "approval") show(event.request);

@@ -1,8 +1,12 @@
 import type { ContextUse } from "../../agent/context/protocol.ts";
 import type { AgentEvent } from "../../agent/protocol.ts";
+import { addUsage } from "../../agent/usage.ts";
+import type { Usage } from "../../models/conversation.ts";
+import type { Entry } from "../../sessions/entries.ts";
 import { pick } from "../dialogs/pick.ts";
 import type { Row } from "../screen/frame.ts";
-import type { Feature, Ui } from "../ui.ts";
+import { contextSections } from "../sidebar/context.ts";
+import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { span } from "../views/pieces.ts";
 import type { Scene } from "../views/scene.ts";
 import { context as words } from "../words/context.ts";
@@ -11,8 +15,19 @@ import { context as words } from "../words/context.ts";
 export function contextFeature(ui: Ui): Feature {
   let use: ContextUse | undefined;
   let closeOffer: (() => void) | undefined;
+  let usage: Usage = { input: 0, output: 0, cached: 0 };
+
+  function record(entry: Entry): void {
+    if (entry.type === "compaction") usage = { ...entry.facts.usage };
+    else if (entry.type === "reply") addUsage(usage, entry.reply.usage);
+  }
 
   function react(event: AgentEvent): void {
+    if (event.type === "entry") record(event.entry);
+    else if (event.type === "opened") {
+      usage = { input: 0, output: 0, cached: 0 };
+      for (const entry of event.entries) record(entry);
+    }
     if (event.type === "context_use") use = event;
     else if (event.type === "opened" || event.type === "session") ui.send({ type: "measure_context" });
     else if (event.type === "window_too_small") {
@@ -28,8 +43,8 @@ export function contextFeature(ui: Ui): Feature {
     }
   }
 
-  function figures({ theme }: Scene): Row[] {
-    if (!use?.usedTokens) return [];
+  function figures({ theme, sidebar }: Scene): Row[] {
+    if (!use?.usedTokens || sidebar.showing === "context") return [];
     const { usedTokens, windowTokens, cachedTokens } = use;
     const fullness = words.used(Math.ceil((100 * usedTokens) / windowTokens), windowTokens);
     return [fullness, ...(cachedTokens ? [words.cached(cachedTokens)] : [])].map((text) => [
@@ -40,13 +55,18 @@ export function contextFeature(ui: Ui): Feature {
   return {
     react,
     figures,
-    commands: [
+    sidebarTabs: [
       {
-        names: ["compact"],
-        summary: words.compact,
-        usage: "[instruction]",
-        run: (instruction) => ui.send({ type: "compact", instruction }),
+        id: "context",
+        get title(): string {
+          return words.tab.title;
+        },
+        sections: (scene, width) => (use ? contextSections(use, usage, scene, width) : []),
       },
     ],
+    get commands(): SlashCommand[] {
+      const run = (instruction: string): void => ui.send({ type: "compact", instruction });
+      return [{ names: ["compact"], summary: words.compact, usage: "[instruction]", manual: words.manual, run }];
+    },
   };
 }

@@ -12,7 +12,7 @@ type Dialogs = typeof import("../dialogs/sessions/index.ts");
 /** The library of sessions, the working directory, and undo. */
 export function sessionsFeature(ui: Ui): Feature {
   const asker = new Asker(ui);
-  const { commands } = sessions;
+  const { commands, manuals } = sessions;
   let hasBackground = false;
   let asking: { cwd: string; close(): void } | undefined;
 
@@ -65,53 +65,75 @@ export function sessionsFeature(ui: Ui): Feature {
     react,
     keys: { f1: browse },
     hints: () => (ui.progress.busy ? [] : [{ key: "f1", label: sessions.hint }]),
-    commands: [
-      { names: ["new"], summary: commands.new, run: () => confirmStopping(ui, () => ui.send({ type: "new_session" })) },
-      { names: ["sessions"], summary: commands.sessions, run: browse },
-      whenIdle({
-        names: ["resume"],
-        summary: commands.resume,
-        usage: "[id]",
-        run: (id) => confirmStopping(ui, () => ui.send({ type: "open_session", id: id || undefined })),
-      }),
-      {
-        names: ["diff"],
-        summary: commands.diff,
-        run: () => void open((dialogs, host) => dialogs.sessionDiff(host, asker)),
-      },
-      whenIdle({ names: ["rollback"], summary: commands.rollback, usage: "[N | to N]", run: rollBack }),
-      whenIdle({
-        names: ["redo"],
-        summary: commands.redo,
-        run: () => ui.send({ type: "undo", to: "redo", files: "own" }),
-      }),
-      whenIdle({
-        names: ["fork"],
-        summary: commands.fork,
-        run: () => void open((dialogs, host) => dialogs.fork(host, asker)),
-      }),
-      {
-        names: ["rename"],
-        summary: commands.rename,
-        usage: "[title]",
-        run: (title) =>
-          void (title ? ui.send({ type: "rename", title }) : open((dialogs, host) => dialogs.titleEditor(host, asker))),
-      },
-      whenIdle({
-        names: ["chdir", "cd"],
-        summary: commands.chdir,
-        usage: "[path]",
-        run(typed): void {
-          const path = typed.replace(/^(["'])(.+)\1$/, "$2");
-          if (path) ui.send({ type: "chdir", path });
-          else open((dialogs, host) => dialogs.directoryPicker(host, asker), { private: true });
+    get commands(): SlashCommand[] {
+      return [
+        {
+          names: ["new"],
+          summary: commands.new,
+          manual: manuals.new,
+          run: () => confirmStopping(ui, () => ui.send({ type: "new_session" })),
         },
-      }),
-      {
-        names: ["clear"],
-        summary: commands.clear,
-        run: () => void open((dialogs, host) => dialogs.clearQuestion(host, asker)),
-      },
-    ],
+        { names: ["sessions"], summary: commands.sessions, manual: manuals.sessions, run: browse },
+        whenIdle({
+          names: ["resume"],
+          summary: commands.resume,
+          manual: manuals.resume,
+          usage: "[id]",
+          run: (id) => confirmStopping(ui, () => ui.send({ type: "open_session", id: id || undefined })),
+        }),
+        {
+          names: ["diff"],
+          summary: commands.diff,
+          manual: manuals.diff,
+          run: () => void open((dialogs, host) => dialogs.sessionDiff(host, asker)),
+        },
+        whenIdle({
+          names: ["rollback"],
+          summary: commands.rollback,
+          manual: manuals.rollback,
+          usage: "[N | to N]",
+          run: rollBack,
+        }),
+        whenIdle({
+          names: ["redo"],
+          summary: commands.redo,
+          manual: manuals.redo,
+          run: () => ui.send({ type: "undo", to: "redo", files: "own" }),
+        }),
+        whenIdle({
+          names: ["fork"],
+          summary: commands.fork,
+          manual: manuals.fork,
+          run: () => void open((dialogs, host) => dialogs.fork(host, asker)),
+        }),
+        {
+          names: ["rename"],
+          summary: commands.rename,
+          manual: manuals.rename,
+          usage: "[title]",
+          run: (title) =>
+            void (title
+              ? ui.send({ type: "rename", title })
+              : open((dialogs, host) => dialogs.titleEditor(host, asker))),
+        },
+        whenIdle({
+          names: ["chdir", "cd"],
+          summary: commands.chdir,
+          manual: manuals.chdir,
+          usage: "[path]",
+          run(typed): void {
+            const path = typed.replace(/^(["'])(.+)\1$/, "$2");
+            if (path) ui.send({ type: "chdir", path });
+            else open((dialogs, host) => dialogs.directoryPicker(host, asker), { private: true });
+          },
+        }),
+        {
+          names: ["clear"],
+          summary: commands.clear,
+          manual: manuals.clear,
+          run: () => void open((dialogs, host) => dialogs.clearQuestion(host, asker)),
+        },
+      ];
+    },
   };
 }

@@ -1,8 +1,10 @@
+import { OWN_CALL_ID } from "../../agent/own-command/protocol.ts";
 import { todosIn } from "../../agent/tasks/todos.ts";
 import type { BackgroundCommand } from "../../tools/events.ts";
 import type { Todo } from "../../tools/result.ts";
 import type { Row } from "../screen/frame.ts";
-import type { Feature, Ui } from "../ui.ts";
+import { TasksTab } from "../sidebar/tasks.ts";
+import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import type { Hint } from "../views/scene.ts";
 import { backgroundRow, sleepRow, todoRows } from "../views/tasks.ts";
 import { tasks } from "../words/tasks.ts";
@@ -46,8 +48,17 @@ export function tasksFeature(ui: Ui): Feature {
       );
   };
 
+  const tab = new TasksTab(ui, () => ({ todos, commands: running.get(ui) ?? [] }));
+
   return {
-    commands: [{ names: ["background", "jobs"], summary: tasks.background.summary, run: list }],
+    get commands(): SlashCommand[] {
+      const { summary, manual } = tasks.background;
+      return [{ names: ["background", "jobs"], summary, manual, run: list }];
+    },
+    sidebarTabs: [tab],
+    sent(command): void {
+      if (command.type === "watch_background") tab.watched = command.pid;
+    },
     keys: { "ctrl+b": () => (ui.progress.activity.kind === "tools" ? stopWaiting() : list()) },
     hints(): Hint[] {
       if (sleeps.size > 0) return [{ key: "ctrl+b", label: tasks.sleep.skip }];
@@ -56,6 +67,7 @@ export function tasksFeature(ui: Ui): Feature {
     react(event): void {
       if (event.type === "opened") todos = event.entries.map(todosIn).findLast(Boolean) ?? [];
       else if (event.type === "background") running.set(ui, event.commands);
+      else if (event.type === "background_output") tab.output = { ...event };
       else if (event.type === "questions_closed") closeQuestions?.();
       else if (event.type === "questions") {
         const load = import("../dialogs/questions.ts");
@@ -72,11 +84,14 @@ export function tasksFeature(ui: Ui): Feature {
           );
         } else if (entry.type === "tool_start" && shellCalls.has(entry.callId)) shellCalls.set(entry.callId, true);
         else if (entry.type === "tool_result") shellCalls.delete(entry.callId);
+        else if (entry.type === "command") shellCalls.set(OWN_CALL_ID, true);
+        else if (entry.type === "command_result") shellCalls.delete(OWN_CALL_ID);
       }
     },
     panel: (scene): Row[] => [
-      ...todoRows(todos, scene),
-      ...backgroundRow(running.get(ui) ?? [], scene, list),
+      ...(scene.sidebar.showing === tab.id
+        ? []
+        : [...todoRows(todos, scene), ...backgroundRow(running.get(ui) ?? [], scene, list)]),
       ...(sleeps.size > 0 ? [sleepRow(Math.max(...sleeps.values()), scene, stopWaiting)] : []),
     ],
   };

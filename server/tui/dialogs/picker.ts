@@ -30,6 +30,8 @@ export interface PickerSpec {
   field?: { placeholder: string; initial?: string };
   /** The first is highlighted, so make it the harmless one. A function is given what is in the field. */
   items: PickerItem[] | ((typed: string) => PickerItem[]);
+  /** What to say while there are none. */
+  empty?: string;
 }
 
 const MAX_LIST_ROWS = 10;
@@ -162,6 +164,7 @@ export class Picker implements Dialog {
   }
 
   #listRows(width: number, maxRows: number, theme: Theme): Row[] {
+    if (!this.#items.length && this.#spec.empty) return [[gap(2), span(this.#spec.empty, theme.fg.faint)]];
     const first = Math.max(0, Math.min(this.#index - (maxRows >> 1), this.#items.length - maxRows));
     const shown = this.#items.slice(first, first + maxRows);
     const column = Math.max(0, ...shown.map(({ label, detail }) => (detail ? widthOf(label) : 0))) + 2;

@@ -50,6 +50,10 @@ export class Draft {
     return this.#text;
   }
 
+  get beforeCaret(): string {
+    return this.#text.slice(0, this.#caret);
+  }
+
   get value(): string {
     return this.#text.replace(FOLDS, (mark) => this.#foldAt(mark)?.text ?? mark);
   }
@@ -77,6 +81,24 @@ export class Draft {
   insert(text: string, folded = false): void {
     const fold = folded || text.length > MAX_UNFOLDED_CHARS || text.search(FOLDS) >= 0;
     this.#replace(this.#caret, this.#caret, fold ? this.#fold(text) : text);
+  }
+
+  /** Puts text in place of the `length` units before the caret. */
+  complete(length: number, text: string): void {
+    this.#replace(this.#caret - length, this.#caret, text);
+  }
+
+  /** Makes folded text editable, where `mayShow` allows it and it is short enough. */
+  unfold(mayShow: (text: string) => boolean): void {
+    let room = MAX_UNFOLDED_CHARS - this.#text.length;
+    const opened = this.#text.replace(FOLDS, (mark) => {
+      const fold = this.#foldAt(mark);
+      if (!fold || fold.file || fold.text.length > room || fold.text.search(FOLDS) >= 0 || !mayShow(fold.text))
+        return mark;
+      room -= fold.text.length;
+      return fold.text;
+    });
+    if (opened !== this.#text) this.#replace(0, this.#text.length, opened);
   }
 
   /** Puts a message before all that is there. The caret stays with the character that it was at. */

@@ -25,8 +25,8 @@ export interface Block {
 
 export interface Frame extends Block {
   width: number;
-  /** The rows whose content tends to move up or down as one. */
-  scrolling: { top: number; height: number };
+  /** The rows whose content tends to move up or down as one. What lies past `width` in them stays put. */
+  scrolling: { top: number; height: number; width?: number };
 }
 
 /** Blocks, one under another. The first caret wins. */

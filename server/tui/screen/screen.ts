@@ -12,6 +12,13 @@ function sameRow(a: Row | undefined, b: Row | undefined): boolean {
   return a.every(({ text, width, style }, i) => text === b[i]?.text && width === b[i].width && style === b[i].style);
 }
 
+/** The pieces that start within the first `width` cells, and the rest. */
+function halves(row: Row, width: number): [Row, Row] {
+  let [count, x] = [0, 0];
+  while (count < row.length && x < width) x += row[count++]?.width ?? 0;
+  return [row.slice(0, count), row.slice(count)];
+}
+
 function sameCell(a: Cell | undefined, b: Cell | undefined): boolean {
   return a !== undefined && b !== undefined && a.text === b.text && samePen(a.pen, b.pen);
 }
@@ -57,16 +64,24 @@ export class Screen {
   }
 
   /** Has the terminal move the scrolling rows itself, if that leaves less to write. */
-  #scroll({ rows, scrolling: { top, height } }: Frame): void {
+  #scroll({ rows, scrolling: { top, height, width = Number.POSITIVE_INFINITY } }: Frame): void {
     const before = this.#shown.slice(top, top + height);
-    const after = rows.slice(top, top + height);
     if (before.length < height) return;
-    const sizes = after.map((row) => row.reduce((sum, { text }) => sum + text.length, 0));
-    const saving = (shift: number): number =>
-      sizes.reduce((sum, size, y) => (sameRow(after[y], before[y + shift]?.row) ? sum + size : sum), 0);
-    const changed = after.flatMap((row, y) => (sameRow(row, before[y]?.row) ? [] : [y]));
+    const was = before.map((old) => old && halves(old.row, width));
+    const now = rows.slice(top, top + height).map((row) => halves(row, width));
+    const size = (row: Row): number => row.reduce((sum, { text }) => sum + text.length, 0);
+    const kept = (y: number, shift: number, side: 0 | 1): number => {
+      const half = now[y]?.[side] ?? [];
+      return sameRow(half, was[y + shift]?.[side]) ? size(half) : 0;
+    };
+    const saving = (shift: number): number => now.reduce((sum, _, y) => sum + kept(y, shift, 0) + kept(y, shift, 1), 0);
     // Each changed row nominates the shift that would bring its text from where it was.
-    const shifts = new Set(changed.map((y) => before.findIndex((old) => sameRow(after[y], old?.row)) - y));
+    const shifts = new Set(
+      now.flatMap(([left], y) =>
+        sameRow(left, was[y]?.[0]) ? [] : was.findIndex((old) => sameRow(left, old?.[0])) - y,
+      ),
+    );
+    if (shifts.size === 0) return;
     let best = { shift: 0, saved: saving(0) };
     for (const shift of shifts) {
       const saved = saving(shift);

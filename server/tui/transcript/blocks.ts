@@ -1,8 +1,10 @@
+import { OWN_CALL_ID } from "../../agent/own-command/protocol.ts";
 import type { AgentEvent } from "../../agent/protocol.ts";
 import type { Problem } from "../../base/problem.ts";
 import type { Delta } from "../../models/model.ts";
 import type { Entry, EntryOf } from "../../sessions/entries.ts";
 import type { CallLabel, ToolResult } from "../../tools/result.ts";
+import { transcript as words } from "../words/transcript.ts";
 
 export interface ToolCard {
   kind: "tool";
@@ -13,6 +15,8 @@ export interface ToolCard {
   live: string;
   result?: ToolResult;
   durationMs: number;
+  /** Set if a person ran it. `from` names the guest who did. */
+  own?: { from?: string };
 }
 
 /** What a model wrote. */
@@ -24,7 +28,7 @@ export interface Writing {
 
 /** One thing in the conversation. A block never changes: a new one takes its place. */
 export type Block =
-  | { kind: "prompt"; text: string }
+  | { kind: "prompt"; id: number; text: string }
   | Writing
   | ToolCard
   | { kind: "notice"; level: "warning" | "error"; problem: Pick<Problem, "message" | "detail"> }
@@ -39,11 +43,6 @@ export type Marker =
   | { kind: "rollback"; turns: number };
 
 const LIVE_OUTPUT_LENGTH = 16_000;
-
-const doubts = {
-  length: "The reply was cut off at the model's output limit.",
-  unconfirmed: "The reply may be cut off: the model did not say that it had finished.",
-};
 
 /** The fold from the core's events to blocks. It does no layout. */
 export class Conversation {
@@ -132,7 +131,7 @@ export class Conversation {
         this.#add({ kind: "rollback", turns: entry.discarded });
         return;
       case "prompt":
-        this.#add({ kind: "prompt", text: entry.from ? `${entry.from}: ${entry.text}` : entry.text });
+        this.#add({ kind: "prompt", id: entry.id, text: entry.from ? `${entry.from}: ${entry.text}` : entry.text });
         return;
       case "reply":
         this.#reply(entry);
@@ -140,14 +139,21 @@ export class Conversation {
       case "tool_start":
         this.#update(entry.callId, () => ({ state: "running" }));
         return;
+      case "command":
+        this.#settle();
+        this.#addCard(OWN_CALL_ID, "", { kind: "shell", target: entry.command });
+        this.#update(OWN_CALL_ID, () => ({ state: "running", own: { from: entry.from } }));
+        return;
+      case "command_result":
       case "tool_result": {
         const { result, durationMs } = entry;
-        this.#update(entry.callId, () => ({ state: result.status, result, durationMs, live: "" }));
-        this.#open.delete(entry.callId);
+        const callId = entry.type === "tool_result" ? entry.callId : OWN_CALL_ID;
+        this.#update(callId, () => ({ state: result.status, result, durationMs, live: "" }));
+        this.#open.delete(callId);
         return;
       }
       case "turn_end": {
-        const { outcome, durationMs, problem = { message: "The turn failed." } } = entry;
+        const { outcome, durationMs, problem = { message: words.failed } } = entry;
         this.#settle();
         this.#add(
           outcome === "failed" ? { kind: "notice", level: "error", problem } : { kind: "end", outcome, durationMs },
@@ -161,13 +167,16 @@ export class Conversation {
     this.#dropDraft();
     this.#write(reply, false);
     if (reply.stop === "length" || reply.stop === "unconfirmed") {
-      this.#add({ kind: "notice", level: "warning", problem: { message: doubts[reply.stop] } });
+      this.#add({ kind: "notice", level: "warning", problem: { message: words.doubts[reply.stop] } });
     }
-    reply.calls.forEach(({ id, name }, index) => {
-      const label = labels[index] ?? { kind: "unknown", target: "" };
-      this.#open.set(id, this.blocks.length);
-      this.blocks.push({ kind: "tool", name, label, state: "pending", live: "", durationMs: 0 });
-    });
+    for (const [index, { id, name }] of reply.calls.entries()) {
+      this.#addCard(id, name, labels[index] ?? { kind: "unknown", target: "" });
+    }
+  }
+
+  #addCard(callId: string, name: string, label: CallLabel): void {
+    this.#open.set(callId, this.blocks.length);
+    this.blocks.push({ kind: "tool", name, label, state: "pending", live: "", durationMs: 0 });
   }
 
   #write({ reasoning, text }: Record<Delta["kind"], string>, streaming: boolean): void {

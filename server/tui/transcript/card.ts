@@ -1,16 +1,19 @@
 import type { ToolKind, ToolView } from "../../tools/result.ts";
+import { clip } from "../screen/width.ts";
 import type { Role } from "../theme.ts";
 import { todoMarks } from "../views/tasks.ts";
 import { tasks } from "../words/tasks.ts";
-import { count } from "../words.ts";
+import { transcript as words } from "../words/transcript.ts";
 import type { ToolCard } from "./blocks.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { diffParts } from "./diff.ts";
 import { type Look, MARGIN, measured, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
 import { countLines, duration, PIECE_LENGTH, textParts } from "./text.ts";
-import { clip, type Gutter, wrap } from "./wrap.ts";
+import { type Gutter, wrap } from "./wrap.ts";
 
 const OUTPUT_ROWS = 6;
+/** A person runs a command in order to read its output. */
+const OWN_OUTPUT_ROWS = 20;
 const LINK_ROWS = 3;
 const DIFF_LINES = 24;
 const LONGEST_TARGET = 20_000;
@@ -18,36 +21,16 @@ const LONGEST_DIFF_LINE = { folded: 400, expanded: 10_000 };
 /** Anything quicker felt instant, and its time is noise. */
 const NOTABLE_MS = 500;
 
-const marks: Record<ToolCard["state"], [mark: string, role: Role, word?: string]> = {
+const marks: Record<ToolCard["state"], [mark: string, role: Role]> = {
   pending: ["○", "faint"],
-  waiting: ["?", "warning", "waiting for approval"],
+  waiting: ["?", "warning"],
   running: [SPINNER, "primary"],
   ok: ["✓", "success"],
-  failed: ["✗", "error", "failed"],
-  declined: ["✗", "warning", "declined"],
-  interrupted: ["■", "warning", "interrupted"],
+  failed: ["✗", "error"],
+  declined: ["✗", "warning"],
+  interrupted: ["■", "warning"],
 };
 
-const verbs: Partial<Record<ToolKind, string>> = {
-  "filesystem.read": "Read",
-  "filesystem.write": "Edit",
-  search: "Search",
-  shell: "Run",
-  doc_converter: "Convert",
-  todo: "Plan",
-  ask_user: "Ask",
-  sleep: "Wait",
-  web_search: "Search web",
-  web_fetch: "Fetch",
-};
-const verbsByTool = new Map([
-  ["write_file", "Write"],
-  ["glob", "Find"],
-  ["view_image", "View"],
-  ["compress_context", "Fold history"],
-  ["recall_context", "Recall"],
-  ["list_compressed_contexts", "List folded history"],
-]);
 const QUIET_KINDS = new Set<ToolKind>([
   "filesystem.read",
   "search",
@@ -63,28 +46,34 @@ export function isQuiet({ label }: ToolCard): boolean {
   return QUIET_KINDS.has(label.kind);
 }
 
+function wordFor(group: Record<string, string>, key: string): string | undefined {
+  return Object.hasOwn(group, key) ? group[key] : undefined;
+}
+
 /** A sub-agent goes by its tool's name: `explore_agent` is "Explore agent". */
-function verbOf({ name, label }: ToolCard): string {
-  const own = label.kind === "sub_agent" ? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ") : name;
-  return verbsByTool.get(name) ?? verbs[label.kind] ?? clip(own, 24);
+function verbOf({ name, label, own }: ToolCard): string {
+  if (own) return clip(words.ran(own.from), 24);
+  const plain = label.kind === "sub_agent" ? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ") : name;
+  return wordFor(words.verbsByTool, name) ?? wordFor(words.verbs, label.kind) ?? clip(plain, 24);
 }
 
 function facts({ state, result, durationMs, label }: ToolCard): [text: string, role: Role][] {
-  const [, role, word] = marks[state];
+  const [[, role], word] = [marks[state], wordFor(words.states, state)];
   const view = result?.view;
   const facts: [string, Role][] = [];
   if (view?.kind === "diff" && view.added) facts.push([`+${view.added}`, "success"]);
   if (view?.kind === "diff" && view.removed) facts.push([`−${view.removed}`, "error"]);
   if (view?.kind === "summary" && view.summary) facts.push([clip(view.summary, 40), "faint"]);
-  if (view?.kind === "links") facts.push([count(view.links.length, "result"), "faint"]);
-  if (view?.kind === "agent") facts.push([count(view.calls, "call"), "faint"]);
+  if (view?.kind === "links") facts.push([words.results(view.links.length), "faint"]);
+  if (view?.kind === "agent") facts.push([words.calls(view.calls), "faint"]);
   if (view?.kind === "todos") {
     const done = view.todos.filter(({ status }) => status === "completed").length;
     facts.push([tasks.todos.progress(done, view.todos.length), "faint"]);
   }
-  if (result?.edited) facts.push(["edited", "warning"]);
-  if (view?.kind === "command" && view.backgroundPid) facts.push(["moved to the background", "accent"]);
-  if (view?.kind === "command" && view.exitCode) facts.push([`exit ${view.exitCode}`, state === "ok" ? "faint" : role]);
+  if (result?.edited) facts.push([words.edited, "warning"]);
+  if (view?.kind === "command" && view.backgroundPid) facts.push([words.background, "accent"]);
+  if (view?.kind === "command" && view.exitCode)
+    facts.push([words.exit(view.exitCode), state === "ok" ? "faint" : role]);
   else if (word) facts.push([word, role]);
   // The time that a person took says nothing of the tool.
   if (durationMs >= NOTABLE_MS && state !== "declined" && label.kind !== "ask_user")
@@ -137,14 +126,14 @@ function outputRows(text: string, look: Look): Row[] {
 }
 
 /** A few rows from one end of the text, and a line that says there is more. */
-function excerpt(text: string, end: "head" | "tail", complete: boolean): Part {
+function excerpt(text: string, end: "head" | "tail", complete: boolean, most: number = OUTPUT_ROWS): Part {
   return (look: Look): Row[] => {
-    const reach = (OUTPUT_ROWS + 2) * look.width;
+    const reach = (most + 2) * look.width;
     const all = outputRows(end === "head" ? text.slice(0, reach) : text.slice(-reach), look);
-    if (text.length <= reach && all.length <= OUTPUT_ROWS + 1) return all;
-    const rows = end === "head" ? all.slice(0, OUTPUT_ROWS) : all.slice(-OUTPUT_ROWS);
+    if (text.length <= reach && all.length <= most + 1) return all;
+    const rows = end === "head" ? all.slice(0, most) : all.slice(-most);
     const hidden = complete ? countLines(text) - rows.filter((row) => !row.continues).length : 0;
-    const label = hidden > 0 ? `… ${count(hidden, end === "head" ? "more line" : "earlier line")}` : "…";
+    const label = hidden > 0 ? words[end === "head" ? "moreLines" : "earlierLines"](hidden) : "…";
     const more = ornament(bar(look).first + look.theme.fg.faint(clip(label, look.width - bar(look).cells)));
     return end === "head" ? [...rows, more] : [more, ...rows];
   };
@@ -185,7 +174,7 @@ function body(card: ToolCard, expanded: boolean): Part[] {
     if (expanded || parts.length <= DIFF_LINES + 1) return parts;
     const lines = view.hunks.reduce((sum, hunk) => sum + hunk.lines.length, view.omitted);
     const more: Part = ({ width, theme }: Look): Row[] => [
-      ornament(spaces(MARGIN) + theme.fg.faint(clip(`… ${count(lines, "line")} in all`, width - MARGIN))),
+      ornament(spaces(MARGIN) + theme.fg.faint(clip(words.linesInAll(lines), width - MARGIN))),
     ];
     return [...parts.slice(0, DIFF_LINES), more];
   }
@@ -201,7 +190,7 @@ function body(card: ToolCard, expanded: boolean): Part[] {
   if (expanded) return textParts(text, outputRows);
   if (view?.kind === "agent") return [excerpt(text, "head", true)];
   const ran = view?.kind === "command" || (card.label.kind === "shell" && state === "interrupted");
-  if (ran || !result) return [excerpt(text, "tail", result !== undefined)];
+  if (ran || !result) return [excerpt(text, "tail", result !== undefined, card.own && OWN_OUTPUT_ROWS)];
   // The header has said it all, unless there is a reason for a failure to give.
   const said = state === "ok" ? isQuiet(card) || view !== undefined : state !== "failed";
   return said ? [] : [excerpt(text, "head", true)];

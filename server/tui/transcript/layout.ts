@@ -1,13 +1,15 @@
 import { KiB } from "../../../shared/limits.ts";
 import type { Block, Marker, Writing } from "./blocks.ts";
 import { withCopyButton } from "./copy-button.ts";
+import { foldHeader } from "./fold-header.ts";
+import type { Fold } from "./folds.ts";
 import { lazy } from "./lazy.ts";
 import type { MarkdownReader } from "./markdown/reader.ts";
 import { isMarker, markerParts } from "./markers.ts";
 import { blank, type Look, type Part, type Row } from "./row.ts";
 import { needsGap, partsOf } from "./views.ts";
 
-/** A row's place. Within a block, part -1 is the gap above it. */
+/** A row's place. Within a block, part -1 is the gap above it, with the header of a fold that starts there. */
 export interface Position {
   block: number;
   part: number;
@@ -49,19 +51,26 @@ class Recent<Key, Value> {
   }
 }
 
+/** How much of each block shows. */
+export interface Shape {
+  isExpanded(index: number): boolean;
+  foldAt?(index: number): Fold | undefined;
+  isOpen?(fold: Fold): boolean;
+}
+
 /** The blocks as rows. Rows are made only as they are walked over, so no total height is ever known. */
 export class Layout {
   #look: Look;
   readonly #blocks: readonly (Block | Marker)[];
-  readonly #isExpanded: (index: number) => boolean;
-  readonly #parts = new Recent<Block | Marker, readonly Part[]>();
+  readonly #shape: Shape;
+  readonly #parts = new Recent<Block | Marker | Fold, readonly Part[]>();
   #rows = new Recent<Part, Row[]>();
   #stream: MarkdownReader | undefined;
 
-  constructor(blocks: readonly (Block | Marker)[], look: Look, isExpanded: (index: number) => boolean) {
+  constructor(blocks: readonly (Block | Marker)[], look: Look, shape: Shape) {
     this.#blocks = blocks;
     this.#look = look;
-    this.#isExpanded = isExpanded;
+    this.#shape = shape;
   }
 
   get look(): Look {
@@ -82,7 +91,7 @@ export class Layout {
   /** The rows from `from` on. */
   *down(from: Position): Generator<PlacedRow> {
     let { block, part, row: index } = from;
-    for (; block < this.#blocks.length; block++, part = -1, index = 0) {
+    for (; block < this.#blocks.length; block = this.#closedAt(block)?.end ?? block + 1, part = -1, index = 0) {
       const parts = this.#partsOf(block);
       for (; part < parts.length; part++, index = 0) {
         const rows = this.#rowsOf(block, parts[part]);
@@ -95,7 +104,7 @@ export class Layout {
   *up(from: Position): Generator<PlacedRow> {
     const last = Number.POSITIVE_INFINITY;
     let { block, part, row: index } = from;
-    for (; block >= 0; block--, part = last) {
+    for (; block >= 0; block = this.#closedAt(block - 1)?.start ?? block - 1, part = last) {
       const parts = this.#partsOf(block);
       if (part >= parts.length) [part, index] = [parts.length - 1, last];
       for (; part >= -1; part--, index = last) {
@@ -111,9 +120,27 @@ export class Layout {
     return this.#rowsOf(block, this.#partsOf(block)[part]);
   }
 
+  partCount(block: number): number {
+    return this.#partsOf(block).length;
+  }
+
+  #closedAt(index: number): Fold | undefined {
+    const fold = this.#shape.foldAt?.(index);
+    return fold && !this.#shape.isOpen?.(fold) ? fold : undefined;
+  }
+
   #rowsOf(index: number, part: Part | undefined): Row[] {
-    const shown = part ?? (this.#hasGap(index) ? blank : undefined);
+    const shown = part ?? this.#above(index);
     return shown ? this.#rows.get(shown, () => shown(this.look)) : [];
+  }
+
+  #above(index: number): Part | undefined {
+    const [fold, closed] = [this.#shape.foldAt?.(index), this.#closedAt(index)];
+    if (fold?.start !== index) return !closed && this.#hasGap(index) ? blank : undefined;
+    return this.#parts.get(fold, () => {
+      const header = foldHeader(this.#blocks.slice(fold.start, fold.end), !closed);
+      return [(look: Look): Row[] => [...(index ? blank(look) : []), ...header(look)]];
+    })[0];
   }
 
   #hasGap(index: number): boolean {
@@ -123,10 +150,11 @@ export class Layout {
 
   #partsOf(index: number): readonly Part[] {
     const block = this.#blocks[index];
-    if (!block) return [];
-    if (isMarker(block)) return this.#parts.get(block, () => markerParts(block, this.#isExpanded(index)));
+    if (!block || this.#closedAt(index)) return [];
+    if (isMarker(block)) return this.#parts.get(block, () => markerParts(block, this.#shape.isExpanded(index)));
     const formatted = (): readonly Part[] | undefined => (block.kind === "text" ? this.#markdown(block) : undefined);
-    const make = (): readonly Part[] => withCopyButton(block, formatted() ?? partsOf(block, this.#isExpanded(index)));
+    const make = (): readonly Part[] =>
+      withCopyButton(block, formatted() ?? partsOf(block, this.#shape.isExpanded(index)));
     // Every delta makes a new block, and keeping those would keep every length of the text.
     return "streaming" in block && block.streaming ? make() : this.#parts.get(block, make);
   }

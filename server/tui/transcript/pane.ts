@@ -1,4 +1,5 @@
 import type { AgentEvent, Command } from "../../agent/protocol.ts";
+import type { InterfaceSettings } from "../../config/setting-table.ts";
 import type { Theme } from "../theme.ts";
 import type { RowAction } from "./row.ts";
 
@@ -19,18 +20,25 @@ export interface PanePointer {
   y: number;
 }
 
+/** How a search stands, unless it has just found something. `first` and `last`: there is no match beyond this one. */
+export type Finding = "searching" | "none" | "first" | "last" | undefined;
+
 /** The conversation on screen: a fold over the core's events that lays out only what is visible. */
 export interface TranscriptPane {
   readonly isEmpty: boolean;
   /** Whether it shows the end, and so follows new text. */
   readonly following: boolean;
+  readonly finding: Finding;
+  /** Until this is called, nothing folds. */
+  configure(settings: InterfaceSettings): void;
   apply(event: AgentEvent): void;
   setTheme(theme: Theme): void;
   /**
    * Exactly `height` lines of at most `width` cells, holding no escape sequences but SGR and OSC 8. Each line closes
-   * the styles that it opens. `spinner` is the one-cell mark for whatever is running.
+   * the styles that it opens. `spinner` is the one-cell mark for whatever is running. New text moves the rest up by at
+   * least `stride` rows at a time.
    */
-  render(width: number, height: number, spinner: string): string[];
+  render(width: number, height: number, spinner: string, stride?: number): string[];
   /** Negative is up. */
   scrollBy(lines: number): void;
   scrollToEnd(): void;
@@ -38,4 +46,14 @@ export interface TranscriptPane {
   pointer(event: PanePointer): void;
   /** Expands all thinking and tool cards, or folds them again: the keyboard's way to what a click does. */
   toggleDetails(): void;
+  /** Folds all groups of calls and finished turns, or opens them all. Returns whether they are now folded. */
+  toggleFolds(): boolean;
+  /** Scrolls to the prompt with this entry id, fetching earlier turns if need be. */
+  reveal(id: number): void;
+  /** Searches from the end back, and shows the first match. */
+  find(query: string): void;
+  /** Negative is earlier. */
+  findNext(step: -1 | 1): void;
+  /** Takes the marks away. The view stays where it is. */
+  endFind(): void;
 }

@@ -1,8 +1,11 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
+import type { InterfaceSettings } from "../../config/setting-table.ts";
 import type { Theme } from "../theme.ts";
 import { Conversation } from "./blocks.ts";
+import { Finder } from "./finder.ts";
 import { Layout, markdown, type PlacedRow, shifted } from "./layout.ts";
-import type { PaneHost, PanePointer, TranscriptPane } from "./pane.ts";
+import { Openness } from "./openness.ts";
+import type { Finding, PaneHost, PanePointer, TranscriptPane } from "./pane.ts";
 import { actionAt, paint, type Row, SPINNER } from "./row.ts";
 import { type Point, pointAt, type Selection, selectedText, withSelection, wordAt } from "./selection.ts";
 import { Viewport } from "./viewport.ts";
@@ -28,6 +31,7 @@ interface Press {
 class Transcript implements TranscriptPane {
   readonly #host: PaneHost;
   readonly #conversation = new Conversation();
+  readonly #openness = new Openness(this.#conversation);
   readonly #viewport = new Viewport();
   readonly #painted = new WeakMap<Row, string>();
   #theme: Theme;
@@ -36,9 +40,11 @@ class Transcript implements TranscriptPane {
   #cachedLayout: Layout | undefined;
   /** What the last frame showed, which is what the pointer points at. */
   #shown: PlacedRow[] = [];
-  #detailed = false;
-  /** The blocks that a click has made the exception to `#detailed`. */
-  #toggled = new Set<number>();
+  #finder: Finder | undefined;
+  /** What the finder reads: every block in full. */
+  #openLayout: Layout | undefined;
+  /** The id of a prompt to scroll to, once it has been fetched. */
+  #sought: number | undefined;
   /** The entry that was last asked for. */
   #fetching: number | null = null;
   #selection: Selection | undefined;
@@ -58,6 +64,18 @@ class Transcript implements TranscriptPane {
     return this.#viewport.following;
   }
 
+  get finding(): Finding {
+    return this.#finder?.state;
+  }
+
+  configure(settings: InterfaceSettings): void {
+    const openness = this.#openness;
+    openness.showsThinking = settings["ui.chat.show_thinking"];
+    openness.folds.configure(settings["ui.chat.fold_finished_turns"], settings["ui.chat.tool_groups_expanded"]);
+    openness.folds.update(this.#conversation.blocks);
+    this.#reflow();
+  }
+
   apply(event: AgentEvent): void {
     this.#conversation.apply(event);
     if (event.type === "earlier" && event.tip === this.#conversation.earlierTip) {
@@ -66,11 +84,13 @@ class Transcript implements TranscriptPane {
     } else if (event.type === "entry" && event.entry.type === "compaction") this.#letGo(event.entry.erased);
     else if (event.type === "opened") {
       this.#fetching = null;
-      this.#toggled.clear();
-      this.#viewport.follow();
+      this.endFind();
+      this.#openness.forget();
+      this.scrollToEnd();
       this.#shown = [];
       this.#reflow();
     }
+    if (event.type === "entry" || event.type === "activity") this.#refold();
     // A prompt means a reply soon, and loading now keeps its first frame from showing the source.
     const prompted = event.type === "entry" && event.entry.type === "prompt";
     if (prompted) this.#deselect();
@@ -82,16 +102,19 @@ class Transcript implements TranscriptPane {
     this.#layout.restyle({ theme });
   }
 
-  render(width: number, height: number, spinner: string): string[] {
+  render(width: number, height: number, spinner: string, stride = 1): string[] {
     if (width !== this.#width) {
       this.#layout.restyle({ width: Math.max(LEAST_WIDTH, width) });
       this.#deselect();
     }
     this.#width = width;
     this.#height = height;
-    this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height);
+    this.#seek();
+    this.#search();
+    this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height, stride);
     this.#fetchEarlier();
-    const lines = this.#shown.map((placed) => {
+    const marked = this.#finder?.mark(this.#shown, this.#layout, this.#theme) ?? this.#shown;
+    const lines = marked.map((placed) => {
       const row = this.#selection ? withSelection(placed, this.#selection, this.#theme.bg.selection) : placed.row;
       let line = this.#painted.get(row);
       if (line === undefined) {
@@ -109,13 +132,35 @@ class Transcript implements TranscriptPane {
   }
 
   scrollToEnd(): void {
+    this.#sought = undefined;
     this.#viewport.follow();
   }
 
   toggleDetails(): void {
-    this.#detailed = !this.#detailed;
-    this.#toggled.clear();
+    this.#openness.toggleDetails();
     this.#reflow();
+  }
+
+  toggleFolds(): boolean {
+    this.#reflow();
+    return this.#openness.toggleFolds();
+  }
+
+  reveal(id: number): void {
+    this.#sought = id;
+  }
+
+  find(query: string): void {
+    this.#finder = /\S/.test(query) && !this.isEmpty ? new Finder(query, this.#conversation.blocks.length) : undefined;
+  }
+
+  findNext(step: -1 | 1): void {
+    this.#finder?.next(step);
+  }
+
+  endFind(): void {
+    this.#openness.keepFound();
+    [this.#finder, this.#openLayout] = [undefined, undefined];
   }
 
   pointer({ action, x, y }: PanePointer): void {
@@ -134,11 +179,7 @@ class Transcript implements TranscriptPane {
 
   get #layout(): Layout {
     const look = { width: Math.max(LEAST_WIDTH, this.#width), theme: this.#theme, onLoaded: this.#onLoaded };
-    this.#cachedLayout ??= new Layout(
-      this.#conversation.blocks,
-      look,
-      (index) => this.#detailed !== this.#toggled.has(index),
-    );
+    this.#cachedLayout ??= new Layout(this.#conversation.blocks, look, this.#openness);
     return this.#cachedLayout;
   }
 
@@ -147,10 +188,41 @@ class Transcript implements TranscriptPane {
     this.#host.redraw();
   };
 
+  /** What the user has scrolled up to read does not fold away under their eyes. */
+  #refold(): void {
+    const [first, last] = [this.#shown[0]?.at.block ?? 0, this.#shown.at(-1)?.at.block ?? 0];
+    this.#openness.folds.update(this.#conversation.blocks, this.following ? undefined : { first, last });
+  }
+
+  #seek(): void {
+    if (this.#sought === undefined) return;
+    const { blocks, earlierTip } = this.#conversation;
+    const block = blocks.findLastIndex((each) => each.kind === "prompt" && each.id === this.#sought);
+    if (block >= 0) this.#viewport.hold(this.#layout, { block, part: 0, row: 0 });
+    if (block >= 0 || earlierTip === null) this.#sought = undefined;
+  }
+
+  #search(): void {
+    const finder = this.#finder;
+    if (finder?.state !== "searching") return;
+    const { blocks, earlierTip } = this.#conversation;
+    const { look } = this.#layout;
+    if (this.#openLayout?.look !== look)
+      this.#openLayout = new Layout(blocks, look, { isExpanded: (): boolean => true });
+    const hit = finder.advance(blocks, this.#openLayout, earlierTip !== null);
+    if (hit) {
+      this.#openness.found = hit.block;
+      this.#reflow();
+      this.#viewport.bring(this.#layout, hit, Math.floor(this.#height / 3));
+    }
+    if (!finder.needsEarlier) this.#host.redraw();
+  }
+
   #fetchEarlier(): void {
     const tip = this.#conversation.earlierTip;
     const top = this.#shown[0]?.at.block ?? FETCH_MARGIN_BLOCKS;
-    if (tip === null || tip === this.#fetching || top >= FETCH_MARGIN_BLOCKS) return;
+    const isWanted = top < FETCH_MARGIN_BLOCKS || this.#sought !== undefined || this.#finder?.needsEarlier;
+    if (tip === null || tip === this.#fetching || !isWanted) return;
     this.#fetching = tip;
     this.#host.send?.({ type: "load_earlier", tip });
   }
@@ -158,7 +230,7 @@ class Transcript implements TranscriptPane {
   /** After a compaction. What it `erased` from the disk leaves the screen too; the rest is then fetched again. */
   #letGo(erased: boolean): void {
     const { blocks } = this.#conversation;
-    if (!erased && !(this.following && blocks.length > HELD_BLOCKS)) return;
+    if (!erased && !(this.following && !this.#finder && blocks.length > HELD_BLOCKS)) return;
     const last = blocks.length - 1;
     const index = erased ? last : blocks.findLastIndex(({ kind }, at) => kind === "compaction" && at < last);
     this.#viewport.follow();
@@ -169,7 +241,8 @@ class Transcript implements TranscriptPane {
   /** Keeps every place on the same text after the blocks have moved. */
   #shift(blocks: number): void {
     this.#viewport.shift(blocks);
-    this.#toggled = new Set([...this.#toggled].map((index) => index + blocks).filter((index) => index >= 0));
+    this.#openness.shift(blocks);
+    this.#finder?.shift(blocks);
     this.#shown = this.#shown
       .map(({ at, row }) => ({ at: shifted(at, blocks), row }))
       .filter(({ at }) => at.block >= 0);
@@ -219,7 +292,7 @@ class Transcript implements TranscriptPane {
     this.#selection = [press.point, this.#pointAt(x, y) ?? press.point];
   }
 
-  /** Only a block's first row and its "more" rows fold it, which leaves the rest free for a double click. */
+  /** Only a header, a block's first row and its "more" rows fold it, which leaves the rest free for a double click. */
   #click(x: number, y: number): void {
     const [top, placed] = [this.#shown[0], this.#shown[y]];
     if (!top || !placed) return;
@@ -229,16 +302,20 @@ class Transcript implements TranscriptPane {
       return;
     }
     const { block, part, row } = placed.at;
+    const openness = this.#openness;
     const kind = this.#conversation.blocks[block]?.kind;
-    const isHandle =
-      placed.row.ornament || (part === 0 && row === 0 && (kind !== "prompt" || this.#toggled.has(block)));
-    if (!isHandle || !FOLDING.has(kind)) return;
-    if (!this.#toggled.delete(block)) this.#toggled.add(block);
+    const fold = part < 0 && placed.row.ornament ? openness.foldAt(block) : undefined;
+    const isOpen = !(fold ? openness.isOpen(fold) : openness.isExpanded(block));
+    const isHandle = placed.row.ornament || (part === 0 && row === 0 && (kind !== "prompt" || !isOpen));
+    if (!fold && !(isHandle && FOLDING.has(kind))) return;
+    openness.keepFound();
+    if (fold) openness.folds.setOpen(fold, isOpen);
+    else openness.expand(block, isOpen);
     this.#reflow();
     // What was clicked stays where it is, and opens downwards.
-    this.#viewport.hold(this.#layout, top.at.block === block ? { block, part: 0, row: 0 } : top.at);
+    const isCutOff = top.at.block === block && top.at.part >= 0;
+    this.#viewport.hold(this.#layout, isCutOff ? { block, part: 0, row: 0 } : top.at);
     // On the last rows that would be out of sight.
-    const isOpen = this.#detailed !== this.#toggled.has(block);
     if (isOpen && y >= this.#height - 2) this.scrollBy(Math.floor(this.#height / 2));
   }
 }

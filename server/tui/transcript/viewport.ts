@@ -10,6 +10,8 @@ function take(rows: Iterable<PlacedRow>, count: number): PlacedRow[] {
 export class Viewport {
   /** The top row, and how far into its part that was at which width. Unset while following the end. */
   #top: { at: Position; share: number; width: number } | undefined;
+  /** While following in strides: the top row, until the text has filled the rows below it. */
+  #resting: Position | undefined;
 
   get following(): boolean {
     return !this.#top;
@@ -23,12 +25,18 @@ export class Viewport {
     this.#top = { at, share: at.row / (layout.rowsAround(at).length || 1), width: layout.look.width };
   }
 
+  /** Holds the view so that this place has `above` rows over it. */
+  bring(layout: Layout, at: Position, above: number): void {
+    this.hold(layout, take(layout.up(at), above).at(-1)?.at ?? at);
+  }
+
   /** Blocks were put before the first one, or taken from there. */
   shift(blocks: number): void {
     if (this.#top) this.#top.at = shifted(this.#top.at, blocks);
   }
 
-  rows(layout: Layout, height: number): PlacedRow[] {
+  /** At the end, it moves on by at least `stride` rows at a time, leaving room for what is to come. */
+  rows(layout: Layout, height: number, stride = 1): PlacedRow[] {
     if (this.#top) {
       const { at, share, width } = this.#top;
       const row = width === layout.look.width ? at.row : Math.floor(share * layout.rowsAround(at).length);
@@ -36,7 +44,12 @@ export class Viewport {
       if (rows.length > height) return rows.slice(0, height);
       this.follow();
     }
-    return take(layout.up(layout.end), height).reverse();
+    const resting = stride > 1 ? this.#resting : undefined;
+    const rested = resting ? take(layout.down(resting), height + 1) : [];
+    if (rested.length <= height && rested.length > height - stride) return rested;
+    const last = take(layout.up(layout.end), rested.length > height ? height - stride + 1 : height).reverse();
+    this.#resting = last[0]?.at;
+    return last;
   }
 
   scrollBy(layout: Layout, height: number, lines: number): void {

@@ -1,10 +1,11 @@
-import { count } from "../words.ts";
+import { clip } from "../screen/width.ts";
+import { transcript as words } from "../words/transcript.ts";
 import type { Block, Writing } from "./blocks.ts";
 import { cardParts, isQuiet } from "./card.ts";
-import { spaces } from "./cells.ts";
+import { cellsOf, spaces } from "./cells.ts";
 import { filled, type Look, MARGIN, MEASURE, type Part, type Row, SPINNER } from "./row.ts";
 import { countLines, duration, note, PIECE_LENGTH, textParts } from "./text.ts";
-import { clip, type Gutter, indentBy, wrap } from "./wrap.ts";
+import { type Gutter, indentBy, wrap } from "./wrap.ts";
 
 const PROMPT_ROWS = 12;
 
@@ -30,8 +31,8 @@ function promptParts(source: string, expanded: boolean): Part[] {
       const rows = promptRows(text.slice(0, reach), look, 0);
       if (text.length <= reach && rows.length <= PROMPT_ROWS + 1) return rows;
       const lines = countLines(text);
-      const size = lines > PROMPT_ROWS ? count(lines, "line") : count(text.length, "character");
-      const more = promptRows(`… ${size} in all`, look, 1, look.theme.fg.muted);
+      const size = lines > PROMPT_ROWS ? words.linesInAll(lines) : words.charactersInAll(text.length);
+      const more = promptRows(size, look, 1, look.theme.fg.muted);
       return [...rows.slice(0, PROMPT_ROWS), ...more.map((row) => ({ ...row, ornament: true }))];
     },
   ];
@@ -39,9 +40,9 @@ function promptParts(source: string, expanded: boolean): Part[] {
 
 function thinkingParts({ text, streaming }: Writing, expanded: boolean): Part[] {
   const header: Part = ({ width, theme }: Look): Row[] => {
-    const title = streaming ? "Thinking" : "Thought";
+    const title = streaming ? words.thinking : words.thought;
     const opening = text.slice(0, PIECE_LENGTH).replaceAll("**", "").trim().split(/\r?\n/, 1)[0] ?? "";
-    const preview = expanded ? "" : clip(`  ${opening}`, Math.min(width, MEASURE) - MARGIN - title.length);
+    const preview = expanded ? "" : clip(`  ${opening}`, Math.min(width, MEASURE) - MARGIN - cellsOf(title));
     const spans = [
       { text: title, style: theme.fg.muted },
       { text: preview, style: (text: string): string => theme.italic(theme.fg.faint(text)) },
@@ -68,11 +69,11 @@ function noticeParts({ level, problem }: BlockOf<"notice">): Part[] {
 }
 
 function endPart({ outcome, durationMs }: BlockOf<"end">): Part {
-  if (outcome === "done") return note(`Done in ${duration(durationMs)}`, "faint");
+  if (outcome === "done") return note(words.doneIn(duration(durationMs)), "faint");
   return ({ width, theme: { fg } }: Look): Row[] => {
     const spans = [
-      { text: "Interrupted", style: fg.warning },
-      { text: ` after ${duration(durationMs)}`, style: fg.faint },
+      { text: words.interrupted, style: fg.warning },
+      { text: words.after(duration(durationMs)), style: fg.faint },
     ];
     return wrap(spans, width, marked(fg.warning("■")));
   };

@@ -4,8 +4,6 @@ import { breakAt } from "../screen/wrap.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { type Row, type Span, sliceSpans, textOf } from "./row.ts";
 
-export { clip } from "../screen/width.ts";
-
 /** The decoration left of wrapped text: `first` on its first row, `rest` below. Both are `cells` wide. */
 export interface Gutter {
   first: string;

@@ -6,7 +6,15 @@ import { words } from "../words.ts";
 import { gap, joinFitting, onClick, rowWidth, span, spread } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
 
-const KEY_NAMES: Record<string, string> = { escape: "Esc", pageUp: "PgUp", pageDown: "PgDn", up: "↑", down: "↓" };
+const KEY_NAMES: Record<string, string> = {
+  escape: "Esc",
+  pageUp: "PgUp",
+  pageDown: "PgDn",
+  up: "↑",
+  down: "↓",
+  left: "←",
+  right: "→",
+};
 
 export function keyName(key: string): string {
   return KEY_NAMES[key] ?? key.replace(/\b\w/g, (letter) => letter.toUpperCase());
@@ -78,11 +86,22 @@ export function statusBar(scene: Scene): Row {
   ];
 }
 
-export function footer({ width, theme, hints, press }: Scene): Row {
-  const items = hints.map(({ key, label }) =>
-    onClick([span(keyName(key), theme.fg.muted, theme.bold), span(` ${label}`, theme.fg.faint)], () => press(key)),
-  );
-  return [gap(2), ...joinFitting(items, gap(width >= 80 ? 3 : 2), width - 3)];
+/** As many hints as fit. Function keys stand on the right in their own order, so that they keep their places. */
+export function footer({ width, theme, hints, press, waiting, dialog }: Scene): Row {
+  const asking = waiting && dialog?.fullScreen ? [[span(`? ${words.status.needsYou}`, theme.fg.warning)]] : [];
+  const space = width >= 130 ? 3 : 2;
+  let room = width - 4 + space - rowWidth(asking.flat()) - space * asking.length;
+  const items = hints.flatMap(({ key, label }) => {
+    const row = onClick([span(keyName(key), theme.fg.muted, theme.bold), span(` ${label}`, theme.fg.faint)], () =>
+      press(key),
+    );
+    room -= rowWidth(row) + space;
+    return room >= 0 ? [{ row, number: Number(/^f(\d+)$/.exec(key)?.[1] ?? 0) }] : [];
+  });
+  const joined = (rows: Row[]): Row => joinFitting(rows, gap(space), width);
+  const numbered = items.filter(({ number }) => number).sort((a, b) => a.number - b.number);
+  const left = joined(items.flatMap(({ number, row }) => (number ? [] : [row])));
+  return [gap(2), ...spread(left, joined([...numbered.map(({ row }) => row), ...asking]), width - 4)];
 }
 
 /** The directory and the branch. A long directory loses its start, which says the least. */

@@ -3,8 +3,11 @@ import type { Block, Point, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import { words } from "../words.ts";
 import { keyName, placeLabel } from "./bars.ts";
-import { airIf, BOX_MARGINS, box, button, centre, onClick, rowWidth, span } from "./pieces.ts";
+import { airIf, BOX_MARGINS, box, button, centre, gap, onClick, rowWidth, span } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
+
+// A terminal scrolls whole rows, so the sidebar is written again after each step. Longer steps make fewer of them.
+const STRIDES_A_PAGE = 6;
 
 const WORDMARK = [
   ["▀ ", "            █     "],
@@ -17,7 +20,13 @@ function welcome({ theme }: Scene, width: number, height: number): Row[] {
   const mark = WORDMARK.map(([first, rest]) => [span(first, theme.fg.primary), span(rest, theme.fg.muted)]);
   const tagline = [span(words.welcome.tagline, theme.bold)];
   const tips = words.welcome.tips.map((tip) => [span(tip, theme.fg.faint)]);
-  const choices = [[...mark, [], tagline, ...tips], [tagline, ...tips], [tagline]];
+  const signs = Object.entries(words.welcome.signs).flatMap(([sign, meaning], index) => [
+    gap(index ? 3 : 0),
+    span(sign, theme.fg.primary),
+    span(` ${meaning}`, theme.fg.faint),
+  ]);
+  const full = [...mark, [], tagline, ...tips];
+  const choices = [[...full, [], signs], full, [tagline, ...tips], [tagline]];
   const rows = choices.find((rows) => rows.length < height && rows.every((row) => rowWidth(row) <= width)) ?? [];
   const top = Math.floor((height - rows.length) / 2);
   return Array.from({ length: height }, (_, y) => centre(rows[y - top] ?? [], width));
@@ -26,7 +35,8 @@ function welcome({ theme }: Scene, width: number, height: number): Row[] {
 function content(scene: Scene, width: number, height: number): Row[] {
   const { pane, spinner } = scene;
   if (!pane || pane.isEmpty || height < 1 || width < 1) return welcome(scene, width, height);
-  return pane.render(width, height, spinner).map((text) => [{ text, width }]);
+  const stride = scene.sidebar.width && scene.progress.busy ? Math.ceil(height / STRIDES_A_PAGE) : 1;
+  return pane.render(width, height, spinner, stride).map((text) => [{ text, width }]);
 }
 
 function bordered(scene: Scene, body: Block): Block {
@@ -46,6 +56,7 @@ function bordered(scene: Scene, body: Block): Block {
 
 /** Exactly `height` rows. `pane` says where among them the conversation itself is. */
 export function conversation(scene: Scene, height: number): Block & { pane: Point & { height: number } } {
+  if (scene.width < 1) return { rows: [], pane: { x: 0, y: 0, height: 0 } };
   if (height < 3 || scene.height < 8)
     return { rows: content(scene, scene.width, height), pane: { x: 0, y: 0, height } };
   const padding = airIf(height >= 20);

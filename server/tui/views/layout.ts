@@ -1,6 +1,7 @@
-import { type Block, type Frame, type Point, stack } from "../screen/frame.ts";
+import { type Block, type Frame, type Point, type Row, stack } from "../screen/frame.ts";
 import { footer, header, statusBar } from "./bars.ts";
 import { conversation } from "./conversation.ts";
+import { spread } from "./pieces.ts";
 import { aboveInput, input } from "./prompt.ts";
 import type { Scene } from "./scene.ts";
 
@@ -9,6 +10,8 @@ const MAX_INPUT_ROWS = 7;
 export interface Layout extends Frame {
   /** The conversation's top left cell. Its rows are the scrolling ones. */
   paneOrigin: Point;
+  /** Where the sidebar is. It reaches to the right edge. */
+  side?: Point & { height: number };
 }
 
 /** What takes the place of both the conversation and the input, if anything does. */
@@ -18,6 +21,10 @@ function wholeBody(scene: Scene, top: number, room: number): Block | undefined {
   if (!mode) return undefined;
   const asking = dialog?.render(width, room >= 24 ? room - 10 : room, theme) ?? { rows: [] };
   return stack(mode.render(scene, top, room - asking.rows.length), asking);
+}
+
+function beside({ rows }: Block, width: number, right: Row[]): Block {
+  return { rows: right.map((row, y) => [...spread(rows[y] ?? [], [], width), ...row]) };
 }
 
 /** Arranges the screen. As it gets shorter, borders and bars give way to the conversation, and all give way to a dialog. */
@@ -48,15 +55,16 @@ export function layOut(scene: Scene): Layout {
   const asking = dialog?.render(width, room >= 24 ? room - 6 : room, theme) ?? { rows: [] };
   room -= asking.rows.length;
 
-  const { pane, ...talk } = conversation(scene, Math.max(0, room));
+  const side = { x: width - scene.sidebar.width, y: top.length, height: Math.max(0, room) };
+  const { pane, ...talk } = conversation({ ...scene, width: side.x }, side.height);
   const { rows, caret } = stack(
     { rows: top },
-    talk,
+    side.x < width ? beside(talk, side.x, scene.sidebar.render(scene, side.height)) : talk,
     asking,
     { rows: [...panels, ...present, ...status, ...extras] },
     prompt,
     { rows: foot },
   );
-  const scrolling = { top: top.length + pane.y, height: pane.height };
-  return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: pane.x, y: scrolling.top }, scrolling };
+  const scrolling = { top: top.length + pane.y, height: pane.height, width: side.x };
+  return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: pane.x, y: scrolling.top }, scrolling, side };
 }

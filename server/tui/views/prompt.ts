@@ -1,6 +1,6 @@
 import { printableLine } from "../../base/printable.ts";
 import type { Block, Row } from "../screen/frame.ts";
-import { clip } from "../screen/width.ts";
+import { clip, widthOf } from "../screen/width.ts";
 import { words } from "../words.ts";
 import { field } from "./field.ts";
 import { BOX_MARGINS, box, button, gap, onClick, paragraph, rowWidth, span, spread } from "./pieces.ts";
@@ -17,6 +17,7 @@ function actionButton({ theme, progress, composer, act }: Scene): Row {
     lit: boolean,
     action: "submit" | "interrupt",
   ): Row => onClick([button(label, theme.fg[colour], lit, theme)], () => act(action));
+  if (composer.isShellCommand) return make(buttons.run, "warning", true, "submit");
   if (!composer.draft.isEmpty) return make(buttons.send, "primary", true, "submit");
   if (progress.busy) return make(buttons.interrupt, "warning", false, "interrupt");
   if (!progress.unfinished) return make(buttons.send, "faint", false, "submit");
@@ -26,9 +27,10 @@ function actionButton({ theme, progress, composer, act }: Scene): Row {
 export function input(scene: Scene, maxRows: number, boxed: boolean): Block {
   const { theme, composer, progress, dialog, act } = scene;
   const inner = scene.width - (boxed ? BOX_MARGINS : 0);
-  const focused = !dialog?.hasKeyboard;
+  const focused = !dialog?.hasKeyboard && !scene.sidebar.hasKeyboard;
+  const colour = theme.fg[composer.isShellCommand ? "warning" : "primary"];
   const action = inner >= 30 ? actionButton(scene) : [];
-  const mark = span("❯ ", focused ? theme.fg.primary : theme.fg.faint, theme.bold);
+  const mark = span("❯ ", focused ? colour : theme.fg.faint, theme.bold);
   const { rows, caret, above, below } = field(composer.draft, theme, {
     width: inner - mark.width - rowWidth(action) - 1,
     maxRows,
@@ -43,8 +45,12 @@ export function input(scene: Scene, maxRows: number, boxed: boolean): Block {
   };
   if (!boxed) return body;
   const more = (arrow: string, amount: number): Row => (amount > 0 ? [span(`${arrow} ${amount}`, theme.fg.faint)] : []);
-  const border = focused ? theme.fg.primary : theme.fg.border;
-  return box(body, scene.width, border, { title: more("↑", above), bottomLeft: more("↓", below) });
+  const border = focused ? colour : theme.fg.border;
+  return box(body, scene.width, border, {
+    title: more("↑", above),
+    bottomLeft: more("↓", below),
+    bottomRight: composer.isShellCommand ? [span(words.shell.about, theme.fg.muted)] : [],
+  });
 }
 
 function queue({ width, theme, progress, act }: Scene): Row[] {
@@ -60,22 +66,30 @@ function queue({ width, theme, progress, act }: Scene): Row[] {
   });
 }
 
-function suggestions({ width, height, theme, composer, act }: Scene): Row[] {
-  const all = composer.suggestions;
+function suggestions({ width, height, theme, composer, dialog, act }: Scene): Row[] {
+  const all = dialog?.hasKeyboard ? [] : composer.suggestions;
+  const selected = composer.selectedAmong(all);
   const most = Math.max(1, Math.min(MAX_SUGGESTION_ROWS, height - 12));
-  const first = Math.max(0, Math.min(composer.selected - (most >> 1), all.length - most));
-  const column = Math.min(Math.floor(width / 2), Math.max(...all.map(({ label }) => label.length)) + 3);
+  const first = Math.max(0, Math.min(selected - (most >> 1), all.length - most));
+  const widest = Math.max(...all.map(({ label, usage }) => widthOf(usage ? `${label} ${usage}` : label)));
+  const column = Math.min(Math.floor(width * 0.4), widest + 3);
   return all.slice(first, first + most).map((suggestion, index) => {
-    const chosen = first + index === composer.selected;
-    const name = span(`${chosen ? "›" : " "} ${`${suggestion.label} `.padEnd(column)}`, theme.fg.primary, theme.bold);
+    const { label, usage, summary, current, partial, replaces } = suggestion;
+    const chosen = first + index === selected;
+    const mark = span(chosen ? " › " : current ? " ○ " : "   ", theme.fg[current ? "faint" : "primary"], theme.bold);
+    const name = span(clip(label, width - 8), theme.fg[current ? "faint" : "primary"], theme.bold);
+    const rest = span(usage ? clip(` ${usage}`, column - name.width - 2) : "", theme.fg.faint);
+    const head = [mark, name, rest, gap(Math.max(2, column - name.width - rest.width))];
+    const place = index === 0 && all.length > most ? [span(` ${selected + 1}/${all.length} `, theme.fg.faint)] : [];
+    const about = clip(summary, width - 3 - rowWidth(head) - rowWidth(place), replaces ? "start" : "end");
     const row = spread(
-      [gap(1), name, span(suggestion.summary, chosen ? theme.fg.foreground : theme.fg.muted)],
-      [],
+      [...head, span(about, theme.fg[chosen ? "foreground" : current ? "faint" : "muted"])],
+      place,
       width - 2,
     );
     const click = (): void => {
       composer.accept(suggestion);
-      act("submit");
+      if (!partial) act("submit");
     };
     return [
       gap(1),

@@ -2,6 +2,7 @@ import type { Dialog } from "../dialogs/dialog.ts";
 import type { Composer } from "../input/composer.ts";
 import type { Place } from "../place.ts";
 import type { Progress } from "../progress.ts";
+import type { Sidebar } from "../sidebar/sidebar.ts";
 import type { Theme } from "../theme.ts";
 import type { TranscriptPane } from "../transcript/pane.ts";
 import type { Feature, Mode } from "../ui.ts";
@@ -30,6 +31,7 @@ export interface Scene {
   composer: Composer;
   hints: Hint[];
   features: Feature[];
+  sidebar: Sidebar;
   /** The agent waits for an answer. */
   waiting: boolean;
   place?: Place;

@@ -1,7 +1,7 @@
 import type { BackgroundCommand } from "../../tools/events.ts";
 import type { Todo } from "../../tools/result.ts";
 import type { Row } from "../screen/frame.ts";
-import { clip } from "../screen/width.ts";
+import { clip, widthOf } from "../screen/width.ts";
 import type { Role } from "../theme.ts";
 import { tasks } from "../words/tasks.ts";
 import { words } from "../words.ts";
@@ -20,7 +20,7 @@ export const todoMarks: Record<Todo["status"], { mark: string; colour: Role; tex
 /** `text` gives way to `note`, unless that would leave too little of it. */
 function line(mark: string, colour: Role, text: string, role: Role, note: string, { width, theme }: Scene): Row {
   const inner = width - 2 * MARGIN;
-  const right = note && inner - note.length >= 24 ? [gap(2), span(note, theme.fg.faint)] : [];
+  const right = note && inner - widthOf(note) >= 24 ? [gap(2), span(note, theme.fg.faint)] : [];
   const left = [span(`${mark} `, theme.fg[colour]), span(clip(text, inner - 2 - rowWidth(right)), theme.fg[role])];
   return [gap(MARGIN), ...spread(left, right, inner)];
 }

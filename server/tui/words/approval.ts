@@ -10,6 +10,10 @@ export const approval = {
     bypass: "Everything runs unasked, until icode exits",
   },
   switchMode: "Switch the approval mode",
+  manual: {
+    about:
+      "Applies at once, also during a turn. Manual and auto become the default for the next launch; bypass never does.",
+  },
   modeTitle: "Approval mode",
   unknownMode: (typed: string): string => `There is no approval mode ${typed}. Use manual, auto or bypass.`,
   reviewing: "Reviewing",
@@ -20,6 +24,7 @@ export const approval = {
   search: "Search here?",
   web: { search: "Search the web?", fetch: "Fetch this page?" },
   call: (tool: string): string => `Call ${tool}?`,
+  send: "Send this message?",
   asks: (agent: string, question: string): string => `${agent} asks: ${question}`,
   flaggedTitle: (question: string): string => `Flagged · ${question}`,
   judging: "The judge is reviewing this. You can answer first.",
@@ -76,7 +81,7 @@ export function describe({ subject, tool, cwd }: ApprovalRequest): { question: s
       return { question: approval.web[action], what, where: approval.origin(origin) };
     }
     case "call":
-      return { question: approval.call(tool), what: subject.summary };
+      return { question: tool ? approval.call(tool) : approval.send, what: subject.summary };
   }
 }
 

@@ -1,13 +1,29 @@
 import { count } from "./count.ts";
 
 /** As in 950, 9.5k, 95k and 1.2M. */
-function short(tokens: number): string {
+export function short(tokens: number): string {
   const [amount, unit] = tokens >= 999_500 ? [tokens / 1e6, "M"] : tokens >= 1000 ? [tokens / 1000, "k"] : [tokens, ""];
   return `${Number(amount.toFixed(amount < 10 ? 1 : 0))}${unit}`;
 }
 
 export const context = {
   compact: "Summarise older turns to make room",
+  manual: {
+    about:
+      "Replaces all but the latest turns with a summary, as icode does by itself when the window fills. They stay in the session.",
+    options: { instruction: "What the summary should keep, or dwell on" },
+  },
+  tab: {
+    title: "Context",
+    window: "Context window",
+    used: "Used",
+    free: "Free",
+    size: "Size",
+    usage: "Token Usage",
+    input: "Input",
+    cached: "Cached",
+    output: "Output",
+  },
   used: (percent: number, window: number): string => `${percent}% of ${short(window)}`,
   cached: (tokens: number): string => `${short(tokens)} cached`,
 

@@ -1,4 +1,8 @@
+/** As in 1,234,567. Intl's formatter would take longer to load than a frame takes to draw. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function count(amount: number, noun: string): string {
-  // Intl's formatter would take longer to load than a frame takes to draw.
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -5,7 +5,7 @@ export const library = {
     title: "Sessions",
     search: "Search ids, titles, directories and prompts",
     columns: { shortId: "ID", title: "Title", cwd: "Directory", usedMs: "Last active", turns: "Turns", bytes: "Size" },
-    frontEnds: { tui: "TUI", cli: "CLI", workflow: "Workflow" },
+    frontEnds: { tui: "TUI", cli: "CLI", acp: "ACP", workflow: "Workflow" },
     untitled: "Untitled",
     damaged: "Damaged",
     none: "No sessions yet.",

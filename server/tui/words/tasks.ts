@@ -1,12 +1,18 @@
 import { count } from "./count.ts";
 
 export const tasks = {
+  tab: { title: "Tasks", empty: "The agent's to-do list and background commands will be shown here." },
   todos: {
+    title: "To do",
     progress: (done: number, all: number): string => `${done} of ${all} done`,
   },
   sleep: { left: (time: string): string => `Waiting, ${time} left`, skip: "Skip the wait" },
   background: {
     summary: "List background commands, and stop them",
+    manual: {
+      about:
+        "Shows each command that has gone on running, with its latest output. S stops one. Ctrl+B moves a running command there.",
+    },
     title: "Background commands",
     move: "Background",
     none: "No command is running in the background.",

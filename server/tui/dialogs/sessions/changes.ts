@@ -1,6 +1,7 @@
 import type { ChangedFile, FileDiff, Preview } from "../../../agent/undo/protocol.ts";
 import { type Asker, Latest } from "../../asker.ts";
 import type { Block, Row } from "../../screen/frame.ts";
+import { CHANGE_MARKS } from "../../sidebar/chat.ts";
 import type { Keystroke } from "../../terminal/decoder.ts";
 import type { Theme } from "../../theme.ts";
 import { renderDiff } from "../../transcript/diff.ts";
@@ -11,18 +12,20 @@ import type { Dialog, DialogHost } from "../dialog.ts";
 import { caveat, cell, fill, keyOf, listRow, topFor, within } from "./parts.ts";
 
 const SIDE_BY_SIDE_WIDTH = 90;
-const MARKS = { added: ["A", "success"], modified: ["M", "warning"], deleted: ["D", "error"] } as const;
 const words = undo.diff;
 
-export async function sessionDiff(host: DialogHost, asker: Asker): Promise<Dialog> {
+/** `first` names the file to start at. */
+export async function sessionDiff(host: DialogHost, asker: Asker, first?: string): Promise<Dialog> {
   return new ChangesDialog(host, asker, {
     ...(await asker.ask("preview", { span: "session" })),
     title: words.sessionTitle,
+    first,
   });
 }
 
 interface Shown extends Pick<Preview, "files" | "gaps"> {
   title: string;
+  first?: string;
   /** It was opened as a private dialog. */
   showsSecrets?: boolean;
 }
@@ -44,7 +47,7 @@ export class ChangesDialog implements Dialog {
   constructor(host: DialogHost, asker: Asker, shown: Shown) {
     [this.#host, this.#asker, this.#shown] = [host, asker, shown];
     this.#diff = new Latest((path) => asker.ask("file_diff", { path }), host.redraw);
-    this.#choose(0);
+    this.#choose(shown.files.findIndex(({ name }) => name === shown.first));
   }
 
   get hints(): Hint[] {
@@ -128,7 +131,7 @@ export class ChangesDialog implements Dialog {
     const top = topFor(this.#listTop, this.#index, height, files.length);
     this.#listTop = top;
     return files.slice(top, top + height).map(({ name, change }, offset) => {
-      const [mark, colour] = MARKS[change];
+      const [mark, colour] = CHANGE_MARKS[change];
       const pieces = [span(`${mark} `, theme.fg[colour]), cell(name, width - 4, theme.fg.foreground, "start")];
       return onClick(listRow(pieces, width, top + offset === this.#index, theme), () => this.#choose(top + offset));
     });

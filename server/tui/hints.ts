@@ -1,0 +1,34 @@
+import type { Controlled } from "./controls.ts";
+import type { Hint } from "./views/scene.ts";
+import { words } from "./words.ts";
+
+/** The keys that are always there, the most useful first. Those of the moment come before them all. */
+const STANDING = "/ f8 f1 ctrl+q f2 f4 f10 ctrl+g f9 f6 ctrl+j ctrl+x ctrl+f ctrl+r ctrl+o".split(" ");
+
+/** The keys worth naming at this moment, the most useful first. */
+export function currentHints({ dialog, mode, sidebar, progress, pane, composer, registry }: Controlled): Hint[] {
+  if (dialog) return dialog.hints;
+  if (mode) return mode.hints;
+  if (sidebar.hasKeyboard) return sidebar.hints;
+  const { hints } = words;
+  const { busy, queue, activity, session } = progress;
+  const blank = composer.draft.isEmpty;
+  const hasConversation = pane !== undefined && !pane.isEmpty;
+  const candidates: [boolean, string, string][] = [
+    [busy, "escape", queue.length > 0 ? hints.withdraw : hints.interrupt],
+    [blank && queue.length > 0, "enter", words.queue.sendNow],
+    [blank && queue.length === 0 && activity.kind === "retry", "enter", hints.retryNow],
+    [!busy, "/", hints.commands],
+    [true, "ctrl+q", hints.quit],
+    [true, "ctrl+g", hints.sidebar],
+    [true, "ctrl+j", hints.newline],
+    [hasConversation, "ctrl+x", hints.details],
+    [hasConversation, "ctrl+f", hints.find],
+    [true, "ctrl+r", hints.history],
+    [true, "ctrl+o", hints.editor],
+  ];
+  const own = candidates.flatMap(([applies, key, label]) => (applies ? [{ key, label }] : []));
+  // With no model, nothing matters more than the way to one.
+  const rank = ({ key }: Hint): number => (key === "f4" && session && !session.model ? -1 : STANDING.indexOf(key));
+  return [...own, ...registry.features.flatMap((feature) => feature.hints?.() ?? [])].sort((a, b) => rank(a) - rank(b));
+}

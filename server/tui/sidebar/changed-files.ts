@@ -1,0 +1,49 @@
+import type { AgentEvent } from "../../agent/protocol.ts";
+import type { ChangedFile } from "../../agent/undo/protocol.ts";
+import type { Entry } from "../../sessions/entries.ts";
+import type { Asker } from "../asker.ts";
+import type { Ui } from "../ui.ts";
+
+type Listed = Pick<ChangedFile, "name" | "change">;
+
+const mayChange = ({ type }: Entry): boolean => /^(tracked|compaction|rollback|redo)$/.test(type);
+
+/** The files that the session has changed. Edits show at once; the core is asked for the whole truth between turns. */
+export class ChangedFiles {
+  readonly #ui: Ui;
+  readonly #asker: Asker;
+  #files: Listed[] = [];
+  #isStale = false;
+  #asked = 0;
+
+  constructor(ui: Ui, asker: Asker) {
+    [this.#ui, this.#asker] = [ui, asker];
+  }
+
+  get list(): Listed[] {
+    if (this.#isStale && !this.#ui.progress.busy) void this.#ask();
+    return this.#files;
+  }
+
+  react(event: AgentEvent): void {
+    if (event.type === "opened") {
+      [this.#files, this.#isStale] = [[], event.entries.some(mayChange)];
+      this.#asked++;
+    } else if (event.type === "entry") {
+      const { entry } = event;
+      const view = entry.type === "tool_result" && entry.result.status === "ok" ? entry.result.view : undefined;
+      this.#isStale ||= entry.type === "tracked";
+      if (view?.kind !== "diff" || this.#files.some(({ name }) => name === view.path)) return;
+      this.#files.push({ name: view.path, change: view.created ? "added" : "modified" });
+    }
+  }
+
+  async #ask(): Promise<void> {
+    const asked = ++this.#asked;
+    this.#isStale = false;
+    // If the changes cannot be read, the list stays as it is, and /diff says why.
+    const preview = await this.#asker.ask("preview", { span: "session" }).catch(() => undefined);
+    if (preview && asked === this.#asked) this.#files = preview.files;
+    this.#ui.redraw();
+  }
+}

@@ -1,0 +1,135 @@
+import type { Theme } from "../theme.ts";
+import type { Block, Marker } from "./blocks.ts";
+import { compare, type Layout, type PlacedRow, type Position, shifted } from "./layout.ts";
+import type { Finding } from "./pane.ts";
+import { type Row, restyled, textOf } from "./row.ts";
+
+/** What a search may take of one frame. */
+const SLICE_MS = 8;
+const MAX_QUERY_CHARS = 200;
+const FAR = Number.POSITIVE_INFINITY;
+
+/** Where a match starts. */
+export interface Hit extends Position {
+  index: number;
+}
+
+/** All that a block could show. Laying out only the blocks whose source matches keeps a search quick. */
+function sourcesOf(block: Block | Marker): (string | undefined)[] {
+  if ("text" in block) return [block.text];
+  if (block.kind === "notice") return [block.problem.message, block.problem.detail];
+  if (block.kind === "compaction") return [block.summary, block.lastWords];
+  if (block.kind !== "tool") return [];
+  const { label, live, result } = block;
+  const view = result?.view;
+  const changed = view?.kind === "diff" ? view.hunks.flatMap(({ lines }) => lines) : [];
+  return [label.target, live, result?.text, result?.edited, view?.kind === "agent" ? view.steps : "", ...changed];
+}
+
+/** The matches in one part's rows, each as its stretch of every row that it touches. */
+function matchesIn(rows: readonly Row[], pattern: RegExp): { row: number; from: number; to: number }[][] {
+  let text = "";
+  const starts = rows.map(({ spans, continues }, row) => {
+    if (row) text += continues ? (rows[row - 1]?.spill ?? "") : "\n";
+    const start = text.length;
+    text += textOf(spans);
+    return start;
+  });
+  return [...text.matchAll(pattern)].map(({ index, 0: { length } }) => {
+    const first = starts.findLastIndex((start) => start <= index);
+    const last = starts.findLastIndex((start) => start < index + length);
+    return starts
+      .slice(first, last + 1)
+      .map((start, down) => ({ row: first + down, from: Math.max(0, index - start), to: index + length - start }));
+  });
+}
+
+/** One query's way through the conversation. It works a little in each frame, so any length leaves the keys alive. */
+export class Finder {
+  hit: Hit | undefined;
+  state: Finding = "searching";
+  readonly #pattern: RegExp;
+  /** The search goes on from here. */
+  #cursor: Hit;
+  #step: -1 | 1 = -1;
+
+  constructor(query: string, blocks: number) {
+    const words = query.trim().slice(0, MAX_QUERY_CHARS).toWellFormed().split(/\s+/);
+    // Markdown's marks may stand between two words in the source.
+    this.#pattern = new RegExp(
+      words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("[\\s*_`~]{1,12}"),
+      "giu",
+    );
+    this.#cursor = { block: blocks - 1, part: FAR, row: 0, index: 0 };
+  }
+
+  /** Whether it has come to the first block, and waits for those before it. */
+  get needsEarlier(): boolean {
+    return this.state === "searching" && this.#cursor.block < 0;
+  }
+
+  next(step: -1 | 1): void {
+    if (this.hit) [this.#cursor, this.#step, this.state] = [this.hit, step, "searching"];
+  }
+
+  shift(blocks: number): void {
+    this.#cursor = shifted(this.#cursor, blocks);
+    this.hit &&= shifted(this.hit, blocks);
+  }
+
+  /** `open` shows every block in full. Returns the next hit, once it has come to one. */
+  advance(blocks: readonly (Block | Marker)[], open: Layout, hasEarlier: boolean): Hit | undefined {
+    const step = this.#step;
+    for (const untilMs = performance.now() + SLICE_MS; performance.now() < untilMs; ) {
+      const cursor = this.#cursor;
+      const block = blocks[cursor.block];
+      if (!block) {
+        if (step > 0 || !hasEarlier) this.state = this.hit ? (step > 0 ? "last" : "first") : "none";
+        return undefined;
+      }
+      const isWorthIt =
+        Number.isFinite(cursor.part) || sourcesOf(block).some((text = "") => text.search(this.#pattern) >= 0);
+      const parts = isWorthIt ? open.partCount(cursor.block) : 0;
+      const part = Math.max(0, Math.min(cursor.part, parts - 1));
+      const hit = parts ? this.#nearest({ block: cursor.block, part, row: 0 }, open) : undefined;
+      if (hit) {
+        [this.hit, this.state] = [hit, undefined];
+        return hit;
+      }
+      const goesOn = part + step >= 0 && part + step < parts;
+      const place = goesOn
+        ? { block: cursor.block, part: part + step }
+        : { block: cursor.block + step, part: -step * FAR };
+      this.#cursor = { ...place, row: -step * FAR, index: 0 };
+    }
+    return undefined;
+  }
+
+  /** The rows with their matches marked. */
+  mark(shown: PlacedRow[], layout: Layout, theme: Theme): PlacedRow[] {
+    const known = new Map<readonly Row[], ReturnType<typeof matchesIn>>();
+    return shown.map(({ at, row }) => {
+      const rows = layout.rowsAround(at);
+      const matches = known.get(rows) ?? (at.part < 0 ? [] : matchesIn(rows, this.#pattern));
+      known.set(rows, matches);
+      let { spans } = row;
+      for (const match of matches) {
+        const [start, here] = [match[0], match.find((each) => each.row === at.row)];
+        if (!start || !here) continue;
+        const isHit = this.hit?.index === start.from && !compare(this.hit, { ...at, row: start.row });
+        const style = (text: string): string =>
+          isHit ? theme.inverse(theme.fg.warning(text)) : theme.underline(theme.bg.selection(text));
+        spans = restyled(spans, here.from, here.to, style);
+      }
+      return { at, row: spans === row.spans ? row : { ...row, spans } };
+    });
+  }
+
+  #nearest(at: Position, open: Layout): Hit | undefined {
+    const [cursor, step] = [this.#cursor, this.#step];
+    const beyond = matchesIn(open.rowsAround(at), this.#pattern)
+      .flatMap(([start]) => (start ? [{ ...at, row: start.row, index: start.from }] : []))
+      .filter((hit) => step * (compare(hit, cursor) || hit.index - cursor.index) > 0);
+    return beyond.at(step < 0 ? -1 : 0);
+  }
+}

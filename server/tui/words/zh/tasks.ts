@@ -1,0 +1,40 @@
+import { tasks } from "../tasks.ts";
+import { type Translation, translation } from "../translation.ts";
+
+export const chinese: Translation = translation(tasks, {
+  tab: { title: "任务", empty: "智能体的待办事项和后台命令会显示在这里。" },
+  todos: { title: "待办", progress: (done, all) => `已完成 ${done}/${all}` },
+  sleep: { left: (time) => `等待中，还剩 ${time}`, skip: "跳过等待" },
+  background: {
+    summary: "列出或停止后台命令",
+    manual: { about: "显示仍在运行的命令及其最新输出。按 S 停止一条。Ctrl+B 可把正在运行的命令转入后台。" },
+    title: "后台命令",
+    move: "转入后台",
+    none: "没有在后台运行的命令。",
+    running: (amount) => `${amount} 条后台命令`,
+    noOutput: "暂无输出",
+    ended: "已结束",
+    stop: "停止",
+    stopping: "正在停止",
+    close: "关闭",
+    confirm: (amount) => `这会停止 ${amount} 条后台命令`,
+    keep: "取消",
+    proceed: "停止并继续",
+  },
+  ask: {
+    title: "智能体提问",
+    review: "检查",
+    tab: (number) => `问题 ${number}`,
+    own: "自己填写",
+    unanswered: "未回答",
+    send: "发送回答",
+    skip: "不回答",
+    toggle: "勾选",
+    next: "下一个",
+    choose: "选择",
+    move: "切换问题",
+    answer: "作答",
+    tabToAnswer: "按 Tab 作答",
+    interrupt: "中断",
+  },
+});
