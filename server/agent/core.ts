@@ -3,6 +3,7 @@ import { toProblem } from "../base/problem.ts";
 import { readStoredToken } from "../config/serve-token.ts";
 import { approvalHandlers } from "./approval/commands.ts";
 import { contextHandlers } from "./context/commands.ts";
+import { delegationHandlers } from "./delegation/commands.ts";
 import { editingHandlers } from "./editing/commands.ts";
 import { fileListHandlers } from "./file-list/commands.ts";
 import type { Handlers, Host } from "./host.ts";
@@ -22,7 +23,7 @@ const handlers: Handlers<Command> = {
   withdraw: (_, { session }) => session.queue.returnNewest(),
   interrupt: (_, { session }) => session.stop(),
   continue: (_, { session }) => session.continue(),
-  settle_failure: ({ callId, retry }, { session }) => session.delegation.settle(callId, retry),
+  ...delegationHandlers,
   ...setupHandlers,
   ...editingHandlers,
   ...modelSetupHandlers,

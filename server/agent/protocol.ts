@@ -7,6 +7,7 @@ import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/pr
 import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
 import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
 import type { EditingCommand, EditingEvent } from "./editing/protocol.ts";
+import type { EditorOptions } from "./editor/protocol.ts";
 import type { FileListCommand, FileListEvent } from "./file-list/protocol.ts";
 import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
 import type { ModelSetupCommand, ModelSetupEvent } from "./model-setup/protocol.ts";
@@ -152,6 +153,7 @@ export interface CoreOptions extends Choices, Wanted {
   secrets: Secrets;
   recovery?: Recovery;
   node?: NodeOptions;
+  editor?: EditorOptions;
   /** Model requests for one prompt. Unset: as in the settings. */
   maxSteps?: number;
 }

@@ -4,7 +4,7 @@ import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Model } from "../models/model.ts";
 import type { Toolbox, ToolboxOptions } from "../tools/toolbox.ts";
-import { Addons, type Offer } from "./addons.ts";
+import type { Addons, Offer } from "./addons.ts";
 import { Context } from "./context/context.ts";
 import type { Journal } from "./journal.ts";
 import type { CoreOptions, Emit } from "./protocol.ts";
@@ -19,7 +19,7 @@ export interface ScopeParts {
   /** The session's folder, which its sub-agents share. It exists once the session is saved. */
   folder: string;
   kit: Kit;
-  addons?: Addons;
+  addons: Addons;
   /** Set for a sub-agent: the call that it answers. */
   parentCallId?: string;
   makeToolbox(scope: Scope): Toolbox;
@@ -43,7 +43,7 @@ export class Scope {
   #offers: readonly Offer[] = [];
   #toolbox: Toolbox | undefined;
 
-  constructor({ options, emit, journal, folder, kit, addons = new Addons([]), parentCallId, makeToolbox }: ScopeParts) {
+  constructor({ options, emit, journal, folder, kit, addons, parentCallId, makeToolbox }: ScopeParts) {
     this.addons = addons;
     [this.options, this.emit, this.journal, this.folder] = [options, emit, journal, folder];
     [this.parentCallId, this.#kit, this.#plainKit, this.#makeToolbox] = [parentCallId, kit, kit, makeToolbox];

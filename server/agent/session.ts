@@ -5,6 +5,7 @@ import type { Toolbox } from "../tools/toolbox.ts";
 import { type Addon, Addons } from "./addons.ts";
 import { Approvals } from "./approval/approvals.ts";
 import { Delegation } from "./delegation/delegation.ts";
+import { makeTurn } from "./external/make-turn.ts";
 import type { Host } from "./host.ts";
 import { Journal } from "./journal.ts";
 import { Listing } from "./library/listing.ts";
@@ -16,7 +17,6 @@ import { Scope } from "./scope.ts";
 import { announceKit } from "./setup/announce.ts";
 import type { Kit } from "./setup/kit.ts";
 import { Tasks } from "./tasks/tasks.ts";
-import { Turn } from "./turn.ts";
 import { Changes } from "./undo/changes.ts";
 
 /** What keeps a session busy. `ended` never rejects. */
@@ -198,7 +198,7 @@ export class Session {
 
   #checkReady(): void {
     const { kit, emit } = this.scope;
-    if (!kit.profile) throw noModel();
+    if (!kit.profile && !kit.agent.acp) throw noModel();
     if (existsSync(kit.cwd)) return;
     emit({ type: "workdir_gone", cwd: kit.cwd });
     throw workdirGone(kit.cwd);
@@ -220,7 +220,7 @@ export class Session {
       ...tasks.notices(atStart && isNew),
     ];
     const maxSteps = scope.options.maxSteps ?? scope.settings["agent.max_turns"];
-    const turn = new Turn({ scope, queue, addons, approvals, changes, notices, isNew, maxSteps });
+    const turn = makeTurn({ scope, queue, addons, approvals, changes, notices, isNew, maxSteps });
     const ended = turn.run().then(() => {
       this.#running = undefined;
       changes.endTurn();

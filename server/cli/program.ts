@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { version } from "../../package.json";
+import { addAcpCommand } from "./acp.ts";
 import { addApprovalCommands } from "./approvals.ts";
 import { addServeCommands, refuseOptionsBefore } from "./serve.ts";
 import { addSessionCommands } from "./sessions.ts";
@@ -57,6 +58,7 @@ export async function runProgram(args: string[]): Promise<number> {
     });
 
   addWorkflowCommands(program, finish);
+  addAcpCommand(program, finish);
   addSessionCommands(program);
   addApprovalCommands(program);
   program

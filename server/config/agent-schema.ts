@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { acpSchema } from "./acp-schema.ts";
 import { as, group, line, list, prose } from "./schema-parts.ts";
 import { flag, oneOf, whole } from "./setting-kinds.ts";
 import { searchProviders } from "./setting-table.ts";
@@ -84,7 +85,12 @@ export const agentSchema = group({
       }),
     ).default([]),
   }).prefault({}),
-}).transform((agent) => ({ ...agent, display_name: agent.display_name || agent.name }));
+  acp: acpSchema.optional(),
+}).transform((agent) => ({
+  ...agent,
+  display_name: agent.display_name || agent.name,
+  sub_agent_only: agent.sub_agent_only || agent.acp !== undefined,
+}));
 
 /** Keys in `approval.overrides` are in snake_case, like every key. `path` is unset for a built-in agent. */
 export type AgentProfile = z.output<typeof agentSchema> & { path?: string };

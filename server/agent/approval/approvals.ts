@@ -103,7 +103,7 @@ export class Approvals {
   }
 
   #request(need: ApprovalNeed, { kit, parentCallId }: Scope, call: ToolCall | undefined): ApprovalRequest {
-    const from = parentCallId ? { agent: kit.agent.display_name } : { callId: call?.id };
+    const from = parentCallId ? { agent: kit.agent.display_name, parentCallId } : { callId: call?.id };
     return { ...need, ...from, id: ++this.#lastId, tool: call?.name ?? "this message", cwd: kit.cwd, editable: false };
   }
 

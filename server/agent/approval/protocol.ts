@@ -12,8 +12,9 @@ export interface ApprovalRequest extends ApprovalNeed {
   id: number;
   /** Unset for a sub-agent's call, which has no card. */
   callId?: string;
-  /** The sub-agent that asks. */
+  /** The sub-agent that asks, and the call that it answers. */
   agent?: string;
+  parentCallId?: string;
   tool: string;
   /** The working directory. */
   cwd: string;

@@ -73,7 +73,7 @@ export class Delegation {
     { callId, signal }: { callId: string; signal: AbortSignal },
   ): Promise<boolean> {
     const { emit, options } = this.#session.scope;
-    if (options.frontEnd === "cli" || options.node) return false;
+    if (options.frontEnd !== "tui") return false;
     const choice = once(this.#choices, callId, { signal });
     emit({ type: "sub_agent_failed", callId, agent: agent.display_name, task, problem });
     try {

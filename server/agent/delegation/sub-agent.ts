@@ -5,12 +5,12 @@ import { SessionLog } from "../../sessions/log.ts";
 import { SessionStore } from "../../sessions/store.ts";
 import type { Outcome } from "../../tools/tool.ts";
 import type { CallHooks, Toolbox } from "../../tools/toolbox.ts";
+import { makeTurn } from "../external/make-turn.ts";
 import { Journal } from "../journal.ts";
 import type { AgentEvent } from "../protocol.ts";
 import { Scope } from "../scope.ts";
 import type { Session } from "../session.ts";
 import { assembleKit } from "../setup/kit.ts";
-import { Turn } from "../turn.ts";
 import { Report } from "./report.ts";
 
 /** One task of a sub-agent: a conversation of its own, with a log of its own in the session's folder. */
@@ -52,6 +52,7 @@ export class SubAgent {
     );
     this.#scope = new Scope({
       ...{ options, emit, folder, kit },
+      addons: session.addons,
       journal: new Journal(log, [], emit),
       parentCallId: hooks.callId,
       makeToolbox: (scope: Scope): Toolbox => session.tasks.toolbox(scope),
@@ -64,7 +65,8 @@ export class SubAgent {
     const { addons, approvals, changes } = this.#session;
     signal.throwIfAborted();
     if (!scope.journal.log.saved) scope.journal.commit({ type: "prompt", text: this.#prompt, midTurn: false });
-    const turn = new Turn({ scope, addons, approvals, changes, maxSteps: scope.settings["agent.worker_max_turns"] });
+    const maxSteps = scope.settings["agent.worker_max_turns"];
+    const turn = makeTurn({ scope, addons, approvals, changes, maxSteps }, this.#session.scope.kit.agent);
     const interrupt = (): void => turn.interrupt();
     signal.addEventListener("abort", interrupt);
     await turn.run();
@@ -77,10 +79,11 @@ export class SubAgent {
     const { answer, steps, calls, usage } = this.#report;
     const view = { kind: "agent", steps, calls, usage, log: this.#scope.journal.log.id } as const;
     if (!problem) return { text: answer || "The sub-agent finished without a word.", view };
+    const detail = problem.detail ? `\n${problem.detail}` : "";
     const sofar = calls ? `\nIts ${calls} tool calls may have taken effect.` : "";
     return {
       status: "failed",
-      text: `The sub-agent failed. ${problem.message}${sofar}${answer && `\nIt had said:\n${answer}`}`,
+      text: `The sub-agent failed. ${problem.message}${detail}${sofar}${answer && `\nIt had said:\n${answer}`}`,
       view,
     };
   }

@@ -4,6 +4,7 @@ import { AgentState, SessionState } from "../../tools/state.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Toolbox, ToolboxOptions } from "../../tools/toolbox.ts";
 import { textTokens } from "../context/tokens.ts";
+import { forEditor } from "../editor/equip.ts";
 import type { Attached } from "../queue.ts";
 import type { Scope } from "../scope.ts";
 
@@ -28,7 +29,8 @@ export class Tasks {
   /** For the session's own scope, or a sub-agent's. Only a sub-agent's toolbox is ever closed by its user. */
   toolbox(scope: Scope, subAgents: readonly Tool[] = []): Toolbox {
     const { agent, extraTools, ...rest } = scope.toolboxOptions;
-    const canAsk = scope.options.node?.canAsk ?? scope.options.frontEnd === "tui";
+    const { node, editor, frontEnd } = scope.options;
+    const canAsk = (node ?? editor)?.canAsk ?? frontEnd === "tui";
     const builtins = agent.tools.builtins.filter((kind) => canAsk || kind !== "ask_user");
     const options: ToolboxOptions = {
       ...rest,
@@ -36,7 +38,8 @@ export class Tasks {
       extraTools: [...subAgents, ...extraTools],
       contextShare: (text) => textTokens(text) / scope.context.maxResultTokens,
     };
-    return createToolbox(options, scope === this.#session ? this.#main : new AgentState(this.state));
+    const state = scope === this.#session ? this.#main : new AgentState(this.state);
+    return createToolbox(editor ? forEditor(options, editor) : options, state);
   }
 
   /** Ends the processes that a dead icode left running in this session. */

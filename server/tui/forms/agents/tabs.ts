@@ -1,4 +1,5 @@
 import type { AgentFile } from "../../../config/agent-editing.ts";
+import { external } from "../../words/external.ts";
 import { forms } from "../../words/forms.ts";
 import type { Form, Page } from "../form.ts";
 import type { Sheet } from "../sheet.ts";
@@ -40,4 +41,9 @@ export const agentTabs: AgentTab[] = [
   },
   { names: ["memory"], title: () => titles.memory, load: () => [import("./memory.ts").then((m) => m.memoryPage)] },
   { names: ["compaction"], title: () => titles.compaction, load: () => [pages().then((m) => m.compactionPage)] },
+  {
+    names: ["acp"],
+    title: () => external.tab,
+    load: (sheet) => [import("./external.ts").then((m) => m.externalPage(sheet))],
+  },
 ];
