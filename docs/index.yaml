@@ -9,6 +9,7 @@
   zh-Hans: 日常使用
   pages:
     tui.md: { zh-Hans: 终端界面 }
+    commands.md: { zh-Hans: 斜杠命令 }
     reading.md: { zh-Hans: 阅读与复制 }
     sessions.md: { zh-Hans: 会话 }
     working-directory.md: { zh-Hans: 工作目录 }

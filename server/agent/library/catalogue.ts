@@ -7,9 +7,9 @@ import type { SessionSummary } from "./protocol.ts";
 const MAX_RECENT_FOLDERS = 8;
 
 /** Newest first. It reads each index, and of a log no more than the first line. */
-export async function listSessions(store: SessionStore): Promise<SessionSummary[]> {
+export async function listSessions(store: SessionStore, ids: string[] = store.ids()): Promise<SessionSummary[]> {
   const summaries: SessionSummary[] = [];
-  await paced(store.ids(), (id) => {
+  await paced(ids, (id) => {
     const log = store.logFacts(id);
     if (!log) return;
     const index = store.readIndex(id);

@@ -2,6 +2,7 @@ import { IcodeError } from "../../base/problem.ts";
 import { shortId } from "../../sessions/store.ts";
 import type { Handlers } from "../host.ts";
 import { answer } from "../questions.ts";
+import { readLatest, writeLatest } from "./latest.ts";
 import type { LibraryCommand } from "./protocol.ts";
 
 const catalogue = (): Promise<typeof import("./catalogue.ts")> => import("./catalogue.ts");
@@ -27,7 +28,17 @@ export const libraryHandlers: Handlers<LibraryCommand> = {
     })),
 
   list_sessions: ({ ticket }, { emit, session }) =>
-    void answer(emit, ticket, async () => (await catalogue()).listSessions(session.store)),
+    void answer(emit, ticket, async () => {
+      const all = await (await catalogue()).listSessions(session.store);
+      writeLatest(
+        session.store,
+        all.map(({ id }) => id),
+      );
+      return all;
+    }),
+
+  latest_sessions: ({ ticket }, { emit, session: { store } }) =>
+    void answer(emit, ticket, async () => (await catalogue()).listSessions(store, readLatest(store))),
 
   recent_folders: ({ ticket }, { emit, session }) =>
     void answer(emit, ticket, async () => (await catalogue()).recentFolders(session.store)),

@@ -6,6 +6,7 @@ import type { Entry, EntryOf } from "../../sessions/entries.ts";
 import { type Index, type SessionStore, titleIn } from "../../sessions/store.ts";
 import { attempt } from "../../tools/files/target.ts";
 import type { Scope } from "../scope.ts";
+import { noteLatest } from "./latest.ts";
 
 const TITLE_LENGTH = 80;
 const MAX_SEARCHED_CHARS = 20_000;
@@ -72,6 +73,7 @@ export class Listing {
     const text = options.secrets.mask(prompt.text);
     // A local server answers one request at a time, and the user's comes first.
     this.#titling?.abort();
+    if (!this.#wasUsed) noteLatest(this.#store, journal.log.id);
     this.#wasUsed = true;
     const isFirst = (turns === 1 && !prompt.midTurn) || !this.#index.opening;
     this.#note({ turns, frontEnd: options.frontEnd, ...(isFirst && { opening: titleOf(text), autoTitle: "" }) });

@@ -1,7 +1,7 @@
 import { copyMessages, copyText } from "../reading/copy.ts";
 import { Messages } from "../reading/messages.ts";
 import type { RowAction } from "../transcript/row.ts";
-import type { Feature, Ui } from "../ui.ts";
+import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { reading } from "../words/reading.ts";
 
 const MOST_DIAGRAM_REPLIES = 20;
@@ -33,29 +33,24 @@ export function readingFeature(ui: Ui): Feature {
     keys: { f8: openHelp },
     hints: () => (ui.progress.busy ? [] : [{ key: "f8", label: reading.help.hint }]),
     react: (event) => messages.react(event),
-    commands: [
-      {
-        names: ["copy"],
-        usage: "[agent|user] [N|all]",
-        get summary(): string {
-          return reading.copy.summary;
+    get commands(): SlashCommand[] {
+      const about = ({
+        summary,
+        manual,
+      }: (typeof reading)["copy" | "diagram" | "help"]): Pick<SlashCommand, "summary" | "manual"> => ({
+        summary,
+        manual,
+      });
+      return [
+        {
+          names: ["copy"],
+          usage: "[agent|user] [N|all]",
+          ...about(reading.copy),
+          run: (rest) => copyMessages(ui, messages, rest),
         },
-        run: (rest) => copyMessages(ui, messages, rest),
-      },
-      {
-        names: ["diagram"],
-        get summary(): string {
-          return reading.diagram.summary;
-        },
-        run: () => openDiagrams(ui, messages),
-      },
-      {
-        names: ["help"],
-        get summary(): string {
-          return reading.help.summary;
-        },
-        run: openHelp,
-      },
-    ],
+        { names: ["diagram"], ...about(reading.diagram), run: () => openDiagrams(ui, messages) },
+        { names: ["help"], ...about(reading.help), run: openHelp },
+      ];
+    },
   };
 }

@@ -35,9 +35,9 @@ export class Lists {
     const heads = sections.map(({ title, note = "", length }, at): Row[] => {
       const right = [span(note, theme.fg.faint)];
       const heading = spread(
-        [span(clip(title ?? "", width - rowWidth(right)), theme.fg.muted, theme.bold)],
+        [span(clip(title ?? "", width - MARK_CELLS - rowWidth(right)), theme.fg.muted, theme.bold)],
         right,
-        width,
+        width - MARK_CELLS,
       );
       return length ? [...(at > first ? [[]] : []), ...(title ? [heading] : [])] : [];
     });

@@ -52,6 +52,8 @@ export class Finder {
   /** The search goes on from here. */
   #cursor: Hit;
   #step: -1 | 1 = -1;
+  /** Steps that were asked for while it was searching. */
+  readonly #owed: (-1 | 1)[] = [];
 
   constructor(query: string, blocks: number) {
     const words = query.trim().slice(0, MAX_QUERY_CHARS).toWellFormed().split(/\s+/);
@@ -69,7 +71,8 @@ export class Finder {
   }
 
   next(step: -1 | 1): void {
-    if (this.hit) [this.#cursor, this.#step, this.state] = [this.hit, step, "searching"];
+    if (this.state === "searching") this.#owed.push(step);
+    else if (this.hit) [this.#cursor, this.#step, this.state] = [this.hit, step, "searching"];
   }
 
   shift(blocks: number): void {
@@ -84,7 +87,9 @@ export class Finder {
       const cursor = this.#cursor;
       const block = blocks[cursor.block];
       if (!block) {
-        if (step > 0 || !hasEarlier) this.state = this.hit ? (step > 0 ? "last" : "first") : "none";
+        if (step < 0 && hasEarlier) return undefined;
+        this.state = this.hit ? (step > 0 ? "last" : "first") : "none";
+        this.#owed.length = 0;
         return undefined;
       }
       const isWorthIt =
@@ -94,6 +99,8 @@ export class Finder {
       const hit = parts ? this.#nearest({ block: cursor.block, part, row: 0 }, open) : undefined;
       if (hit) {
         [this.hit, this.state] = [hit, undefined];
+        const owed = this.#owed.shift();
+        if (owed) this.next(owed);
         return hit;
       }
       const goesOn = part + step >= 0 && part + step < parts;

@@ -3,6 +3,16 @@ import { count } from "./count.ts";
 export const reading = {
   copy: {
     summary: "Copy messages as they were written",
+    manual: {
+      about:
+        "Alone, it copies the agent's latest message. What the agent says between tool calls is a message of its own.",
+      options: {
+        N: "The agent's latest N messages",
+        "agent [N|all]": "The agent's latest message, N of them, or all",
+        "user [N|all]": "The same, of your own",
+        all: "The whole conversation",
+      },
+    },
     button: "copy",
     misused: "Use /copy [N], /copy agent [N|all], /copy user [N|all] or /copy all. N is a whole number above 0.",
     nothing: "There is no such message to copy yet.",
@@ -12,6 +22,9 @@ export const reading = {
   },
   diagram: {
     summary: "Open the latest diagram in full",
+    manual: {
+      about: "Shows it on the whole screen, where you can move around it, see its source and go to the other diagrams.",
+    },
     open: "Open full diagram",
     none: "There is no diagram in this conversation.",
     title: "Diagram",
@@ -31,6 +44,7 @@ export const reading = {
   omitted: (lines: number): string => `… ${count(lines, "more line")} not shown`,
   help: {
     summary: "Open the manual",
+    manual: { about: "Opens icode's manual, with its topics, links and search. F8 does the same." },
     hint: "Help",
     title: "Manual",
     more: "More",

@@ -21,7 +21,7 @@ export const undo = {
     title: "Changes",
     sessionTitle: "Changes in this session",
     none: "No file has been changed.",
-    files: (amount: number): string => count(amount, "file"),
+    place: (number: number, all: number): string => `${number} of ${count(all, "file")}`,
     binary: "This is not a text file.",
     noCopy: "There is no copy to compare with.",
     sameText: "No line differs.",

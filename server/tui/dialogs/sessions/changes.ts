@@ -106,7 +106,7 @@ export class ChangesDialog implements Dialog {
         : [...list, ...rule, ...detail];
     return box({ rows: [...fill(body, room), ...warnings] }, width, theme.fg.border, {
       title: [span(title, theme.bold)],
-      bottomLeft: files.length ? [span(`${this.#index + 1} of ${words.files(files.length)}`, theme.fg.muted)] : [],
+      bottomLeft: files.length ? [span(words.place(this.#index + 1, files.length), theme.fg.muted)] : [],
       bottomRight: below
         ? onClick([span(words.below(below), theme.fg.muted)], () => this.scrollBy(this.#pageRows))
         : [],

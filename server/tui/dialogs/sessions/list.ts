@@ -1,5 +1,6 @@
 import type { SessionSummary } from "../../../agent/library/protocol.ts";
 import { mentions } from "../../../agent/library/summary.ts";
+import { toProblem } from "../../../base/problem.ts";
 import { type Asker, Latest } from "../../asker.ts";
 import { confirmStopping } from "../../commands/tasks.ts";
 import { Draft } from "../../input/draft.ts";
@@ -10,18 +11,22 @@ import { field } from "../../views/field.ts";
 import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
 import { library } from "../../words/library.ts";
+import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { deleteQuestion } from "./manage.ts";
 import { checkbox, fill, keyOf, listRow, topFor, within } from "./parts.ts";
 import { type Column, columnsFor, headingRow, type Order, orderBy, sessionCells, sorted } from "./table.ts";
 
 const PAGE_SESSIONS = 100;
+const LEAST_SEARCH_WIDTH = 36;
 const words = library.list;
 type FrontEnd = SessionSummary["frontEnd"];
 const FRONT_ENDS = Object.keys(words.frontEnds) as FrontEnd[];
 
 export async function sessionList(host: DialogHost, asker: Asker): Promise<Dialog> {
-  return new SessionList(host, asker, await asker.ask("list_sessions", {}));
+  const latest = await asker.ask("latest_sessions", {});
+  const isPartial = latest.length > 0;
+  return new SessionList(host, asker, isPartial ? latest : await asker.ask("list_sessions", {}), isPartial);
 }
 
 /** Every saved session, to search, sort, open and delete. */
@@ -33,6 +38,9 @@ class SessionList implements Dialog {
   readonly #search = new Draft();
   readonly #inPrompts: Latest<string, string[]>;
   #all: SessionSummary[];
+  /** Set while `#all` holds only the latest. The rest are read once those have been drawn. */
+  #rest: "wanted" | "reading" | undefined;
+  readonly #deleted = new Set<string>();
   #matching = 0;
   #shown: SessionSummary[] = [];
   #ticked = new Set<FrontEnd>(["tui"]);
@@ -42,8 +50,8 @@ class SessionList implements Dialog {
   #top = 0;
   #problem: string | undefined;
 
-  constructor(host: DialogHost, asker: Asker, all: SessionSummary[]) {
-    [this.#host, this.#asker, this.#all] = [host, asker, all];
+  constructor(host: DialogHost, asker: Asker, all: SessionSummary[], isPartial: boolean) {
+    [this.#host, this.#asker, this.#all, this.#rest] = [host, asker, all, isPartial ? "wanted" : undefined];
     this.#inPrompts = new Latest(
       async (text) => (text ? asker.ask("search_prompts", { text }) : []),
       () => this.#refresh(this.#shown[this.#index]),
@@ -93,6 +101,7 @@ class SessionList implements Dialog {
 
   render(width: number, height: number, theme: Theme): Block {
     const inner = Math.max(1, width - BOX_MARGINS);
+    if (this.#rest === "wanted") void this.#readRest();
     this.#columns = columnsFor(inner - 2);
     const heading = headingRow(this.#columns, this.#order, theme, (key) => this.#sortBy(key));
     const problem = this.#problem ? paragraph(this.#problem, inner, theme.fg.warning) : [];
@@ -108,7 +117,7 @@ class SessionList implements Dialog {
       theme.fg.accent,
       {
         title: [span(words.title, theme.bold)],
-        bottomLeft: [span(total, theme.fg.muted)],
+        bottomLeft: [span(this.#rest ? undo.loading : total, theme.fg.muted)],
         bottomRight: this.#pager(theme),
       },
     );
@@ -116,6 +125,17 @@ class SessionList implements Dialog {
 
   get #page(): number {
     return Math.floor(this.#index / PAGE_SESSIONS);
+  }
+
+  async #readRest(): Promise<void> {
+    this.#rest = "reading";
+    try {
+      this.#all = (await this.#asker.ask("list_sessions", {})).filter(({ id }) => !this.#deleted.has(id));
+    } catch (error) {
+      this.#problem = toProblem(error).message;
+    }
+    this.#rest = undefined;
+    this.#refresh(this.#shown[this.#index]);
   }
 
   #refresh(chosen?: SessionSummary): void {
@@ -128,7 +148,7 @@ class SessionList implements Dialog {
       matching.filter(({ frontEnd }) => this.#ticked.has(frontEnd)),
       this.#order,
     );
-    this.#index = Math.max(0, chosen ? this.#shown.indexOf(chosen) : 0);
+    this.#index = Math.max(0, chosen ? this.#shown.findIndex(({ id }) => id === chosen.id) : 0);
     this.#host.redraw();
   }
 
@@ -173,7 +193,8 @@ class SessionList implements Dialog {
     const onDone = (problem?: string): void => {
       const next = this.#shown[this.#index + 1] ?? this.#shown[this.#index - 1];
       this.#problem = problem;
-      if (!problem) this.#all = this.#all.filter((each) => each !== doomed);
+      if (!problem) this.#deleted.add(doomed.id);
+      this.#all = this.#all.filter(({ id }) => !this.#deleted.has(id));
       this.#refresh(problem ? doomed : next);
     };
     this.#host.ui.open((host) => deleteQuestion(host, this.#asker, doomed, onDone), { private: true });
@@ -181,24 +202,29 @@ class SessionList implements Dialog {
 
   #searchRow(width: number, theme: Theme): Block {
     const mark = span("❯ ", theme.fg.primary, theme.bold);
-    const boxes = (width >= 52 ? FRONT_ENDS : []).flatMap((each) => {
+    const boxes = FRONT_ENDS.flatMap((each) => {
       const isTicked = this.#ticked.has(each);
       const label = span(checkbox(words.frontEnds[each], isTicked), isTicked ? theme.fg.foreground : theme.fg.muted);
       return [gap(2), ...onClick([label], () => this.#tick(each))];
     });
+    const beside = width - rowWidth(boxes) >= LEAST_SEARCH_WIDTH ? boxes : [];
     const options = {
-      width: width - mark.width - rowWidth(boxes),
+      width: width - mark.width - rowWidth(beside),
       maxRows: 1,
       placeholder: words.search,
       focus: (): void => {},
     };
     const { rows, caret } = field(this.#search, theme, options);
-    return { rows: [[mark, ...(rows[0] ?? []), ...boxes]], caret: { x: caret.x + mark.width, y: 0 } };
+    return {
+      rows: [[mark, ...(rows[0] ?? []), ...beside], ...(beside.length ? [] : [boxes])],
+      caret: { x: caret.x + mark.width, y: 0 },
+    };
   }
 
   #rows(width: number, height: number, theme: Theme): Row[] {
     if (!this.#shown.length) {
-      const isSearching = this.#search.value.trim() && !this.#inPrompts.value && !this.#inPrompts.problem;
+      const isSearching =
+        this.#rest || (this.#search.value.trim() && !this.#inPrompts.value && !this.#inPrompts.problem);
       return [
         [gap(2), span(isSearching ? words.searching : this.#all.length ? words.noMatch : words.none, theme.fg.muted)],
       ];

@@ -6,7 +6,7 @@ export const chinese: Translation = translation(library, {
     title: "会话",
     search: "搜索 ID、标题、目录和提示词",
     columns: { shortId: "ID", title: "标题", cwd: "目录", usedMs: "最近活动", turns: "轮次", bytes: "大小" },
-    frontEnds: library.list.frontEnds,
+    frontEnds: { ...library.list.frontEnds, workflow: "工作流" },
     untitled: "无标题",
     damaged: "已损坏",
     none: "还没有会话。",

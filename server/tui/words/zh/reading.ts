@@ -4,6 +4,15 @@ import { type Translation, translation } from "../translation.ts";
 export const chinese: Translation = translation(reading, {
   copy: {
     summary: "复制消息原文",
+    manual: {
+      about: "不带参数时复制智能体的最新一条消息。智能体在工具调用之间说的话各算一条消息。",
+      options: {
+        N: "智能体最近的 N 条消息",
+        "agent [N|all]": "智能体的最新一条、最近 N 条或全部消息",
+        "user [N|all]": "同上，但为你的消息",
+        all: "整个对话",
+      },
+    },
     button: "复制",
     misused: "用法：/copy [N]、/copy agent [N|all]、/copy user [N|all] 或 /copy all。N 为正整数。",
     nothing: "还没有可复制的消息。",
@@ -13,6 +22,7 @@ export const chinese: Translation = translation(reading, {
   },
   diagram: {
     summary: "完整查看最近的图表",
+    manual: { about: "全屏显示图表，可移动查看、查看源码，或切换到其他图表。" },
     open: "打开完整图表",
     none: "此对话中没有图表。",
     title: "图表",
@@ -32,6 +42,7 @@ export const chinese: Translation = translation(reading, {
   omitted: (lines) => `… 另有 ${lines} 行未显示`,
   help: {
     summary: "打开使用手册",
+    manual: { about: "打开 icode 的手册，含主题目录、链接和搜索。与 F8 相同。" },
     hint: "帮助",
     title: "使用手册",
     more: "其他",

@@ -22,7 +22,7 @@ export const chinese: Translation = translation(undo, {
     title: "改动",
     sessionTitle: "本会话的改动",
     none: "没有文件被改动。",
-    files: (amount) => `${amount} 个文件`,
+    place: (number, all) => `第 ${number}/${all} 个文件`,
     binary: "这不是文本文件。",
     noCopy: "没有可供比较的副本。",
     sameText: "各行均相同。",
