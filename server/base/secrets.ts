@@ -8,6 +8,11 @@ const MIN_SECRET_LENGTH = 8;
 export class Secrets {
   #values: string[] = [];
 
+  /** A new list each time that one is added. */
+  get values(): readonly string[] {
+    return this.#values;
+  }
+
   add(value: string | undefined): void {
     if (!value || value.length < MIN_SECRET_LENGTH || this.#values.includes(value)) return;
     // Longest first, so that a secret which contains another is masked whole.

@@ -32,6 +32,8 @@ export function waitUntil<T>(check: () => T | undefined, wait: Wait): Promise<T>
       resolve(answer);
     };
     const fail = (why: string): void => {
+      // A program that is ended after a timeout must not take the place of that failure.
+      if (error.message) return;
       stop();
       error.message = `${why} while waiting for ${wait.what}\n${wait.show()}`;
       reject(error);
