@@ -50,7 +50,12 @@ export function resetAgent(file: AgentFile): void {
 /** Whether saving would remove the file, so that the agent follows icode's upgrades again. */
 export function isSuperfluous({ isReset, text, data, original }: AgentFile): boolean {
   if (!isReset || text === undefined) return false;
-  return isDeepStrictEqual(fromForm(agentShape, data), fromForm(agentShape, original));
+  try {
+    return isDeepStrictEqual(fromForm(agentShape, data), fromForm(agentShape, original));
+  } catch {
+    // A row is half filled in.
+    return false;
+  }
 }
 
 /** What stands in the way of deleting or renaming an agent. */

@@ -1,9 +1,9 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { configHome, type Env } from "../base/home.ts";
-import { errorCode, fileError, IcodeError, type Problem, toProblem } from "../base/problem.ts";
+import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { AgentProfile } from "./agent-schema.ts";
 import { builtinAgents } from "./builtin-agents.ts";
+import { yamlFilesIn } from "./config-edit.ts";
 import { ConfigFault, locate, sameName } from "./config-file.ts";
 
 export type { AgentProfile };
@@ -19,20 +19,16 @@ export const agentsFolder = (env: Env): string => join(configHome(env), "agents"
 
 /** The built-in agents and the user's. A file takes the place of the built-in agent of its name. */
 export async function loadAgents(env: Env, previous?: LoadedAgents): Promise<LoadedAgents> {
-  const folder = agentsFolder(env);
   const own: AgentProfile[] = [];
   const broken = new Map<string, string>();
   const warnings: Problem[] = [];
-  let files: string[] = [];
+  let files: ReturnType<typeof yamlFilesIn> = [];
   try {
-    files = readdirSync(folder).sort();
+    files = yamlFilesIn(agentsFolder(env));
   } catch (error) {
-    if (errorCode(error) !== "ENOENT") warnings.push(toProblem(fileError(`read ${folder}`, error)));
+    warnings.push(toProblem(error));
   }
-  for (const file of files) {
-    const stem = /^([^.].*)\.ya?ml$/i.exec(file)?.[1];
-    if (!stem) continue;
-    const path = join(folder, file);
+  for (const { path, stem } of files) {
     const { readAgentFile } = await import("./agent-file.ts");
     try {
       const agent = readAgentFile(path);

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { limits } from "../../shared/limits.ts";
 import { writeAtomically } from "../base/files.ts";
-import { IcodeError } from "../base/problem.ts";
+import { errorCode, fileError, IcodeError } from "../base/problem.ts";
 import { ConfigFault, readConfigText, sameName } from "./config-file.ts";
 
 export function readIfThere(path: string): string | undefined {
@@ -21,7 +21,13 @@ export function replaceFile(path: string, expected: string | undefined, text: st
 
 /** The YAML files of a folder that are not hidden, in the order of their names. */
 export function yamlFilesIn(folder: string): { path: string; stem: string }[] {
-  return (existsSync(folder) ? readdirSync(folder).sort() : []).flatMap((file) => {
+  let files: string[] = [];
+  try {
+    files = readdirSync(folder).sort();
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw fileError(`read ${folder}`, error);
+  }
+  return files.flatMap((file) => {
     const stem = /^([^.].*)\.ya?ml$/i.exec(file)?.[1];
     return stem ? [{ path: join(folder, file), stem }] : [];
   });

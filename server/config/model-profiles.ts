@@ -1,8 +1,8 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { configHome, type Env } from "../base/home.ts";
-import { errorCode, fileError, IcodeError, type Problem, toProblem } from "../base/problem.ts";
+import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
+import { yamlFilesIn } from "./config-edit.ts";
 import { ConfigFault, locate, sameName } from "./config-file.ts";
 import { builtInProvider, type JsonProvider, type ModelsJson, readModelsJson } from "./models-json.ts";
 import { hasPlaceholder, variablesIn } from "./placeholders.ts";
@@ -42,7 +42,7 @@ export interface LoadedProfiles {
 
 /** The providers whose variable alone gives a profile, the default first. */
 const STARTERS: ProviderId[] = ["anthropic", "openai"];
-const PROFILE_FILE = /^([^.].*)\.ya?ml$/i;
+
 export const modelsFolder = (env: Env): string => join(configHome(env), "models");
 
 /** A file that has broken since `previous` keeps its last good version. `fallbackWindow` is for unknown models. */
@@ -102,16 +102,13 @@ function readJson(path: string, env: Env, loaded: LoadedProfiles, previous?: Loa
 
 function addYamlFiles(loaded: LoadedProfiles, source: Source, previous?: LoadedProfiles): void {
   const folder = modelsFolder(source.env);
-  let files: string[] = [];
+  let files: ReturnType<typeof yamlFilesIn> = [];
   try {
-    files = readdirSync(folder).sort();
+    files = yamlFilesIn(folder);
   } catch (error) {
-    if (errorCode(error) !== "ENOENT") skip(loaded, [], `${folder}: ${toProblem(fileError("read it", error)).message}`);
+    skip(loaded, [], `the profiles. ${toProblem(error).message}`);
   }
-  for (const file of files) {
-    const id = PROFILE_FILE.exec(file)?.[1];
-    if (!id) continue;
-    const path = join(folder, file);
+  for (const { path, stem: id } of files) {
     const names = [id];
     const add = (entries: ProfileEntries): void => {
       const profile = buildProfile(entries, { ...source, id, path });

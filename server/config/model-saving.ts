@@ -12,7 +12,7 @@ import { presets } from "./presets.ts";
 import { buildProfile, type ModelProfile, toEntries } from "./profile.ts";
 import { normalUrl } from "./profile-schema.ts";
 import { type ProviderId, providers } from "./providers.ts";
-import { entriesOf, parseYaml } from "./yaml-file.ts";
+import { editYaml } from "./yaml-edit.ts";
 
 const PRIVATE = { mode: 0o600 };
 const WINDOW_KEY = "max_context_tokens";
@@ -76,7 +76,9 @@ export function setContextWindow(env: Env, profile: ModelProfile, tokens: number
   saving(path ?? pathOf(env, id), () => {
     if (path) {
       const text = readConfigText(path);
-      const changed = path.endsWith(".json") ? withJsonWindow(text, id, tokens) : withYamlWindow(text, tokens);
+      const changed = path.endsWith(".json")
+        ? withJsonWindow(text, id, tokens)
+        : editYaml(text, {}, { [WINDOW_KEY]: tokens });
       return writeAtomically(realpathSync(path), changed, PRIVATE);
     }
     const base_url = baseUrl === normalUrl(env[providers[provider].baseUrlVariable]) ? baseUrl : undefined;
@@ -103,22 +105,6 @@ function writeProfile(env: Env, id: string, keys: Record<string, unknown>): Mode
   const profile = buildProfile(toEntries(keys), { id, path, env });
   writeAtomically(path, stringify({ version: 1, ...keys }, { lineWidth: 0 }), PRIVATE);
   return profile;
-}
-
-/** Edits the text, since writing the document out again would respell values such as `0123`. */
-function withYamlWindow(text: string, tokens: number): string {
-  const windowIn = (source: string): { value: unknown; line: number } | undefined => {
-    const file = parseYaml(source);
-    return entriesOf(file.document.contents, file).get(WINDOW_KEY);
-  };
-  const ending = /\r\n?|\n/.exec(text)?.[0] ?? "\n";
-  const lines = text.split(ending);
-  if (lines.at(-1) === "") lines.pop();
-  const at = (windowIn(text)?.line ?? lines.length + 1) - 1;
-  lines[at] = lines[at]?.replace(/^([\w\s"'-]+):[^#]*?(?=\s+#|$)/, `$1: ${tokens}`) ?? `${WINDOW_KEY}: ${tokens}`;
-  const changed = lines.join(ending) + ending;
-  if (windowIn(changed)?.value !== String(tokens)) throw new ConfigFault(`set ${WINDOW_KEY} to ${tokens} by hand`);
-  return changed;
 }
 
 function withJsonWindow(text: string, id: string, tokens: number): string {

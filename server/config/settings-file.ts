@@ -61,8 +61,13 @@ function advice(key: string): string {
 
 /** The text that the user's own file has for a setting, whatever overrides it. */
 export function ownSetting(env: Env, key: SettingKey): string | undefined {
-  const { value } = leavesOf(parseYaml(readIfThere(settingsPath(env)) ?? "")).get(key) ?? {};
-  return typeof value === "string" ? value : undefined;
+  try {
+    const { value } = leavesOf(parseYaml(readIfThere(settingsPath(env)) ?? "")).get(key) ?? {};
+    return typeof value === "string" ? value : undefined;
+  } catch (error) {
+    if (error instanceof ConfigFault) return undefined;
+    throw error;
+  }
 }
 
 /** Changes one line of the user's file, or with no value removes it. All else stays, and a broken file is left alone. */

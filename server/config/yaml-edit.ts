@@ -23,7 +23,11 @@ export function editYaml(text: string, before: unknown, after: unknown): string 
 /** The node to put in its place, or undefined for none. */
 function edit(node: unknown, before: unknown, after: unknown): unknown {
   if (isDeepStrictEqual(before, after)) return node;
-  if (isMap(node) && isRecord(after)) return editMap(node, isRecord(before) ? before : {}, after);
+  if (isMap(node) && (isRecord(after) || (after === undefined && isRecord(before)))) {
+    editMap(node, isRecord(before) ? before : {}, after ?? {});
+    // What was asked for may be an empty map, but one that only lost its keys goes too.
+    return node.items.length || isDeepStrictEqual(after, {}) ? node : undefined;
+  }
   if (isSeq(node) && Array.isArray(before) && Array.isArray(after) && before.length === node.items.length) {
     const unused = new Set(before.keys());
     const take = (index = -1): number | undefined => (unused.delete(index) ? index : undefined);
@@ -38,7 +42,8 @@ function edit(node: unknown, before: unknown, after: unknown): unknown {
   return after === undefined ? undefined : keepComments(node, nodeOf(after));
 }
 
-function editMap(map: YAMLMap, before: Record<string, unknown>, after: Record<string, unknown>): YAMLMap | undefined {
+function editMap(map: YAMLMap, before: Record<string, unknown>, after: Record<string, unknown>): void {
+  if (!map.items.length) map.flow = false;
   for (const name of new Set([...Object.keys(before), ...Object.keys(after)])) {
     if (isDeepStrictEqual(before[name], after[name])) continue;
     const pair =
@@ -49,8 +54,6 @@ function editMap(map: YAMLMap, before: Record<string, unknown>, after: Record<st
     else if (pair) remove(map, pair);
     else if (value !== undefined) map.add(new Pair(nodeOf(name), value));
   }
-  // What was asked for may be an empty map, but one that only lost its keys goes too.
-  return map.items.length || !Object.keys(after).length ? map : undefined;
 }
 
 /** The comments of the line outlive it. */

@@ -1,7 +1,7 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
 import type { Option } from "../../agent/setup/protocol.ts";
 import { pick } from "../dialogs/pick.ts";
-import type { Feature, Ui } from "../ui.ts";
+import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { forms } from "../words/forms.ts";
 import { words } from "../words.ts";
 
@@ -79,35 +79,31 @@ export function agentFeature(ui: Ui): Feature {
   return {
     react,
     clicks: { agent: () => choose("agents"), model: () => choose("models") },
-    commands: [
-      {
-        names: ["use-agent"],
-        get summary(): string {
-          return commands.agent;
+    get commands(): SlashCommand[] {
+      const { manuals } = forms;
+      const reload = (): void => {
+        ui.send({ type: "reload" });
+        if (!ui.progress.busy) ui.notify(words.notices.reloaded);
+      };
+      return [
+        {
+          names: ["use-agent"],
+          summary: commands.agent,
+          usage: "<name>",
+          manual: { about: manuals.useAgent },
+          choices: () => listed("agents"),
+          run: use.agents,
         },
-        usage: "<name>",
-        choices: () => listed("agents"),
-        run: use.agents,
-      },
-      {
-        names: ["model"],
-        get summary(): string {
-          return commands.model;
+        {
+          names: ["model"],
+          summary: commands.model,
+          usage: "<id>",
+          manual: { about: manuals.useModel },
+          choices: () => (ui.progress.session?.model?.bound ? [] : listed("models")),
+          run: use.models,
         },
-        usage: "<id>",
-        choices: () => (ui.progress.session?.model?.bound ? [] : listed("models")),
-        run: use.models,
-      },
-      {
-        names: ["reload"],
-        get summary(): string {
-          return commands.reload;
-        },
-        run: (): void => {
-          ui.send({ type: "reload" });
-          if (!ui.progress.busy) ui.notify(words.notices.reloaded);
-        },
-      },
-    ],
+        { names: ["reload"], summary: commands.reload, manual: { about: manuals.reload }, run: reload },
+      ];
+    },
   };
 }

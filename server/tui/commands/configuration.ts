@@ -22,17 +22,7 @@ export function configurationFeature(ui: Ui): Feature {
   const runtime = (tab: string): void =>
     open(async (host) => new (await import("../forms/runtime/dialog.ts")).RuntimeDialog(host, tab));
 
-  const command = (
-    names: SlashCommand["names"],
-    name: keyof typeof forms.commands,
-    more: Omit<SlashCommand, "names" | "summary">,
-  ): SlashCommand => ({
-    ...{ names, ...more },
-    get summary(): string {
-      return forms.commands[name];
-    },
-  });
-  const tabbed = (tabs: Tab[], show: (tab: number) => void): Omit<SlashCommand, "names" | "summary"> => ({
+  const tabbed = (tabs: Tab[], show: (tab: number) => void): Pick<SlashCommand, "usage" | "choices" | "run"> => ({
     usage: "[tab]",
     choices: () => tabs.map(({ names: [value = ""], title }) => ({ value, summary: title() })),
     run(typed: string): void {
@@ -49,12 +39,18 @@ export function configurationFeature(ui: Ui): Feature {
     keys: { f2: () => agents(), f4: models, f6: logs, f10: () => settings() },
     hints: () => Object.entries(forms.keys).map(([key, label]) => ({ key, label })),
     clicks: { tools: () => runtime("tools"), files: () => runtime("files") },
-    commands: [
-      command(["models"], "models", { run: models }),
-      command(["agents", "agent", "config"], "agents", tabbed(agentTabs, agents)),
-      command(["settings"], "settings", tabbed(settingTabs, settings)),
-      command(["runtime", "details"], "runtime", { run: () => runtime("model") }),
-      command(["logs"], "logs", { run: logs }),
-    ],
+    get commands(): SlashCommand[] {
+      const told = (name: keyof typeof forms.commands): Pick<SlashCommand, "summary" | "manual"> => ({
+        summary: forms.commands[name],
+        manual: { about: forms.manuals[name] },
+      });
+      return [
+        { names: ["models"], ...told("models"), run: models },
+        { names: ["agents", "agent", "config"], ...told("agents"), ...tabbed(agentTabs, agents) },
+        { names: ["settings"], ...told("settings"), ...tabbed(settingTabs, settings) },
+        { names: ["runtime", "details"], ...told("runtime"), run: (): void => runtime("model") },
+        { names: ["logs"], ...told("logs"), run: logs },
+      ];
+    },
   };
 }

@@ -54,6 +54,7 @@ export function toggle(id: string, on: boolean, set: (on: boolean) => void, labe
   const text = label ?? (on ? forms.on : forms.off);
   return {
     id,
+    isBare: true,
     cells: Math.max(widthOf(text), widthOf(forms.off)) + 4,
     press: activates(() => set(!on)),
     draw(view): Block {

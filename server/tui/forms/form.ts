@@ -94,7 +94,7 @@ export class Form {
         [id, shape] = [within(id, index), shape.type === "list" ? shape.item : undefined];
       } else if (shape) {
         [id, shape] = [within(id, part), shapeWithin(shape, part)];
-        if (shape && shape.type !== "group") names.push(this.#label(id));
+        if (shape && shape.type !== "group") names.push(this.#label(id) || labelOf(this.#labels, keyOf(id)));
       }
     }
     const keys = this.#claimed.filter((key) => `${id}.`.startsWith(`${key}.`)).sort((a, b) => b.length - a.length);

@@ -17,6 +17,8 @@ export interface Control {
   id: string;
   /** Unset: it shares what the others on its line leave. */
   cells?: number;
+  /** It has no ground of its own, and so needs no space around it. */
+  isBare?: boolean;
   /** Shown while it has the focus. */
   about?: string;
   /** Unset: it is locked when its sheet is. */

@@ -28,7 +28,8 @@ export class LogsDialog extends Sheet {
     log.watcher = (): void => host.redraw();
   }
 
-  dispose(): void {
+  override dispose(): void {
+    super.dispose();
     log.watcher = undefined;
   }
 
@@ -59,7 +60,7 @@ export class LogsDialog extends Sheet {
     const lead = [
       span(`${timeOf(line)} `, theme.fg.faint),
       span(`${mark} `, theme.fg[role]),
-      span(line.source.padEnd(SOURCE_CELLS), theme.fg.secondary),
+      span(`${line.source} `.padEnd(SOURCE_CELLS), theme.fg.secondary),
     ];
     const indent = rowWidth(lead);
     // A secret may have become known since the line was written.

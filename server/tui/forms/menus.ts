@@ -13,6 +13,8 @@ export interface Menu {
 export interface MenuView {
   theme: Theme;
   focused: boolean;
+  /** The chosen item stands out even without the focus. */
+  marksChosen?: boolean;
   click(index: number): void;
 }
 
@@ -61,7 +63,9 @@ export function strip(menu: Menu, width: number, view: MenuView): { row: Row; ru
   const rule = [line(rowWidth(row))];
   for (let at = first; at < Math.min(end, items.length); at++) {
     const cell = item(menu, at, room, view);
-    row.push(...onClick(at === index && view.focused ? lit(cell, view) : cell, () => view.click(at)));
+    row.push(
+      ...onClick(at === index && (view.focused || view.marksChosen) ? lit(cell, view) : cell, () => view.click(at)),
+    );
     rule.push(at === index ? span("━".repeat(rowWidth(cell)), theme.fg.primary) : line(rowWidth(cell)));
   }
   return { row: spread(row, items[end] ? arrow("›", end) : [], width), rule: spread(rule, [], width, line) };

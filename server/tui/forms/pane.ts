@@ -9,6 +9,8 @@ const MARK_CELLS = 2;
 const MAX_FIELD_CELLS = 56;
 const MIN_FIELD_CELLS = 18;
 const MAX_ROW_CELLS = 96;
+// From this height on, fields stand a row apart, so that their grounds do not run together.
+const AIRY_ROWS = 18;
 
 export interface PaneContext {
   theme: Theme;
@@ -60,8 +62,14 @@ export function layLines(lines: Line[], width: number, room: number, context: Pa
   const longest = lines.reduce((most, { label = "" }) => Math.max(most, widthOf(label)), 0);
   const column = Math.max(4, Math.min(longest + 2, Math.max(inner >> 1, inner - MIN_FIELD_CELLS)));
   const laid: Laid = { rows: [] };
-  for (const { label, controls = [], aside, draw, opens } of lines) {
-    if (opens && laid.rows.length) laid.rows.push([]);
+  for (const [index, { label, controls = [], aside, draw, opens }] of lines.entries()) {
+    const above = lines[index - 1];
+    const isApart =
+      room >= AIRY_ROWS &&
+      above?.controls &&
+      controls.length &&
+      [...above.controls, ...controls].some(({ isBare }) => !isBare);
+    if ((opens || isApart) && laid.rows.length) laid.rows.push([]);
     for (const row of draw?.(inner, theme) ?? []) laid.rows.push([gap(MARK_CELLS), ...row]);
     const [first] = controls;
     if (!first) continue;

@@ -68,7 +68,7 @@ export function drawSheet(view: SheetView, context: SheetContext, screenWidth: n
 
   const bodyHeight = Math.max(1, Math.min(MAX_HEIGHT, height) - 3 - 2 * air.rows.length);
   const bodyWidth = inner - beside;
-  const names = list && !beside ? strip(list, inner, menuView("list")) : undefined;
+  const names = list && !beside ? strip(list, inner, { ...menuView("list"), marksChosen: true }) : undefined;
   const tabs = view.tabs && strip(view.tabs, bodyWidth, menuView("tabs"));
   const rule = (tabs ?? names)?.rule;
   const head = rule ? [...(names ? [names.row] : []), ...(tabs ? [tabs.row] : []), rule, ...air.rows] : [];
@@ -102,7 +102,10 @@ export function drawSheet(view: SheetView, context: SheetContext, screenWidth: n
 /** Always two rows or more, so that the form does not jump as the focus moves. */
 function remarkRows({ remark, theme }: SheetContext, width: number, height: number, air: Row[]): Row[] {
   if (!remark || height < 6) return [];
-  const text = paragraph(remark.text, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [gap(2), ...row]);
+  const text = paragraph(remark.text, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [
+    remark.text ? span("▎ ", theme.fg[remark.role === "faint" ? "border" : remark.role]) : gap(2),
+    ...row,
+  ]);
   const rows = [...text, [], []].slice(0, Math.max(2, Math.min(text.length, MAX_REMARK_ROWS, height >> 1)));
   return [...air, ...rows];
 }

@@ -32,7 +32,9 @@ export abstract class Sheet implements Dialog {
   #focus = "";
   #remark: Remark | undefined;
   #popup: SheetContext["popup"];
-  #isWide = true;
+  /** As of the latest frame. Keys may come before the first. */
+  #isWide = process.stdout.columns >= WIDE_CELLS;
+  #isClosed = false;
   /** Keys that wait for a save to end. */
   #held: Keystroke[] | undefined;
 
@@ -70,7 +72,7 @@ export abstract class Sheet implements Dialog {
     const keyed = this.#keyedActions(view).map(({ key = "", label }) => ({ key, label }));
     const moves = hasFields(view)
       ? [{ key: "tab", label: forms.next }, ...(view.tabs ? [{ key: "pageDown", label: forms.nextTab }] : [])]
-      : [...(view.tabs ? [{ key: "right", label: forms.nextTab }] : []), { key: "down", label: forms.scroll }];
+      : [...(view.tabs ? [{ key: "tab", label: forms.nextTab }] : []), { key: "down", label: forms.scroll }];
     return [{ key: "escape", label: forms.close }, ...keyed, ...moves];
   }
 
@@ -134,11 +136,18 @@ export abstract class Sheet implements Dialog {
     if (!isOutermost) return;
     const held = this.#held ?? [];
     this.#held = undefined;
-    for (const stroke of held) this.handle(stroke);
+    for (const stroke of held) {
+      if (!this.#isClosed) this.handle(stroke);
+      else if (stroke.type === "text") this.#host.type(stroke.text);
+    }
   }
 
   react(event: AgentEvent): void {
     if ("requestId" in event) this.#requests.get(Number(event.requestId))?.(event);
+  }
+
+  dispose(): void {
+    this.#isClosed = true;
   }
 
   beforeExit(exit: () => void): void {
@@ -210,14 +219,14 @@ export abstract class Sheet implements Dialog {
 
   #move(key: string, view: SheetView): void {
     const focus = resolveFocus(view, this.#focus);
-    const by = /^(up|left|pageUp)$/.test(key) ? -1 : 1;
+    const by = /^(up|left|pageUp|shift\+tab)$/.test(key) ? -1 : 1;
     const [sideways, upright, paging] = [/^(left|right)$/, /^(up|down)$/, /^page(Up|Down)$/].map((is) => is.test(key));
     const { list, tabs } = view;
+    const isOnlyRead = !list && !hasFields(view);
     if (list && focus === "list" && (this.#isWide ? upright : sideways)) {
       if (list.items[list.index + by]) this.#choose("list", list.index + by, view);
-    } else if (!list && !hasFields(view) && (upright || paging))
-      this.pane.scrollBy(by * (paging ? this.pane.height : 1));
-    else if (tabs && (paging || (sideways && focus === "tabs"))) {
+    } else if (isOnlyRead && (upright || paging)) this.pane.scrollBy(by * (paging ? this.pane.height : 1));
+    else if (tabs && (paging || (sideways && focus === "tabs") || (isOnlyRead && (sideways || key.endsWith("tab"))))) {
       this.#choose("tabs", (tabs.index + by + tabs.items.length) % tabs.items.length, view);
       if (paging && this.#focus === "tabs" && focus !== "tabs") this.focusOn("");
     } else {

@@ -66,13 +66,13 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
 
   /** Reads the files again, and shows the one that fits, or else the one in use. */
   protected reload(fits: (file: File) => boolean = () => false): void {
-    this.files = this.load();
+    this.files = this.#load();
     this.#show(this.files.find(fits) ?? this.files.find((file) => this.isInUse(file)) ?? this.files[0]);
   }
 
   /** Shows a profile that has no file yet. */
   protected begin(file: File, isBlank: boolean): void {
-    this.files = [...this.load(), file];
+    this.files = [...this.#load(), file];
     this.#show(file);
     if (!isBlank) this.#saved = "";
     this.tab = 0;
@@ -109,8 +109,7 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
   /** A fault in the form starts with the path of its field, which then gets the focus. */
   protected override complain(error: unknown): void {
     const { file } = this;
-    if (error instanceof IcodeError && error.code === "file_changed")
-      this.say(`${error.message} ${forms.cloneKeeps}`, "error");
+    if (error instanceof IcodeError && error.code === "file_changed") this.say(forms.changedMeanwhile, "error");
     else if (error instanceof ConfigFault && file) {
       const [, path = "", fault] = /^(\S+) (.*)/s.exec(error.message) ?? [];
       const { form, tabs } = this.#form(file);
@@ -157,6 +156,15 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
           ? { text: forms.unsaved, role: "warning" }
           : undefined,
     };
+  }
+
+  #load(): File[] {
+    try {
+      return this.load();
+    } catch (error) {
+      this.complain(error);
+      return [];
+    }
   }
 
   #markOf(file: File): Menu["items"][number]["mark"] {

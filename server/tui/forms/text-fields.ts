@@ -108,7 +108,7 @@ export class TextFields {
       const hint = draft.isEmpty && y === 0 ? spec.placeholder : undefined;
       const text = clip(hint ?? show(rows[origin.y + y]?.glyphs ?? []), inner);
       const more = (y === 0 && origin.y > 0 && "↑") || (y === height - 1 && origin.y + height < rows.length && "↓");
-      const style = theme.fg[hint ? "faint" : locked ? "muted" : "foreground"];
+      const style = theme.fg[hint && !focused ? "faint" : hint || locked ? "muted" : "foreground"];
       const row = spread([gap(1), span(text, style)], more ? [span(more, theme.fg.muted)] : [], width);
       // A whole page in the colour of the focus would glare.
       return raised(row, { ...view, focused: focused && !spec.rows });

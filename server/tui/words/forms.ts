@@ -7,6 +7,18 @@ export const forms = {
     runtime: "Show what the agent has loaded",
     logs: "Show requests, retries, warnings and tool calls",
   },
+  manuals: {
+    models:
+      "Opens the model profiles, as F4 does. Changes wait for Save. Test sends one short message with what is in the form.",
+    agents: "Opens the agents at the given tab. F2 opens their list. Changes wait for Save.",
+    settings: "Opens the settings at the given tab. F10 opens the first. Each change is saved at once.",
+    runtime: "Shows the model, tools and memory files that the agent in use has loaded.",
+    logs: "Shows the latest 2,000 lines of what has happened since icode started, as F6 does. Keys are masked.",
+    useAgent:
+      "Goes on with another agent, and keeps the conversation. A click on the agent's name in the status bar lists them too.",
+    useModel: "Goes on with another model, and keeps the conversation. An agent that is bound to a model keeps it.",
+    reload: "Applies files that were changed outside icode. One that has broken keeps its last good version.",
+  },
   agentTabs: {
     basic: "Basic",
     instructions: "Instructions",
@@ -63,7 +75,7 @@ export const forms = {
   readOnly: "Read-only",
   busy: "The agent is working. Nothing can be changed until it stops.",
   unreadable: "icode leaves this file alone. Mend it in an editor.",
-  cloneKeeps: "Clone keeps your version.",
+  changedMeanwhile: "The file has changed since it was read, and was left as it is. Clone keeps your version.",
   runtime: {
     title: "Runtime Details",
     model: "Model",

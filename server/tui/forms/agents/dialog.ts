@@ -67,7 +67,7 @@ export class AgentsDialog extends Shelf<AgentFile> {
         action("clone", forms.clone, () => file && this.#clone(file), { key: "c", locked }),
         file?.original
           ? action("reset", agents.reset, () => this.#reset(file), { key: "r", role: "error", locked })
-          : action("delete", forms.delete, remove, { key: "delete", role: "error", locked }),
+          : action("delete", forms.delete, remove, { key: "d", role: "error", locked }),
       ],
       [],
     ];

@@ -10,12 +10,15 @@ export const instructionsPage: AgentPage = () => ({
 });
 
 export const toolsPage: AgentPage = ({ form }) => {
-  const needs = (kind: string): Look => ({ when: () => (form.get("tools.builtins") as string[]).includes(kind) });
+  const needs = (kind: string): Look => ({
+    when: () => ((form.get("tools.builtins") ?? []) as string[]).includes(kind),
+  });
   return {
     ...{ keys: ["tools", "approval"], labels },
     looks: {
       tools: { label: "" },
       "tools.shell_filter": needs("shell"),
+      "tools.shell_filter.commands": { label: "" },
       "tools.web_search": needs("web_search"),
       "tools.web_search.provider": { label: "" },
       "tools.web_fetch": needs("web_fetch"),

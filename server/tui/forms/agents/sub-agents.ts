@@ -10,7 +10,7 @@ export const subAgentsPage: AgentPage = ({ form, sheet, file, files }) => {
     return id && other !== file && !fault ? [{ value: id, label: id, detail: String(data.description ?? "") }] : [];
   });
   function add(append: (item: unknown) => void): void {
-    const present = form.get("sub_agents.agents") as { profile?: string }[];
+    const present = (form.get("sub_agents.agents") ?? []) as { profile?: string }[];
     const items = choices
       .filter(({ value }) => !present.some(({ profile = "" }) => sameName(profile, value)))
       .map(({ value, label, detail }) => ({ label, detail, run: (): void => append({ profile: value }) }));

@@ -75,7 +75,7 @@ export class ModelsDialog extends Shelf<ModelFile> {
           forms.delete,
           onFile((file) => this.#delete(file)),
           {
-            ...{ key: "delete", role: "error", locked: isBusy || isKept },
+            ...{ key: "d", role: "error", locked: isBusy || isKept },
             about: isLast ? models.keepsOne : undefined,
           },
         ),

@@ -10,6 +10,16 @@ export const chinese: Translation = translation(forms, {
     runtime: "查看智能体已加载的内容",
     logs: "查看请求、重试、警告和工具调用",
   },
+  manuals: {
+    models: "打开模型配置，与 F4 相同。修改在保存后生效。“测试”会用表单中的内容发送一条短消息。",
+    agents: "打开智能体配置的指定标签页。F2 打开智能体列表。修改在保存后生效。",
+    settings: "打开设置的指定标签页。F10 打开第一页。每项修改都会立即保存。",
+    runtime: "显示当前智能体已加载的模型、工具和记忆文件。",
+    logs: "显示 icode 启动以来最近 2,000 行记录，与 F6 相同。密钥会被遮盖。",
+    useAgent: "换用另一个智能体，对话保持不变。也可以点击状态栏中的智能体名称。",
+    useModel: "换用另一个模型，对话保持不变。绑定了模型的智能体不受影响。",
+    reload: "应用在 icode 之外修改的文件。损坏的文件沿用上一个完好的版本。",
+  },
   agentTabs: {
     basic: "基本",
     instructions: "提示词",
@@ -66,7 +76,7 @@ export const chinese: Translation = translation(forms, {
   readOnly: "只读",
   busy: "智能体正在工作，结束前不能修改。",
   unreadable: "icode 不会改动这个文件。请在编辑器中修正。",
-  cloneKeeps: "“克隆”可以保留你的版本。",
+  changedMeanwhile: "文件在读取之后被改动过，因此未予覆盖。“克隆”可以保留你的版本。",
   runtime: {
     title: "运行时详情",
     model: "模型",
