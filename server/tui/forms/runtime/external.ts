@@ -16,7 +16,7 @@ export const externalTab: RuntimeTab = {
         [labels["acp.cwd"][0], cwd],
         [labels["acp.model_id"][0], model_id],
         [labels["acp.session_mode"][0], session_mode],
-        [forms.runtime.source, path && fromHome(path, sheet.ui.env)],
+        [forms.runtime.source, path && fromHome(path, sheet.ui.env.HOME)],
       ];
       return { title: `${name} (ACP)`, rows: rows.flatMap(([label = "", value]) => (value ? [[label, value]] : [])) };
     });
