@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import type { Problem } from "../../base/problem.ts";
 import type { AgentProfile } from "../../config/agents.ts";
@@ -29,6 +30,8 @@ export class SubAgent {
   ) {
     const { options, folder, kit: parent } = session.scope;
     [this.#session, this.#prompt, this.#signal] = [session, prompt, hooks.signal];
+    // The calls of one reply share it, and Node would print a warning at the eleventh.
+    setMaxListeners(0, hooks.signal);
     this.#report = new Report(hooks.onOutput);
     const emit = (event: AgentEvent): void => {
       this.#report.apply(event);

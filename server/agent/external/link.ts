@@ -15,6 +15,7 @@ import { Program } from "./program.ts";
 import { wireTo } from "./wire.ts";
 
 const AUTH_REQUIRED = -32000;
+const CANCELLED: RequestPermissionResponse = { outcome: { outcome: "cancelled" } };
 
 export interface Listener {
   onUpdate(update: Update): void;
@@ -104,10 +105,10 @@ export class Link {
   }
 
   async #permit(request: RequestPermissionRequest, signal: AbortSignal): Promise<RequestPermissionResponse> {
-    if (!this.#listener) return { outcome: { outcome: "cancelled" } };
+    if (!this.#listener) return CANCELLED;
     this.#asking++;
     try {
-      return await this.#listener.onPermission(request, signal);
+      return await this.#listener.onPermission(request, signal).catch(() => CANCELLED);
     } finally {
       this.#asking--;
       if (this.#listener) this.#timer?.refresh();
