@@ -60,6 +60,9 @@ export interface Colours {
   dark: boolean;
   background: string;
   foreground: string;
+  /** For what stands out, such as buttons. */
+  primary?: string;
+  cursor?: string;
 }
 
 export interface Exit {
@@ -183,7 +186,15 @@ export type ServerMessage =
   /** For the owner: every terminal, on arrival and on every change. */
   | { type: "terminals"; terminals: TerminalInfo[] }
   /** For the owner: a terminal wants a person, or has finished, and no viewer of it is being looked at. */
-  | { type: "alert"; terminal: string; title: string; cause: "needs_you" | "done" | "failed" }
+  | {
+      type: "alert";
+      terminal: string;
+      title: string;
+      cause: "needs_you" | "done" | "failed";
+      /** The user has turned this way of telling them off. */
+      desktop?: false;
+      sound?: false;
+    }
   /** For those who may type: the open question, or none. */
   | { type: "approval"; approval?: Approval }
   /** The terminal shows what this guest's link does not cover. Nothing of it is sent until the next `screen`. */

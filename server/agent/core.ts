@@ -2,6 +2,7 @@ import { log } from "../base/log.ts";
 import { toProblem } from "../base/problem.ts";
 import { readStoredToken } from "../config/serve-token.ts";
 import { approvalHandlers } from "./approval/commands.ts";
+import { buddyHandlers } from "./buddy/commands.ts";
 import { contextHandlers } from "./context/commands.ts";
 import { delegationHandlers } from "./delegation/commands.ts";
 import { editingHandlers } from "./editing/commands.ts";
@@ -28,6 +29,7 @@ const handlers: Handlers<Command> = {
   ...editingHandlers,
   ...modelSetupHandlers,
   ...approvalHandlers,
+  ...buddyHandlers,
   ...contextHandlers,
   ...taskHandlers,
   ...fileListHandlers,

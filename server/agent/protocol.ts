@@ -4,6 +4,7 @@ import type { Secrets } from "../base/secrets.ts";
 import type { Delta } from "../models/model.ts";
 import type { Entry, Header, Outcome } from "../sessions/entries.ts";
 import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/protocol.ts";
+import type { BuddyCommand, BuddyEvent } from "./buddy/protocol.ts";
 import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
 import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
 import type { EditingCommand, EditingEvent } from "./editing/protocol.ts";
@@ -43,6 +44,7 @@ export type Command =
   | EditingCommand
   | ModelSetupCommand
   | ApprovalCommand
+  | BuddyCommand
   | ContextCommand
   | TaskCommand
   | DelegationCommand
@@ -99,6 +101,7 @@ export type AgentEvent =
   | EditingEvent
   | ModelSetupEvent
   | ApprovalEvent
+  | BuddyEvent
   | ContextEvent
   | TaskEvent
   | DelegationEvent

@@ -15,7 +15,14 @@ export const SCOPE_OSC = 7777;
 /** From the TUI to the server. */
 export type Up =
   /** `resumable`: there is a session or a draft that a restart would bring back. `last`: how the latest turn ended. */
-  | ({ type: "status"; sessionId: string; resumable: boolean; last?: "done" | "interrupted" | "failed" } & Status)
+  | ({
+      type: "status";
+      sessionId: string;
+      resumable: boolean;
+      last?: "done" | "interrupted" | "failed";
+      /** What it needs the user for. */
+      asking?: "approval" | "question";
+    } & Status)
   /** Text for the clipboard of the viewer who copied it. */
   | { type: "copy"; text: string }
   | ({ type: "theme" } & Colours)

@@ -32,7 +32,7 @@ export const searchProviders = ["searxng", "brave", "tavily", "exa"] as const;
 
 /** Every setting. The manual's table is checked against this one. */
 export const settingTable = {
-  "ui.theme": optional(text, "`icode` or `light`. Unset: follow the terminal", { env: "THEME" }),
+  "ui.theme": optional(text, "A theme, by name. Unset: follow the terminal", { env: "THEME" }),
   "ui.locale": setting(oneOf("system", "en", "zh-Hans"), "system", "The language of the interface", { env: "LOCALE" }),
   "ui.chat.tool_groups_expanded": setting(flag, false, "Show groups of tool calls unfolded", {
     env: "TOOL_GROUPS_EXPANDED",

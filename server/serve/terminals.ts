@@ -2,17 +2,17 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import type { NewTerminal } from "../../shared/api.ts";
 import { limits } from "../../shared/limits.ts";
-import type { ServerMessage, TerminalInfo } from "../../shared/protocol.ts";
+import type { Colours, ServerMessage, TerminalInfo } from "../../shared/protocol.ts";
 import type { Env } from "../base/home.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import { problemLines } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
+import type { Occasion } from "../channel/lookout.ts";
 import { refusal } from "./refusals.ts";
 import type { TerminalRegistry } from "./registry.ts";
 import type { AuditEvent } from "./roles.ts";
 import type { CreateXterm } from "./screen/xterm.ts";
-import type { Cause } from "./terminals/alerts.ts";
 import { cleanName } from "./terminals/names.ts";
 import { Notifier } from "./terminals/notifier.ts";
 import type { Command } from "./terminals/program.ts";
@@ -52,6 +52,8 @@ export class Terminals implements TerminalRegistry {
   readonly #secrets = new Secrets();
   readonly #notifier: Notifier;
   readonly #warn: (problem: Problem) => void;
+  /** The latest TUI's, which shells take on. */
+  #colours: Colours | undefined;
   #stopping = false;
 
   readonly #changed = throttle(
@@ -176,11 +178,17 @@ export class Terminals implements TerminalRegistry {
       changed: this.#changed,
       secrets: (): string[] => [...this.#tokens],
       command: (record: TerminalRecord): Command => this.#command(record),
-      alert: ({ id, info }: Terminal, cause: Cause): void => {
+      alert: ({ id, info }: Terminal, occasion: Occasion): void => {
         // Sending its viewers away is not a reason to call them back.
-        if (this.#all.has(id) && !this.#stopping) void this.#notifier.notify(info, cause);
+        if (this.#all.has(id) && !this.#stopping) void this.#notifier.notify(info, occasion);
+      },
+      latestColours: (): Colours | undefined => this.#colours,
+      themed: (colours: Colours): void => {
+        this.#colours = colours;
+        for (const other of this.#all.values()) if (other.isShell) other.setColours(colours);
       },
     });
+    if (terminal.isShell && this.#colours) terminal.setColours(this.#colours);
     this.#all.set(folder.id, terminal);
     return terminal;
   }

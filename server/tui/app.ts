@@ -12,8 +12,9 @@ import { DialogStack } from "./dialogs/stack.ts";
 import { currentHints } from "./hints.ts";
 import { Composer } from "./input/composer.ts";
 import { PromptHistory } from "./input/history.ts";
-import { Look } from "./look.ts";
+import type { Look } from "./look.ts";
 import { MouseRouter } from "./mouse.ts";
+import { Notifier } from "./notifier.ts";
 import type { Outlet } from "./outlet.ts";
 import { describePlace, type Place } from "./place.ts";
 import { Progress } from "./progress.ts";
@@ -34,6 +35,7 @@ export interface AppOptions {
   env: Env;
   secrets: Secrets;
   outlet: Outlet;
+  look: Look;
   /** The user's own. A project's follow once the session is open. */
   settings: InterfaceSettings;
   send(command: Command): void;
@@ -48,6 +50,7 @@ export class App implements Controlled {
   readonly composer: Composer;
   readonly registry: Registry;
   readonly sidebar: Sidebar;
+  readonly look: Look;
   readonly exit: () => void;
   settings: InterfaceSettings;
   pane: TranscriptPane | undefined;
@@ -55,7 +58,8 @@ export class App implements Controlled {
   guest: string | undefined;
   readonly #send: (command: Command) => void;
   readonly #outlet: Outlet;
-  readonly #look: Look;
+  /** Unset when served, where the server tells the page. */
+  readonly #notifier: Notifier | undefined;
   readonly #history = new PromptHistory((text) => this.notify(text, "warning"));
   readonly #dialogs = new DialogStack(this);
   readonly #pacer = new Pacer(() => this.#draw());
@@ -66,8 +70,8 @@ export class App implements Controlled {
   #place: Place | undefined;
   #layout: Layout | undefined;
 
-  constructor({ env, secrets, outlet, settings, send, exit }: AppOptions) {
-    [this.env, this.secrets, this.#outlet, this.#send] = [env, secrets, outlet, send];
+  constructor({ env, secrets, outlet, look, settings, send, exit }: AppOptions) {
+    [this.env, this.secrets, this.#outlet, this.look, this.#send] = [env, secrets, outlet, look, send];
     const leave = (): void => confirmStopping(this, exit);
     this.exit = (): void => (this.dialog?.beforeExit ? this.dialog.beforeExit(leave) : leave());
     const warn = (text: string): void => this.notify(text, "warning");
@@ -76,12 +80,13 @@ export class App implements Controlled {
     );
     this.registry = new Registry(this);
     this.sidebar = new Sidebar(this.registry.features);
-    this.#look = new Look(env, warn, (next) => {
+    look.watch((next) => {
       outlet.setTheme(next);
       this.pane?.setTheme(next);
+      this.redraw();
     });
     this.settings = settings;
-    this.#look.choose(settings["ui.theme"]);
+    this.#notifier = outlet.isServed ? undefined : new Notifier(this, (bytes) => outlet.write(bytes));
     // After one poll, so that the first frame already shows what was typed ahead.
     setImmediate(() => this.#pacer.now());
   }
@@ -104,7 +109,7 @@ export class App implements Controlled {
 
   /** Takes on the transcript, which loads after the first frame. Call it before the first event. */
   attach({ createTranscript }: typeof import("./transcript/transcript.ts")): void {
-    this.pane = createTranscript(this.#look.theme, {
+    this.pane = createTranscript(this.look.theme, {
       redraw: () => this.redraw(),
       send: (command) => this.send(command),
       act: (action) => actOn(this, action),
@@ -197,17 +202,12 @@ export class App implements Controlled {
 
   #adopt(settings: InterfaceSettings): void {
     this.settings = settings;
-    this.#look.choose(settings["ui.theme"]);
+    this.look.choose(settings["ui.theme"]);
     this.pane?.configure(settings);
-    void useLocale(settings["ui.locale"], this.env).then((changed) => changed && this.#relabel());
+    // A theme that is new to them makes every view lay itself out again.
+    void useLocale(settings["ui.locale"], this.env).then((changed) => changed && this.look.renew());
     const keepsHistory = settings["history.prompt.enabled"];
     this.#history.saveIn(keepsHistory ? join(configHome(this.env), "prompt_history.jsonl") : undefined);
-    this.redraw();
-  }
-
-  /** A theme that is new to them makes every view lay itself out again. */
-  #relabel(): void {
-    this.#look.renew();
     this.redraw();
   }
 
@@ -216,7 +216,8 @@ export class App implements Controlled {
     for (const input of this.#inputs) {
       if (this.#dialogs.isLoading) break;
       taken++;
-      if (input.type === "background") this.#look.terminalIs(input.dark);
+      if (input.type === "background") this.look.terminalIs(input.dark);
+      else if (input.type === "focus") this.#notifier?.focus(input.gained);
       else if (input.type !== "pointer" && input.type !== "wheel") handleKeystroke(this, input);
       else if (!this.dialog?.fullScreen && this.mode?.mouse(input)) continue;
       else if (this.#layout) this.#mouse.handle(input, this.#layout, this);
@@ -236,7 +237,7 @@ export class App implements Controlled {
     this.#layout = layOut({
       ...this.#outlet.size,
       ...{ progress, composer, pane, dialog, notice, nowMs, features, mode, sidebar },
-      theme: this.#look.theme,
+      theme: this.look.theme,
       place: this.#place,
       waiting: question !== undefined,
       spinner: spinning ? SPINNER.charAt(Math.floor(nowMs / SPINNER_TICK_MS) % SPINNER.length) : "?",
@@ -250,7 +251,8 @@ export class App implements Controlled {
       },
     });
     this.#outlet.draw(this.#layout, isPrivate || mode || composer.showsHistory ? undefined : progress.session?.id);
-    this.#outlet.report(progress, question, nowMs, work);
+    const status = this.#outlet.report(progress, question, nowMs, work);
+    if (status) this.#notifier?.report(status);
     for (const feature of features) feature.drawn?.();
     if (spinning) this.#pacer.after(SPINNER_TICK_MS - (nowMs % SPINNER_TICK_MS));
   }

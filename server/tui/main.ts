@@ -6,6 +6,7 @@ import { Secrets } from "../base/secrets.ts";
 import { joinChannel } from "../channel/client.ts";
 import { loadSettings } from "../config/settings.ts";
 import { App } from "./app.ts";
+import { Look } from "./look.ts";
 import { Outlet } from "./outlet.ts";
 import { loadWidths } from "./screen/width.ts";
 import { Tty } from "./terminal/tty.ts";
@@ -37,6 +38,7 @@ export async function runTui(options: TuiOptions): Promise<number> {
   const secrets = new Secrets();
   const { settings } = await loadSettings(env);
   await useLocale(settings["ui.locale"], env);
+  const look = await Look.open(env, settings["ui.theme"]);
 
   let end: (outcome: number | IcodeError) => void = () => {};
   const ended = new Promise<number | IcodeError>((resolve) => {
@@ -62,7 +64,7 @@ export async function runTui(options: TuiOptions): Promise<number> {
   const early: Command[] = [];
   const send = (command: Command): void => void (core ? core.send(command) : early.push(command));
   const outlet = new Outlet(tty, channel);
-  const app = new App({ env, secrets, outlet, settings, send, exit: (): void => end(0) });
+  const app = new App({ env, secrets, outlet, look, settings, send, exit: (): void => end(0) });
   const starting = loadRest(app, { ...options, frontEnd: "tui", env, secrets })
     .then(async (open) => {
       const greeting = await channel?.greeting;

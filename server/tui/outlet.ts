@@ -1,10 +1,13 @@
 import type { Channel } from "../channel/client.ts";
-import { SCOPE_OSC } from "../channel/messages.ts";
+import { SCOPE_OSC, type Up } from "../channel/messages.ts";
+import type { Manner } from "./dialogs/dialog.ts";
 import type { Progress } from "./progress.ts";
 import type { Frame } from "./screen/frame.ts";
 import { Screen } from "./screen/screen.ts";
 import type { Tty } from "./terminal/tty.ts";
-import type { Theme } from "./theme.ts";
+import type { Role, Theme } from "./theme.ts";
+import { builtIn } from "./themes/built-in.ts";
+import { isHex, paletteOf } from "./themes.ts";
 import type { Work } from "./ui.ts";
 import { words } from "./words.ts";
 
@@ -34,9 +37,20 @@ export class Outlet {
     return this.#tty.size;
   }
 
-  setTheme({ fg, bg, dark, palette: { background, foreground } }: Theme): void {
+  setTheme({ fg, bg, dark, palette, paint }: Theme): void {
     this.#screen.setGround((text) => bg.background(fg.foreground(text)));
-    this.#channel?.send({ type: "theme", dark, background, foreground });
+    // The terminal's own cursor may be the very colour of our background.
+    this.#tty.setCursorColour(paint && isHex(palette.cursor) ? palette.cursor : undefined);
+    // In the page, a terminal's own colours are these.
+    const usual = paletteOf(builtIn[dark ? "icode" : "light"]);
+    const hex = (role: Role): string => (isHex(palette[role]) ? palette : usual)[role];
+    const colours = { background: hex("background"), foreground: hex("foreground") };
+    this.#channel?.send({ type: "theme", dark, ...colours, primary: hex("primary"), cursor: hex("cursor") });
+  }
+
+  /** For sequences that draw nothing. */
+  write(bytes: string): void {
+    this.#tty.write(bytes);
   }
 
   forgetScreen(): void {
@@ -63,16 +77,21 @@ export class Outlet {
   }
 
   /** Tells those who are not looking at the screen what is going on. */
-  report(progress: Progress, question: string | undefined, nowMs: number, work?: Work): void {
+  report(
+    progress: Progress,
+    question: Manner | undefined,
+    nowMs: number,
+    work?: Work,
+  ): Extract<Up, { type: "status" }> | undefined {
     const { session, activity, busy, unfinished } = progress;
-    if (!session) return;
+    if (!session) return undefined;
     const resting = unfinished === "failed" ? "failed" : "idle";
     const own = busy ? (question ? "needs_you" : "working") : resting;
     const other = own === "needs_you" ? undefined : work;
     const state = other?.state ?? own;
     const last = other ? other.last : activity.kind === "idle" ? activity.last : undefined;
     const marks = {
-      needs_you: `${other?.mark ?? question} `,
+      needs_you: `${(other ?? question)?.mark ?? "?"} `,
       working: `${TITLE_SPINNER[Math.floor(nowMs / TITLE_TICK_MS) % TITLE_SPINNER.length]} `,
       failed: "✗ ",
       idle: last === "done" ? "✓ " : "",
@@ -80,9 +99,11 @@ export class Outlet {
     const { id, saved, cwd } = session;
     const { title } = other ?? session;
     this.#tty.setTitle(`${marks[state]}${title ? `${title} · ` : ""}${words.name}`);
-    const status = { type: "status", sessionId: id, resumable: saved, last, title, cwd, state } as const;
+    const asking = state !== "needs_you" ? undefined : !other && question?.approval ? "approval" : "question";
+    const status = { type: "status", sessionId: id, resumable: saved, last, title, cwd, state, asking } as const;
     const summary = JSON.stringify(status);
     if (summary !== this.#reported) this.#channel?.send(status);
     this.#reported = summary;
+    return status;
   }
 }

@@ -1,60 +1,27 @@
 import { type Colours, nearestIndex } from "../base/colours.ts";
-import type { Hex, Palette, Role, Style, Theme } from "./theme.ts";
+import type { Colour, Design, Hex, Palette, Role, Style, Theme } from "./theme.ts";
+import { type BuiltInName, builtIn } from "./themes/built-in.ts";
 
-export type ThemeName = "icode" | "light";
+const HUES = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
+/** In the order of the terminal's palette. */
+export const ANSI_NAMES: string[] = ["ansi_", "ansi_bright_"].flatMap((start) => HUES.map((hue) => start + hue));
+const GREYS = { first: 232, last: 255 };
 
-const palettes: Record<ThemeName, Palette> = {
-  icode: {
-    background: "#12161c",
-    surface: "#1b212a",
-    userMessage: "#1f2a35",
-    selection: "#2f4a63",
-    border: "#364150",
-    foreground: "#d9dfe7",
-    muted: "#9aa6b5",
-    faint: "#7d8a9a",
-    primary: "#62d0c0",
-    secondary: "#86b4f5",
-    accent: "#cfa6f0",
-    success: "#8fd18a",
-    warning: "#ecc174",
-    error: "#f48b87",
-    addedLine: "#16301f",
-    removedLine: "#3b1d22",
-    addedWord: "#24593a",
-    removedWord: "#70303a",
-  },
-  light: {
-    background: "#fbfaf7",
-    surface: "#f0eee8",
-    userMessage: "#e6efed",
-    selection: "#c3ddf2",
-    border: "#c4c3bb",
-    foreground: "#252b33",
-    muted: "#535d69",
-    faint: "#636c77",
-    primary: "#0a7268",
-    secondary: "#235fb8",
-    accent: "#8043b3",
-    success: "#26722e",
-    warning: "#8f5a00",
-    error: "#b9302e",
-    addedLine: "#dcf2dc",
-    removedLine: "#fbe1de",
-    addedWord: "#aee3b4",
-    removedWord: "#f5bab4",
-  },
-};
+export const themeNames: string[] = Object.keys(builtIn);
 
-export function isThemeName(name: string): name is ThemeName {
-  return Object.hasOwn(palettes, name);
+export function isHex(colour: Colour): colour is Hex {
+  return colour.startsWith("#");
 }
 
-/** The parameters that follow 38 or 48 in an SGR code. */
-function colourCode(role: Role, hex: Hex, colours: Colours): string {
-  const rgb = [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
-  if (colours === "true") return `2;${rgb.join(";")}`;
-  return `5;${nearestIndex(rgb, /^(added|removed)/.test(role))}`;
+export function channelsOf(hex: Hex): number[] {
+  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+}
+
+/** The parameters that follow 38 or 48 in an SGR code. Empty for the terminal's default, and where there is no colour. */
+function colourCode(colour: Colour, colours: Colours, tint = false): string {
+  if (colours === "none" || colour === "ansi_default") return "";
+  if (!isHex(colour)) return `5;${ANSI_NAMES.indexOf(colour)}`;
+  return colours === "true" ? `2;${channelsOf(colour).join(";")}` : `5;${nearestIndex(channelsOf(colour), tint)}`;
 }
 
 function style(on: string, off: string): Style {
@@ -64,30 +31,46 @@ function style(on: string, off: string): Style {
   return (text: string): string => open + text.replaceAll(close, open) + close;
 }
 
-export function createTheme(name: ThemeName, colours: Colours = "true"): Theme {
-  const palette = palettes[name];
-  const styles = (on: number, off: string): Record<Role, Style> => {
-    const entries = (Object.entries(palette) as [Role, Hex][]).map(([role, hex]) => [
-      role,
-      colours === "none" ? (text: string): string => text : style(`${on};${colourCode(role, hex, colours)}`, off),
-    ]);
-    return Object.fromEntries(entries);
-  };
-  const bg = styles(48, "49");
-  const inverse = style("7", "27");
-  // Without colour, a selection and changed words still have to show.
-  if (colours === "none")
-    Object.assign(bg, { selection: inverse, addedWord: style("4", "24"), removedWord: style("4", "24") });
+function painter(code: string, layer: "fg" | "bg"): Style {
+  const digit = layer === "fg" ? 3 : 4;
+  return code ? style(`${digit}8;${code}`, `${digit}9`) : (text: string): string => text;
+}
+
+function mapValues<From, To>(record: Record<Role, From>, change: (value: From, role: Role) => To): Record<Role, To> {
+  const entries = (Object.entries(record) as [Role, From][]).map(([role, value]) => [role, change(value, role)]);
+  return Object.fromEntries(entries);
+}
+
+export function paletteOf({ colours }: Design): Palette {
+  const { background, surface, foreground, muted, faint } = colours;
   return {
-    name,
-    dark: name !== "light",
-    palette,
-    fg: styles(38, "39"),
-    bg,
+    ...{ overlay: background, code: surface, toolGroup: muted, scrollbar: faint, cursor: foreground },
+    ...{ footer: background, footerText: faint, footerKey: muted },
+    ...colours,
+  };
+}
+
+export function createTheme(from: BuiltInName | Design, colours: Colours = "true", terminalIsDark = true): Theme {
+  const design: Design = typeof from === "string" ? builtIn[from] : from;
+  const { name, dark = terminalIsDark } = design;
+  const palette = paletteOf(design);
+  const codes = mapValues(palette, (colour, role) => colourCode(colour, colours, /^(added|removed)/.test(role)));
+  // The chosen row of a list lies on the surface, and among 256 colours both tend to round to one grey.
+  const grey = Number(/^5;(\d+)$/.exec(codes.userMessage)?.[1]) + (dark ? 1 : -1);
+  if (codes.userMessage === codes.surface && grey >= GREYS.first && grey <= GREYS.last) codes.userMessage = `5;${grey}`;
+  const bg = mapValues(codes, (code) => painter(code, "bg"));
+  const [inverse, underline] = [style("7", "27"), style("4", "24")];
+  // Where colour cannot set them apart, a selection and changed words still have to show.
+  if (codes.selection === codes.background) bg.selection = inverse;
+  if (codes.addedWord === codes.addedLine) bg.addedWord = underline;
+  if (codes.removedWord === codes.removedLine) bg.removedWord = underline;
+  const paint: Theme["paint"] = (colour, layer) => painter(colourCode(colour, colours), layer);
+  return {
+    ...{ name, dark, palette, bg, inverse, underline },
+    fg: mapValues(codes, (code) => painter(code, "fg")),
+    paint: colours === "none" ? undefined : paint,
     bold: style("1", "22"),
     italic: style("3", "23"),
-    underline: style("4", "24"),
     strike: style("9", "29"),
-    inverse,
   };
 }

@@ -5,6 +5,7 @@ import type { InterfaceSettings } from "../config/setting-table.ts";
 import type { Dialog, DialogHost, Manner } from "./dialogs/dialog.ts";
 import type { Composer, Suggestion } from "./input/composer.ts";
 import type { Draft } from "./input/draft.ts";
+import type { Look } from "./look.ts";
 import type { Progress } from "./progress.ts";
 import type { Block, Row } from "./screen/frame.ts";
 import type { SidebarTab } from "./sidebar/tab.ts";
@@ -19,6 +20,7 @@ export interface Ui {
   readonly secrets: Secrets;
   readonly progress: Progress;
   readonly composer: Composer;
+  readonly look: Look;
   readonly pane: TranscriptPane | undefined;
   /** The name of the guest whose keys these are. Unset: the user's own. */
   readonly guest: string | undefined;

@@ -148,7 +148,6 @@ export const words = {
     exitArmed: "Press Ctrl+C again to exit.",
     cleared: "Draft cleared. Ctrl+Z brings it back.",
     copied: "Selection sent to the clipboard.",
-    unknownTheme: (name: string): string => `There is no theme ${name}. Set ui.theme or ICODE_THEME to icode or light.`,
     reloaded: "Reloaded.",
     needsChoice: (name: string, usage: string): string => `Use it as /${name} ${usage}.`,
   },

@@ -79,3 +79,13 @@ test("a notifier that hangs is ended, with its children", async () => {
   await allEnded(read(join(server.folder, "pids")).split(" ").map(Number));
   await expect.poll(() => server.warnings[0]?.message, patiently).toContain("after 10 seconds");
 });
+
+test("a question is not an approval, and an alert says which ways of telling are off", async () => {
+  await using server = await rig();
+  const viewer = await server.attach();
+  configure(server.folder, { events: { approval_required: false }, delivery: { sound: false } });
+  server.puppet.status({ state: "needs_you", asking: "approval", title: "First" });
+  server.puppet.status({ state: "needs_you", asking: "question", title: "Second" });
+  const alert = await viewer.next("alert");
+  expect([alert.title, alert.desktop, alert.sound]).toEqual(["Second", undefined, false]);
+});

@@ -96,7 +96,7 @@ test("a long reply is drawn as changes, in synchronized frames, within the byte 
   expect(text.length).toBeGreaterThan(20_000);
   expect(output).toMatch(/\x1b\[\d+;\d+r\x1b\[\d+S/);
   expect(output).not.toMatch(/\x1b\[[23]?J/);
-  expect(output.replace(/\x1b\[\?2026h[\s\S]*?\x1b\[\?2026l|\x1b\]2;.*?\x07/g, "")).toBe("");
+  expect(output.replace(/\x1b\[\?2026h[\s\S]*?\x1b\[\?2026l|\x1b\]9;.*?\x07\x07|\x1b\]2;.*?\x07/g, "")).toBe("");
   expect(Buffer.byteLength(output)).toBeLessThan(148_000);
   expect(deflateRawSync(output).length).toBeLessThan(59_000);
 });

@@ -1,20 +1,16 @@
 import { homedir } from "node:os";
 import { stripVTControlCharacters } from "node:util";
-import type { TerminalInfo } from "../../../shared/protocol.ts";
+import type { ServerMessage, TerminalInfo } from "../../../shared/protocol.ts";
 import type { Env } from "../../base/home.ts";
 import { type Problem, toProblem } from "../../base/problem.ts";
-import type { Cause } from "./alerts.ts";
+import { CAUSES, type Cause, type Occasion } from "../../channel/lookout.ts";
 import { startProgram } from "./program.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_RUNNING = 16;
 const OUTPUT_KEPT_LENGTH = 1000;
 
-const events = {
-  needs_you: { name: "approval_required", words: "needs you" },
-  done: { name: "turn_complete", words: "has finished" },
-  failed: { name: "turn_error", words: "has failed" },
-} as const;
+const WORDS: Record<Cause, string> = { needs_you: "needs you", done: "has finished", failed: "has failed" };
 
 export interface NotifierHost {
   /** The server's, without a secret. */
@@ -23,7 +19,7 @@ export interface NotifierHost {
   /** The terminal's address, without a token. */
   addressOf?(terminal: string): string;
   /** Tells the owner's open pages. */
-  show(alert: { terminal: string; title: string; cause: Cause }): void;
+  show(alert: Omit<Extract<ServerMessage, { type: "alert" }>, "type">): void;
   warn(problem: Problem): void;
 }
 
@@ -37,21 +33,27 @@ export class Notifier {
   }
 
   /** Never rejects. */
-  async notify({ id, name, title, cwd }: TerminalInfo, cause: Cause): Promise<void> {
+  async notify({ id, name, title, cwd }: TerminalInfo, occasion: Occasion): Promise<void> {
     const { env, mask, addressOf, show, warn } = this.#host;
-    const event = events[cause];
+    const cause = CAUSES[occasion];
     try {
       const { loadSettings } = await import("../../config/settings.ts");
       const { settings } = await loadSettings(env());
-      if (!settings["notifications.enabled"] || !settings[`notifications.events.${event.name}`]) return;
+      if (!settings["notifications.enabled"] || !settings[`notifications.events.${occasion}`]) return;
       const label = mask(name ?? title);
-      show({ terminal: id, title: label, cause });
+      show({
+        terminal: id,
+        title: label,
+        cause,
+        ...(!settings["notifications.delivery.desktop"] && { desktop: false }),
+        ...(!settings["notifications.delivery.sound"] && { sound: false }),
+      });
       const command = settings["notifications.command"];
       if (!command) return;
       await this.#run(command, {
         ...env(),
-        ICODE_EVENT: event.name,
-        ICODE_MESSAGE: `icode ${event.words}${label && `: ${label}`}`,
+        ICODE_EVENT: occasion,
+        ICODE_MESSAGE: `icode ${WORDS[cause]}${label && `: ${label}`}`,
         ICODE_TITLE: label,
         ICODE_CWD: cwd,
         ICODE_TERMINAL: id,

@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { basename } from "node:path";
 import {
   type Approval,
+  type Colours,
   type Exit,
   inParts,
   type Person,
@@ -12,11 +13,11 @@ import {
 } from "../../../shared/protocol.ts";
 import { printable, printableLine } from "../../base/printable.ts";
 import type { Problem } from "../../base/problem.ts";
+import { Lookout, type Occasion } from "../../channel/lookout.ts";
 import type { Down, Up } from "../../channel/messages.ts";
 import type { AuditEvent } from "../roles.ts";
 import type { CreateXterm } from "../screen/xterm.ts";
 import { sendToAll, type Viewer } from "../viewers/viewer.ts";
-import { type Cause, Lookout } from "./alerts.ts";
 import { Controls } from "./controls.ts";
 import { Deliveries } from "./deliveries.ts";
 import { People } from "./people.ts";
@@ -39,7 +40,10 @@ export interface TerminalHost {
   warn(problem: Problem): void;
   /** Its `info` may be different. */
   changed(): void;
-  alert(terminal: Terminal, cause: Cause): void;
+  alert(terminal: Terminal, occasion: Occasion): void;
+  /** Those that a TUI last reported, on any terminal. */
+  latestColours(): Colours | undefined;
+  themed(colours: Colours): void;
 }
 
 /** A program, its screen and its viewers. It belongs to the server, and runs whether or not anyone is attached. */
@@ -57,6 +61,7 @@ export class Terminal {
   #report: Report | undefined;
   #reportIsFresh = false;
   #approval: Approval | undefined;
+  #colours: Colours | undefined;
   #exit: Exit | undefined;
   #toldPresence = "";
 
@@ -64,7 +69,7 @@ export class Terminal {
     this.folder = folder;
     this.#host = host;
     const isWatched = (): boolean => this.people.all.some((viewer) => viewer.mayType && viewer.looking);
-    this.lookout = new Lookout(isWatched, (cause) => host.alert(this, cause));
+    this.lookout = new Lookout(isWatched, (occasion) => host.alert(this, occasion));
     this.view = new View({
       createXterm: host.createXterm,
       viewers: (): Viewer[] => this.people.all,
@@ -114,6 +119,11 @@ export class Terminal {
     return this.#reportIsFresh ? this.#report?.sessionId : undefined;
   }
 
+  setColours(colours: Colours): void {
+    this.#colours = this.view.colours = colours;
+    sendToAll(this.people.all, { ...colours, type: "theme" });
+  }
+
   /** Resolves once a TUI that is starting has opened its session, or has failed to. */
   async ready(): Promise<void> {
     const signal = AbortSignal.timeout(STARTUP_MS);
@@ -128,7 +138,8 @@ export class Terminal {
     const { identity, person } = viewer;
     const expiresMs = identity.role === "owner" ? undefined : identity.expiresMs;
     viewer.send({ type: "welcome", terminal: this.id, kind: this.folder.record.kind, you: person, expiresMs });
-    viewer.send({ type: "theme", ...this.view.colours });
+    // A TUI that has yet to report will most likely look like the last one.
+    viewer.send({ type: "theme", ...(this.#colours ?? this.#host.latestColours() ?? this.view.colours) });
     if (!this.fitHolder()) viewer.refresh();
     if (this.isShell || this.#report) this.#tellStatus([viewer]);
     if (this.#approval && viewer.mayType) viewer.send({ type: "approval", approval: this.#approval });
@@ -232,8 +243,8 @@ export class Terminal {
         this.#host.changed();
         break;
       case "theme":
-        this.view.colours = message;
-        sendToAll(this.people.all, message);
+        this.setColours(message);
+        this.#host.themed(message);
         break;
       case "copy":
         this.#copy(message.text);

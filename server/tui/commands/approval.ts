@@ -28,7 +28,7 @@ export function approvalFeature(ui: Ui): Feature {
           next.dialog = new ApprovalDialog(request, host);
           return next.dialog;
         }),
-      { as: request.review?.state === "judging" ? "offer" : "question" },
+      { as: request.review?.state === "judging" ? "offer" : "question", approval: true },
     );
   }
 

@@ -4,6 +4,7 @@ import { chatTabFeature } from "../sidebar/chat.ts";
 import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { agentFeature } from "./agents.ts";
 import { approvalFeature } from "./approval.ts";
+import { buddyFeature } from "./buddy.ts";
 import { configurationFeature } from "./configuration.ts";
 import { contextFeature } from "./context.ts";
 import { inputFeature } from "./input.ts";
@@ -11,6 +12,7 @@ import { interfaceFeature } from "./interface.ts";
 import { readingFeature } from "./reading.ts";
 import { sessionsFeature } from "./sessions.ts";
 import { tasksFeature } from "./tasks.ts";
+import { themesFeature } from "./themes.ts";
 
 export interface Invocation {
   name: string;
@@ -38,6 +40,8 @@ export class Registry {
       configurationFeature,
       readingFeature,
       inputFeature,
+      themesFeature,
+      buddyFeature,
     ];
     this.features = [...areas.map((make) => make(ui)), interfaceFeature(ui, () => this.builtIn)];
   }

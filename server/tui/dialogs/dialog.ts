@@ -14,6 +14,8 @@ export interface Manner {
   lasting?: boolean;
   /** For the title, while a question waits. Unset: `?`. */
   mark?: string;
+  /** The question is whether to allow a call. */
+  approval?: boolean;
 }
 
 export interface DialogHost {

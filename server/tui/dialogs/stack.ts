@@ -34,10 +34,9 @@ export class DialogStack {
     return first !== undefined && !first.dialog && !first.manner.as;
   }
 
-  /** The title's mark, if the agent is waiting for an answer. */
-  get question(): string | undefined {
-    const waiting = this.#opened.find(({ manner }) => manner.as === "question");
-    return waiting && (waiting.manner.mark ?? "?");
+  /** Set if the agent is waiting for an answer. */
+  get question(): Manner | undefined {
+    return this.#opened.find(({ manner }) => manner.as === "question")?.manner;
   }
 
   open(make: Opened["make"], manner: Manner = {}): () => void {

@@ -52,7 +52,7 @@ export class Lists {
         const isLast = index === top + count - 1;
         const mark = index === top && top > 0 ? " ↑" : isLast && index < section.length - 1 ? " ↓" : "  ";
         const isAt = this.#cursor?.section === at && this.#cursor.index === index;
-        const row = spread(section.row(index), [span(mark, theme.fg.faint)], width).map((piece) => ({
+        const row = spread(section.row(index), [span(mark, theme.fg.scrollbar)], width).map((piece) => ({
           ...piece,
           click: piece.click ?? ((): void => section.choose?.(index)),
           style: isAt ? theme.bg.selection : piece.style,

@@ -10,7 +10,7 @@ export type Keystroke =
 export type Mouse = Point &
   ({ type: "pointer"; action: "press" | "drag" | "release" } | { type: "wheel"; lines: number });
 
-export type Input = Keystroke | Mouse | { type: "background"; dark: boolean };
+export type Input = Keystroke | Mouse | { type: "background"; dark: boolean } | { type: "focus"; gained: boolean };
 
 const WHEEL_LINES = 3;
 const NEWLINE_KEYS = /^(ctrl\+j|(shift|ctrl|alt)\+enter)$/;
@@ -29,6 +29,7 @@ function decode(sequence: string): Input | undefined {
   if (/^[^\x00-\x1f\x7f]$/.test(sequence)) return { type: "text", text: sequence };
   const mouse = /^\x1b\[<(\d+;\d+;\d+)([Mm])$/.exec(sequence);
   if (mouse?.[1]) return decodeMouse(mouse[1].split(";").map(Number), mouse[2] === "m");
+  if (sequence === "\x1b[I" || sequence === "\x1b[O") return { type: "focus", gained: sequence.endsWith("I") };
   const colour = parseOscColorResponse(sequence);
   if (colour?.target === "background" && colour.rgb) {
     const { r, g, b } = colour.rgb;

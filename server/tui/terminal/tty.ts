@@ -11,6 +11,7 @@ const MODES = [
   ["\x1b[?7l", "\x1b[?7h"], // No wrapping, so that a misjudged width cannot spill into the next row
   ["\x1b[?2004h", "\x1b[?2004l"], // Bracketed paste
   ["\x1b[?1002h\x1b[?1006h", "\x1b[?1006l\x1b[?1002l"], // Clicks, drags and the wheel
+  ["\x1b[?1004h", "\x1b[?1004l"], // Reports of the focus, which hold notifications back
   ["\x1b[>1u\x1b[>4;2m", "\x1b[>4m\x1b[<u"], // Shift+Enter, in kitty's way and in xterm's
 ] as const;
 const ASK_BACKGROUND = "\x1b]11;?\x07";
@@ -25,6 +26,7 @@ export interface TtyListener {
 export class Tty {
   readonly #decoder: Decoder;
   #title = "";
+  #cursorColour: string | undefined;
   #open = true;
 
   constructor(listener: TtyListener) {
@@ -60,12 +62,19 @@ export class Tty {
     this.#title = title;
   }
 
+  /** `#rrggbb`, or none for the terminal's own. */
+  setCursorColour(colour: string | undefined): void {
+    if (colour !== this.#cursorColour) this.write(colour ? `\x1b]12;${colour}\x07` : "\x1b]112\x07");
+    this.#cursorColour = colour;
+  }
+
   copy(text: string): void {
     this.write(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
   }
 
   restore(): void {
     if (!this.#open) return;
+    this.setCursorColour(undefined);
     this.write(MODES.reduce((bytes, [, off]) => off + bytes, ""));
     this.#open = false;
     this.#decoder.close();

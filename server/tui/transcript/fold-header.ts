@@ -28,7 +28,7 @@ export function foldHeader(blocks: readonly (Block | Marker)[], isOpen: boolean)
     ];
     const [, ...pieces] = [
       ...Object.entries(words.tally).flatMap(([kind, say]) => [
-        ...said(kinds.filter((each) => each === kind).length, say, "muted"),
+        ...said(kinds.filter((each) => each === kind).length, say, "toolGroup"),
         ...(kind === "filesystem.write" ? changes : []),
       ]),
       ...said(inState("failed"), words.failures, "error"),

@@ -92,8 +92,9 @@ export function footer({ width, theme, hints, press, waiting, dialog }: Scene): 
   const space = width >= 130 ? 3 : 2;
   let room = width - 4 + space - rowWidth(asking.flat()) - space * asking.length;
   const items = hints.flatMap(({ key, label }) => {
-    const row = onClick([span(keyName(key), theme.fg.muted, theme.bold), span(` ${label}`, theme.fg.faint)], () =>
-      press(key),
+    const row = onClick(
+      [span(keyName(key), theme.fg.footerKey, theme.bold), span(` ${label}`, theme.fg.footerText)],
+      () => press(key),
     );
     room -= rowWidth(row) + space;
     return room >= 0 ? [{ row, number: Number(/^f(\d+)$/.exec(key)?.[1] ?? 0) }] : [];

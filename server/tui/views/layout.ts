@@ -14,12 +14,23 @@ export interface Layout extends Frame {
   side?: Point & { height: number };
 }
 
+/** Rows that lie on a ground of their own, if the theme gives them one. */
+function grounded(rows: Row[], role: "overlay" | "footer", { theme: { palette, bg }, width }: Scene): Row[] {
+  if (palette[role] === palette.background) return rows;
+  return rows.map((row) => spread(row, [], width).map((piece) => ({ ...piece, style: piece.style ?? bg[role] })));
+}
+
+function dialogBlock(scene: Scene, maxHeight: number): Block {
+  const { rows, caret } = scene.dialog?.render(scene.width, maxHeight, scene.theme) ?? { rows: [] };
+  return { rows: grounded(rows, "overlay", scene), caret };
+}
+
 /** What takes the place of both the conversation and the input, if anything does. */
 function wholeBody(scene: Scene, top: number, room: number): Block | undefined {
-  const { width, dialog, mode, theme } = scene;
-  if (dialog?.fullScreen) return dialog.render(width, room, theme);
+  const { dialog, mode } = scene;
+  if (dialog?.fullScreen) return dialogBlock(scene, room);
   if (!mode) return undefined;
-  const asking = dialog?.render(width, room >= 24 ? room - 10 : room, theme) ?? { rows: [] };
+  const asking = dialogBlock(scene, room >= 24 ? room - 10 : room);
   return stack(mode.render(scene, top, room - asking.rows.length), asking);
 }
 
@@ -29,10 +40,10 @@ function beside({ rows }: Block, width: number, right: Row[]): Block {
 
 /** Arranges the screen. As it gets shorter, borders and bars give way to the conversation, and all give way to a dialog. */
 export function layOut(scene: Scene): Layout {
-  const { width, height, dialog, theme } = scene;
+  const { width, height, dialog } = scene;
   const roomy = height >= (dialog ? 20 : 14);
   const top = roomy ? [header(scene)] : [];
-  const foot = height >= (dialog ? 12 : 10) ? [footer(scene)] : [];
+  const foot = height >= (dialog ? 12 : 10) ? grounded([footer(scene)], "footer", scene) : [];
   const present = scene.features.flatMap((feature) => feature.presence?.(scene) ?? []);
   const body = wholeBody(scene, top.length, height - top.length - present.length - foot.length);
   if (body) {
@@ -52,7 +63,7 @@ export function layOut(scene: Scene): Layout {
     .slice(0, Math.max(0, room - (dialog ? 24 : 8)));
   room -= panels.length;
   // On a tall screen some of the conversation stays in view, since it explains the question.
-  const asking = dialog?.render(width, room >= 24 ? room - 6 : room, theme) ?? { rows: [] };
+  const asking = dialogBlock(scene, room >= 24 ? room - 6 : room);
   room -= asking.rows.length;
 
   const side = { x: width - scene.sidebar.width, y: top.length, height: Math.max(0, room) };

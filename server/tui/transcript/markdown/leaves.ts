@@ -106,13 +106,13 @@ export function rule(nest: Nest): Part {
 /** The top or bottom row of a code block. */
 export function codeEdgeRows(language: string, { width, theme }: Look): Row[] {
   const label = clip(language.replace(/[^!-~]/g, ""), width - 1);
-  return [ornament(theme.bg.surface(theme.fg.faint(`${label} `.padStart(width))), width)];
+  return [ornament(theme.bg.code(theme.fg.faint(`${label} `.padStart(width))), width)];
 }
 
 export function codeRows(code: CodeLine, look: Look): Row[] {
   const { fg, bg } = look.theme;
-  const gutter = { first: bg.surface("  "), rest: bg.surface(fg.faint("↪ ")), cells: 2 };
-  return filled(wrap(code.spans(look), look.width - 1, gutter), bg.surface, look.width);
+  const gutter = { first: bg.code("  "), rest: bg.code(fg.faint("↪ ")), cells: 2 };
+  return filled(wrap(code.spans(look), look.width - 1, gutter), bg.code, look.width);
 }
 
 export function codeEdge(nest: Nest, language: string): Part {

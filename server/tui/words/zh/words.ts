@@ -129,7 +129,6 @@ export const chinese: Translation = translation(words, {
     exitArmed: "再按一次 Ctrl+C 退出。",
     cleared: "草稿已清空。按 Ctrl+Z 可恢复。",
     copied: "所选内容已发送到剪贴板。",
-    unknownTheme: (name) => `没有 ${name} 这个主题。请把 ui.theme 或 ICODE_THEME 设为 icode 或 light。`,
     reloaded: "已重新加载。",
     needsChoice: (name, usage) => `用法：/${name} ${usage}。`,
   },
