@@ -73,8 +73,8 @@ export async function agentTies(env: Env, id: string): Promise<{ callers: string
 }
 
 /** The rules that a file written by hand need not keep. Each fault starts with a path. */
-function checkAgent({ name, description, instructions, memory, sub_agents }: AgentProfile, data: FormData): void {
-  const needed = { display_name: String(data.display_name ?? "").trim(), description, instructions };
+function checkAgent({ name, description, instructions, memory, sub_agents, acp }: AgentProfile, data: FormData): void {
+  const needed = { display_name: String(data.display_name ?? "").trim(), description, ...(!acp && { instructions }) };
   for (const [key, value] of Object.entries(needed)) if (!value) throw new ConfigFault(`${key} cannot be empty`);
   for (const [index, { profile, tool_name = profile }] of sub_agents.agents.entries()) {
     const earlier = sub_agents.agents.slice(0, index);

@@ -17,9 +17,11 @@ export async function probe(keys: unknown, where: Omit<External, "acp">): Promis
   const tidy = (text: string): string => where.secrets.mask(text).slice(0, MAX_ITEM_CHARS).toWellFormed();
   const listed = (items: string[] = []): string[] => items.slice(0, MAX_ITEMS).map(tidy);
 
+  const startedMs = Date.now();
   const link = await Link.start({ ...where, acp }, AbortSignal.timeout(MAX_SECONDS * 1000));
   try {
-    const { greeting, offered } = await link.open(Math.min(acp.handshake_timeout_seconds, MAX_SECONDS));
+    const secondsLeft = Math.max(1, MAX_SECONDS - Math.round((Date.now() - startedMs) / 1000));
+    const { greeting, offered } = await link.open(Math.min(acp.handshake_timeout_seconds, secondsLeft));
     const { agentInfo, agentCapabilities, authMethods } = greeting;
     return {
       identity: tidy([agentInfo?.title ?? agentInfo?.name, agentInfo?.version].filter(Boolean).join(" ")),
