@@ -39,7 +39,12 @@ export function externalPage(sheet: Sheet): AgentPage {
     const remark = (): Line => note(form.text("acp.command") ? words.unused : words.intro);
     return {
       ...{ keys: KEYS, labels: words.labels },
-      looks: { "acp.command": { beside: () => [button], after: () => found.get(file) ?? [remark()] } },
+      looks: {
+        "acp.command": {
+          beside: () => [button],
+          after: () => [note(""), ...(found.get(file) ?? [remark()]), note("")],
+        },
+      },
     };
   };
 }
