@@ -160,3 +160,13 @@ test("/rename, /fork, /new, /resume, /clear and /chdir, and a directory that van
   await waitForInput(app, "keep this draft");
   await enter("", /keep this draft[\s\S]*Ok then/);
 });
+
+test("a large library's note of its latest sessions never hides one, however stale it is", async () => {
+  await using box = await sandbox();
+  const ids = plant(box, 210);
+  box.writeFiles({ "~/.icode/sessions/latest.txt": `version 1\n${ids[5]}\n${"0".repeat(36)}\n../../x\n` });
+  await using app = await ready({ box });
+  app.type("/sessions\r");
+  await app.screen.waitFor(/Task 0\.[\s\S]*› .*Task 5\.[\s\S]*189 sessions/);
+  expect((await box.readFile("~/.icode/sessions/latest.txt")).trimEnd().split("\n").at(-1)).toBe(ids[0]);
+});

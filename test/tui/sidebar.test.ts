@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { small, talk, withNotes } from "../context/support.ts";
-import { calls, replies, says } from "../model/index.ts";
+import { calls, replies, says, words } from "../model/index.ts";
+import { sandbox } from "../support/sandbox.ts";
 import { keys, launch } from "../support/terminal.ts";
 import { click, ready, typed, waitForInput } from "./helpers.ts";
 
@@ -52,7 +54,8 @@ test("a finished turn folds, and the sidebar's tabs work by keys and by the mous
   await typed(app, keys.ctrl("g"), "Token Usage");
   app.resize(60, 20);
   await app.screen.waitFor((text) => !text.includes("Context") && /^╭.{58}╮$/m.test(text) && text.includes("All set."));
-  expect(await typed(app, keys.ctrl("g"), "Context window")).not.toContain("All set.");
+  click(app, "‹ Sidebar");
+  expect(await app.screen.waitFor("Context window")).not.toContain("All set.");
   await typed(app, `${keys.left}${keys.left}\r`, "All set.");
 });
 
@@ -89,4 +92,32 @@ test("compacted turns are grey, and a click or a search reaches what is not even
   expect(colourOf(" 1  Message")).toBe(grey);
   click(app, " 7  Message 7.");
   await app.screen.waitFor(/^[^❯]*❯ Message 7\./);
+});
+
+test("streaming beside a full sidebar stays within the byte budget", async () => {
+  await using box = await sandbox({ model: says("Noted.") });
+  const core = await talk(box);
+  for (let turn = 1; turn <= 35; turn++) await core.turn(`Message ${turn}: ${(turn * 7919).toString(36).repeat(9)}`);
+  await core.close();
+  await using app = await ready({ box, args: ["-c"], cols: 120, rows: 40 });
+  const deltas = words(
+    Array.from(
+      { length: 260 },
+      (_, n) => `Step ${n} reads the file, checks value${n * 7} and then writes the result back again. `,
+    ).join("\n"),
+  );
+  app.model.play([
+    async (reply) => {
+      // Each batch waits to be seen, so that every new row has a frame of its own.
+      for (let at = 0; at < deltas.length; at += 14) {
+        const seen = once(app.screen.changes, "change");
+        for (const delta of deltas.slice(at, at + 14)) reply.text(delta);
+        await seen;
+      }
+    },
+  ]);
+  await app.screen.waitFor("35  Message 35");
+  const start = app.output.length;
+  await typed(app, "go\r", /Step 259[\s\S]*✓ Done/);
+  expect(Buffer.byteLength(app.output.slice(start))).toBeLessThan(148_000);
 });

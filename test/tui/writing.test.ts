@@ -55,7 +55,7 @@ test("@ suggests files, Ctrl+R earlier prompts, Ctrl+O gives the whole screen, a
   await using app = await ready({ box, env });
   expect(await typed(app, "see @PARS", /› parser\.ts +src\//)).not.toContain("parser.js");
   await typed(app, "\rand @sr", "› src/");
-  await typed(app, keys.tab, /my notes\.md[\s\S]*parser\.ts/);
+  await typed(app, keys.tab, /my notes\.md[\s\S]*and @src\/ /);
   click(app, "my notes.md");
   await waitForInput(app, 'see @src/parser.ts and @"src/my notes.md"');
   box.writeFiles({ "fresh.txt": "" });

@@ -2,7 +2,7 @@ const MOST_MATCHES = 50;
 /** So few that one scan of them takes a small part of a millisecond. */
 const SHELF_PATHS = 2048;
 /** What a search may take of one frame. */
-const SLICE_MS = 6;
+const SLICE_MS = 4;
 
 /** Some of the paths, and their text in lower case with a line break before each. */
 interface Shelf {
@@ -21,7 +21,7 @@ function shelve(all: string[]): Shelf {
 }
 
 /** The ways to match, the best first. */
-function patterns(query: string): ["names" | "paths", RegExp][] {
+function patterns(query: string): { field: "names" | "paths"; pattern: RegExp; isLoose: boolean }[] {
   const letters = [...query].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&"));
   const whole = letters.join("");
   const loose = letters.map((letter) => `[^${letter}\n]*${letter}`).join("");
@@ -33,7 +33,9 @@ function patterns(query: string): ["names" | "paths", RegExp][] {
     ["paths", whole],
     ["paths", `\n${loose}`],
   ] as const;
-  return ways.slice(query ? 0 : 1).map(([field, source]) => [field, new RegExp(source, "gu")]);
+  return ways
+    .slice(query ? 0 : 1)
+    .map((way) => ({ field: way[0], pattern: new RegExp(way[1], "gu"), isLoose: way === ways.at(-1) }));
 }
 
 /** Finds paths by a few of their letters. Equally good matches keep the order that they were given in. */
@@ -60,11 +62,14 @@ export class FileIndex {
   }
 
   *#scan(query: string, found: Set<string>): Generator<void> {
-    for (const [field, pattern] of patterns(query)) {
+    // One plain scan spares most shelves all but the last pattern.
+    const holdsWhole = new Map<Shelf, boolean>();
+    for (const { field, pattern, isLoose } of patterns(query)) {
       for (let start = 0; start < this.#paths.length; start += SHELF_PATHS) {
         const shelf = this.#shelves[start / SHELF_PATHS] ?? shelve(this.#paths.slice(start, start + SHELF_PATHS));
         this.#shelves[start / SHELF_PATHS] = shelf;
-        const text = shelf[field];
+        if (!holdsWhole.has(shelf)) holdsWhole.set(shelf, shelf.paths.includes(query));
+        const text = isLoose || holdsWhole.get(shelf) ? shelf[field] : "";
         let [line, lineEnd] = [-1, 0];
         for (const { index } of text.matchAll(pattern)) {
           for (; lineEnd >= 0 && lineEnd <= index; line++) lineEnd = text.indexOf("\n", lineEnd + 1);

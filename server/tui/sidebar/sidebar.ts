@@ -133,6 +133,7 @@ export class Sidebar {
     const way = this.hasKeyboard || scene.dialog ? [] : [span(words.sidebar.enter, theme.fg.faint)];
     return box({ rows: [...padding, ...body, ...padding] }, this.width, theme.fg[lit ? "primary" : "border"], {
       title: this.#titles(scene, inner - 2),
+      bottomLeft: onClick([span(`${words.hints.hide} ›`, theme.fg.faint)], () => this.toggle()),
       bottomRight: onClick(way, () => this.focus()),
     }).rows;
   }

@@ -40,15 +40,20 @@ function content(scene: Scene, width: number, height: number): Row[] {
 }
 
 function bordered(scene: Scene, body: Block): Block {
-  const { width, theme, pane, progress, press } = scene;
+  const { width, theme, pane, progress, press, sidebar } = scene;
   const room = width - BOX_MARGINS - 2;
   const { session } = progress;
   const id = session && room >= 30 ? [span(session.shortId, theme.fg.faint), span(" · ", theme.fg.faint)] : [];
-  const name = clip(printableLine(session?.title || words.newSession), room - rowWidth(id));
+  const way = sidebar.width || width < 50 ? [] : [span(`‹ ${words.hints.sidebar}`, theme.fg.faint)];
+  const name = clip(
+    printableLine(session?.title || words.newSession),
+    room - rowWidth(id) - (way.length ? rowWidth(way) + 3 : 0),
+  );
   const latest = width >= 60 ? `${words.scrolledUp}  ${keyName("ctrl+end")}` : words.scrolledUp;
   const hint = pane && !pane.following ? [button(latest, theme.fg.primary, true, theme)] : [];
   return box(body, width, theme.fg.border, {
     title: session && [...id, span(name, session.title ? theme.fg.foreground : theme.fg.muted)],
+    topRight: onClick(way, () => sidebar.toggle()),
     bottomLeft: onClick(hint, () => press("ctrl+end")),
     bottomRight: placeLabel(scene, room - (hint.length > 0 ? rowWidth(hint) + 3 : 0)),
   });

@@ -68,6 +68,7 @@ export function button(label: string, colour: Style, lit: boolean, theme: Theme)
 
 export interface BoxLabels {
   title?: Row;
+  topRight?: Row;
   bottomLeft?: Row;
   bottomRight?: Row;
 }
@@ -85,7 +86,7 @@ export function box(body: Block, width: number, border: Style, labels: BoxLabels
   const [leftSide, rightSide] = [span("│ ", border), span(" │", border)];
   return {
     rows: [
-      edge("╭─", inset(labels.title), [], "─╮"),
+      edge("╭─", inset(labels.title), inset(labels.topRight), "─╮"),
       ...body.rows.map((row) => [leftSide, ...spread(row, [], inner), rightSide]),
       edge("╰─", inset(labels.bottomLeft), inset(labels.bottomRight), "─╯"),
     ],

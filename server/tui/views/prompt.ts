@@ -8,6 +8,7 @@ import type { Scene } from "./scene.ts";
 
 const MAX_QUEUE_ROWS = 3;
 const MAX_SUGGESTION_ROWS = 8;
+const MAX_LABEL_CELLS = 32;
 
 function actionButton({ theme, progress, composer, act }: Scene): Row {
   const { buttons } = words;
@@ -68,11 +69,12 @@ function queue({ width, theme, progress, act }: Scene): Row[] {
 
 function suggestions({ width, height, theme, composer, dialog, act }: Scene): Row[] {
   const all = dialog?.hasKeyboard ? [] : composer.suggestions;
+  const typed = composer.draft.outline;
   const selected = composer.selectedAmong(all);
   const most = Math.max(1, Math.min(MAX_SUGGESTION_ROWS, height - 12));
   const first = Math.max(0, Math.min(selected - (most >> 1), all.length - most));
   const widest = Math.max(...all.map(({ label, usage }) => widthOf(usage ? `${label} ${usage}` : label)));
-  const column = Math.min(Math.floor(width * 0.4), widest + 3);
+  const column = Math.min(Math.floor(width * 0.4), MAX_LABEL_CELLS, widest + 3);
   return all.slice(first, first + most).map((suggestion, index) => {
     const { label, usage, summary, current, partial, replaces } = suggestion;
     const chosen = first + index === selected;
@@ -88,6 +90,8 @@ function suggestions({ width, height, theme, composer, dialog, act }: Scene): Ro
       width - 2,
     );
     const click = (): void => {
+      // A key may have come between the frame and the click.
+      if (composer.draft.outline !== typed) return;
       composer.accept(suggestion);
       if (!partial) act("submit");
     };
