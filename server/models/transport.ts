@@ -1,6 +1,6 @@
-import { setFlagsFromString } from "node:v8";
 import type { Dispatcher } from "undici";
 import request from "undici/lib/api/api-request.js";
+import { setV8Flag } from "../base/code-cache.ts";
 import type { Env } from "../base/home.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { ModelError } from "./model.ts";
@@ -36,7 +36,7 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
   // Once a V8 flag has changed, Node's own modules load without their code cache, so this comes first.
   if (url.protocol === "https:") process.getBuiltinModule("node:tls");
   // undici parses HTTP in WebAssembly. Optimising that code takes V8 longer than a whole run, and holds up the exit.
-  setFlagsFromString("--liftoff-only");
+  setV8Flag("--liftoff-only");
   const dispatcher = proxy
     ? await throughProxy(proxy, connect)
     : new (await import("undici/lib/dispatcher/pool.js")).default(origin, { connect, keepAliveTimeout: KEEP_ALIVE_MS });

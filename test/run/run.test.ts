@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { heldReply } from "../agent/harness.ts";
 import { calls, fails, replies, says } from "../model/index.ts";
@@ -169,4 +169,23 @@ test("the lists, the version and the help", async () => {
   );
   expect((await box.run(["--version"])).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(await box.run(["--help"])).toMatchObject({ code: 0, stdout: expect.stringContaining("icode serve") });
+});
+
+test("bytecode is kept between starts, mended when it is damaged, and never taken from a folder that others can write to", async () => {
+  await using box = await sandbox({ files: { "~/tmp/keep": "" } });
+  const folder = box.path(`~/tmp/icode-code-${process.getuid()}-${process.version}`);
+  const start = async () => {
+    expect((await box.run(["--version"], { env: { TMPDIR: box.path("~/tmp") } })).stdout).toMatch(/^\d/);
+    return readdirSync(folder).map((name) => statSync(`${folder}/${name}`));
+  };
+  const inodes = (files) => files.map(({ ino }) => ino);
+  const damage = () => readdirSync(folder).map((name) => writeFileSync(`${folder}/${name}`, "junk"));
+  const first = await start();
+  expect(first.length).toBeGreaterThan(0);
+  expect(inodes(await start())).toEqual(inodes(first));
+  damage();
+  expect((await start()).every(({ size }) => size > 4)).toBe(true);
+  damage();
+  chmodSync(folder, 0o777);
+  expect((await start()).every(({ size }) => size === 4)).toBe(true);
 });
