@@ -72,8 +72,10 @@ export default defineConfig(({ command }) => ({
       // The image library looks for its WebAssembly beside the code.
       await cp(inRoot("node_modules/@silvia-odwyer/photon-node/photon_rs_bg.wasm"), inRoot("dist/photon_rs_bg.wasm"));
       await cp(inRoot("server/workflows/api.d.ts"), inRoot("dist/workflows.d.ts"));
+      await cp(inRoot("server/extensions/modules/api.d.ts"), inRoot("dist/extension.d.ts"));
       // They are run, and shown, as a user's own are.
       await cp(inRoot("server/workflows/builtin"), inRoot("dist/builtin-workflows"), { recursive: true });
+      await cp(inRoot("server/extensions/modules/builtin"), inRoot("dist/builtin-extensions"), { recursive: true });
       // The program comes last: dist/icode.cjs is the sign of a finished build.
       await build(builder, "ssr");
     },
@@ -108,7 +110,9 @@ export default defineConfig(({ command }) => ({
             converter: "server/tools/convert/main.ts",
             workflows: "server/workflows/graph/builder.ts",
             "workflow-worker": "server/workflows/worker/main.ts",
-            "workflow-loader": "server/workflows/worker/loader.ts",
+            extension: "server/extensions/modules/tool-error.ts",
+            "extension-host": "server/extensions/modules/host/main.ts",
+            "module-loader": "server/base/modules/loader.ts",
           },
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },

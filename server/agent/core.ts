@@ -6,7 +6,9 @@ import { buddyHandlers } from "./buddy/commands.ts";
 import { contextHandlers } from "./context/commands.ts";
 import { delegationHandlers } from "./delegation/commands.ts";
 import { editingHandlers } from "./editing/commands.ts";
+import { extensionHandlers } from "./extensions/commands.ts";
 import { fileListHandlers } from "./file-list/commands.ts";
+import { hookHandlers } from "./hooks/commands.ts";
 import type { Handlers, Host } from "./host.ts";
 import { libraryHandlers } from "./library/commands.ts";
 import { modelSetupHandlers } from "./model-setup/commands.ts";
@@ -34,6 +36,8 @@ const handlers: Handlers<Command> = {
   ...taskHandlers,
   ...fileListHandlers,
   ...ownCommandHandlers,
+  ...hookHandlers,
+  ...extensionHandlers,
   ...libraryHandlers,
   ...undoHandlers,
 };

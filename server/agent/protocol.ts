@@ -9,7 +9,9 @@ import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
 import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
 import type { EditingCommand, EditingEvent } from "./editing/protocol.ts";
 import type { EditorOptions } from "./editor/protocol.ts";
+import type { ExtensionCommand, ExtensionEvent } from "./extensions/protocol.ts";
 import type { FileListCommand, FileListEvent } from "./file-list/protocol.ts";
+import type { HooksCommand, HooksEvent } from "./hooks/protocol.ts";
 import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
 import type { ModelSetupCommand, ModelSetupEvent } from "./model-setup/protocol.ts";
 import type { OwnCommand } from "./own-command/protocol.ts";
@@ -50,6 +52,8 @@ export type Command =
   | DelegationCommand
   | FileListCommand
   | OwnCommand
+  | HooksCommand
+  | ExtensionCommand
   | LibraryCommand
   | UndoCommand;
 
@@ -106,6 +110,8 @@ export type AgentEvent =
   | TaskEvent
   | DelegationEvent
   | FileListEvent
+  | HooksEvent
+  | ExtensionEvent
   | LibraryEvent
   | UndoEvent;
 

@@ -5,7 +5,9 @@ import type { Toolbox } from "../tools/toolbox.ts";
 import { type Addon, Addons } from "./addons.ts";
 import { Approvals } from "./approval/approvals.ts";
 import { Delegation } from "./delegation/delegation.ts";
+import { Extensions } from "./extensions/addon.ts";
 import { makeTurn } from "./external/make-turn.ts";
+import { Hooks } from "./hooks/addon.ts";
 import type { Host } from "./host.ts";
 import { Journal } from "./journal.ts";
 import { Listing } from "./library/listing.ts";
@@ -17,6 +19,7 @@ import { Scope } from "./scope.ts";
 import { announceKit } from "./setup/announce.ts";
 import type { Kit } from "./setup/kit.ts";
 import { Tasks } from "./tasks/tasks.ts";
+import { Telemetry } from "./telemetry/addon.ts";
 import { Changes } from "./undo/changes.ts";
 
 /** What keeps a session busy. `ended` never rejects. */
@@ -36,6 +39,8 @@ export class Session {
   readonly changes: Changes;
   readonly delegation: Delegation;
   readonly listing: Listing;
+  readonly extensions: Extensions = new Extensions(this);
+  readonly hooks: Hooks = new Hooks(this);
   readonly addons: Addons;
   #running: Running | undefined;
 
@@ -44,7 +49,7 @@ export class Session {
     { options, choices, emit }: Pick<Host, "options" | "choices" | "emit">,
   ) {
     this.store = store;
-    const addons: Addon[] = [];
+    const addons: Addon[] = [this.extensions, this.hooks, new Telemetry(this)];
     this.addons = new Addons(addons, (scope) => void (scope === this.scope && this.announce()));
     this.scope = new Scope({
       ...{ options, emit, kit },

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import type { Reply } from "../models/conversation.ts";
 import type { Delta } from "../models/model.ts";
@@ -69,6 +70,8 @@ export class Turn {
         if (maxSteps && steps === maxSteps) throw tooManySteps(this.#parts);
         this.#step = new AbortController();
         const { signal } = this.#step;
+        // Each of the calls that run side by side listens.
+        setMaxListeners(0, signal);
         finished = await this.#takeStep(steps === 0, signal).catch((error) =>
           signal.aborted ? false : Promise.reject(error),
         );

@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import { version } from "../../package.json";
 import { addAcpCommand } from "./acp.ts";
 import { addApprovalCommands } from "./approvals.ts";
+import { addHookCommands } from "./hooks.ts";
 import { addServeCommands, refuseOptionsBefore } from "./serve.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { count, filled, seconds, workdirOption } from "./values.ts";
@@ -61,9 +62,10 @@ export async function runProgram(args: string[]): Promise<number> {
   addAcpCommand(program, finish);
   addSessionCommands(program);
   addApprovalCommands(program);
+  addHookCommands(program, finish);
   program
     .command("trust")
-    .description("show this project's settings and let icode load them")
+    .description("show what this project would run, and let icode load it")
     .addOption(workdirOption())
     .option("-y, --yes", "do not ask")
     .action(async (options) => finish(await (await import("./trust.ts")).trust(options)));

@@ -67,6 +67,7 @@ export const agentSchema = group({
     web_fetch: group(web).optional(),
   }).prefault({}),
   approval: group({ default: level.default("auto"), overrides: overrides.default({}) }).prefault({}),
+  extensions: list(line.toLowerCase()).default([]),
   memory: group({ files: list(line).default([]), folders: list(line).default([]) }).prefault({}),
   compaction: group({
     last_words_template: prose.default(""),

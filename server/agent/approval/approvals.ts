@@ -104,7 +104,7 @@ export class Approvals {
 
   #request(need: ApprovalNeed, { kit, parentCallId }: Scope, call: ToolCall | undefined): ApprovalRequest {
     const from = parentCallId ? { agent: kit.agent.display_name, parentCallId } : { callId: call?.id };
-    return { ...need, ...from, id: ++this.#lastId, tool: call?.name ?? "this message", cwd: kit.cwd, editable: false };
+    return { ...need, ...from, id: ++this.#lastId, tool: call?.name ?? "", cwd: kit.cwd, editable: false };
   }
 
   /** The addons hear of each wait for a person. They never hold up the question. */

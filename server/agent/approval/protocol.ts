@@ -15,6 +15,7 @@ export interface ApprovalRequest extends ApprovalNeed {
   /** The sub-agent that asks, and the call that it answers. */
   agent?: string;
   parentCallId?: string;
+  /** Empty if the question is about a message. */
   tool: string;
   /** The working directory. */
   cwd: string;

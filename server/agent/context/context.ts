@@ -70,7 +70,9 @@ export class Context {
   /** Resolves with whether there was anything to do. If it rejects, the history is as it was. */
   async compact(order: Order, signal: AbortSignal): Promise<boolean> {
     const { Compaction } = await import("./compaction.ts");
-    const changed = await new Compaction(this.#scope, this.#meter.read(), order, signal).run();
+    const [scope, reading] = [this.#scope, this.#meter.read()];
+    await scope.addons.tell({ type: "compaction", scope, trigger: order.reason, usedTokens: reading.used }, signal);
+    const changed = await new Compaction(scope, reading, order, signal).run();
     if (changed) this.announce();
     return changed;
   }

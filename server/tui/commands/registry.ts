@@ -2,6 +2,7 @@ import type { Suggestion } from "../input/composer.ts";
 import type { Draft } from "../input/draft.ts";
 import { chatTabFeature } from "../sidebar/chat.ts";
 import type { Feature, SlashCommand, Ui } from "../ui.ts";
+import { addonsFeature } from "./addons.ts";
 import { agentFeature } from "./agents.ts";
 import { approvalFeature } from "./approval.ts";
 import { buddyFeature } from "./buddy.ts";
@@ -35,6 +36,7 @@ export class Registry {
       chatTabFeature,
       tasksFeature,
       contextFeature,
+      addonsFeature,
       approvalFeature,
       agentFeature,
       configurationFeature,

@@ -1,23 +1,20 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import nodeModule from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isRecord } from "../../base/json.ts";
+import { describe, type Place, placeIn } from "../../base/modules/faults.ts";
+import { installHooks, loader } from "../../base/modules/install.ts";
 import { errorCode } from "../../base/problem.ts";
 import type { Diagnostic } from "../failure.ts";
 import type { Built } from "../graph/draft.ts";
-import { describe, type Place, placeIn } from "./faults.ts";
-import type { LoaderData } from "./loader.ts";
 import type { Load } from "./messages.ts";
 
-const require = nodeModule.createRequire(import.meta.url);
-const loader = (): typeof import("./loader.ts") => require("./workflow-loader.cjs");
 const MAX_CHECKED_FILES = 20;
 
 /** Runs the workflow's top-level code. */
 export async function loadWorkflow({ path, entry }: Load): Promise<Built | Diagnostic> {
-  installHooks({ path, builderUrl: pathToFileURL(require.resolve("./workflows.cjs")).href });
+  installHooks(path, "workflows");
   try {
     const { workflow } = await import(/* @vite-ignore */ pathToFileURL(entry).href);
     if (isRecord(workflow) && workflow.conditions instanceof Map) return workflow as unknown as Built;
@@ -30,16 +27,6 @@ export async function loadWorkflow({ path, entry }: Load): Promise<Built | Diagn
     const code = (isGraph && errorCode(error)) || (isSyntax ? "syntax_error" : "load_failed");
     return { stage: isGraph ? "graph" : "load", code, message: describe(error), ...place };
   }
-}
-
-function installHooks(data: LoaderData): void {
-  // Newer Nodes run hooks in the same thread, and are giving up the other way.
-  const { registerHooks } = nodeModule as { registerHooks?(hooks: object): void };
-  if (registerHooks) {
-    const { initialize, resolve, load } = loader();
-    initialize(data);
-    registerHooks({ resolve, load });
-  } else nodeModule.register(pathToFileURL(require.resolve("./workflow-loader.cjs")), { data });
 }
 
 /** Node tells the place of a module's syntax error only as it dies of it, so another one is asked. */

@@ -33,7 +33,11 @@ export const agentTabs: AgentTab[] = [
     load: (sheet) => [import("./basic.ts").then((m) => m.basicPage(sheet))],
   },
   { names: ["instructions"], title: () => titles.instructions, load: () => [pages().then((m) => m.instructionsPage)] },
-  { names: ["tools"], title: () => titles.tools, load: () => [pages().then((m) => m.toolsPage)] },
+  {
+    names: ["tools"],
+    title: () => titles.tools,
+    load: (sheet) => [pages().then((m) => m.toolsPage), import("./extensions.ts").then((m) => m.extensionsPage(sheet))],
+  },
   {
     names: ["sub-agents", "subagents"],
     title: () => titles.subAgents,

@@ -2,6 +2,7 @@ import type { Runtime } from "../../../agent/editing/protocol.ts";
 import { fromHome } from "../../../base/tilde.ts";
 import { forms } from "../../words/forms.ts";
 import type { Sheet } from "../sheet.ts";
+import { extensionsTab, hooksTab } from "./addons.ts";
 import { externalTab } from "./external.ts";
 
 /** A heading, and under it names with what there is to say of each. */
@@ -61,5 +62,7 @@ export const runtimeTabs: RuntimeTab[] = [
     title: () => words.files,
     groups: ({ memory }) => memory.map(({ source, files }) => ({ title: source, rows: files.map((name) => [name]) })),
   },
+  hooksTab,
+  extensionsTab,
   externalTab,
 ];

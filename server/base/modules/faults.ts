@@ -1,12 +1,15 @@
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
-import { type Diagnostic, placeOf } from "../failure.ts";
 
-export type Place = Pick<Diagnostic, "file" | "line" | "column">;
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+}
 
 const MAX_MESSAGE_LENGTH = 4000;
 
-/** Where in the workflow something was thrown. Only the workflow's own modules have `file:` addresses. */
+/** Where in a user's code something was thrown. Only their modules have `file:` addresses. */
 export function placeIn(error: unknown, path: string): Place | undefined {
   const stack = error instanceof Error ? (error.stack ?? "") : "";
   const places = [...stack.matchAll(/(?:^|at (?:async )?|\()(file:\/\/\S+?):(\d+)(?::(\d+))?\)?$/gm)].map(
@@ -22,7 +25,7 @@ export function placeIn(error: unknown, path: string): Place | undefined {
 /** As in " at a.ts:3:9", or nothing. */
 export function whereIn(error: unknown, path: string): string {
   const place = placeIn(error, path);
-  return place ? ` at ${placeOf(place)}` : "";
+  return place ? ` at ${[place.file, place.line, place.column].filter(Boolean).join(":")}` : "";
 }
 
 export function describe(thrown: unknown): string {

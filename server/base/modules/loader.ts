@@ -1,15 +1,15 @@
-// Node's module hooks in the worker. They await nothing, so they suit both `register` and `registerHooks`.
+// Node's module hooks in the process of a workflow or an extension. They await nothing, so they suit both `register` and `registerHooks`.
 import { readFileSync, statSync } from "node:fs";
 import type { LoadHook, ResolveHook } from "node:module";
 import { sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { transform } from "sucrase";
-import { errorText } from "../../base/problem.ts";
+import { errorText } from "../problem.ts";
 
 export interface LoaderData {
-  /** The workflow's file or folder. */
+  /** The module's file or folder. */
   path: string;
-  builderUrl: string;
+  api: { specifier: string; url: string };
 }
 
 const TYPESCRIPT = /\.m?ts$/i;
@@ -20,7 +20,7 @@ export function initialize(given: LoaderData): void {
 }
 
 export const resolve: ResolveHook = (specifier, context, next) => {
-  if (specifier === "icode/workflows") return { url: data.builderUrl, shortCircuit: true };
+  if (specifier === data.api.specifier) return { url: data.api.url, shortCircuit: true };
   const { parentURL = "" } = context;
   if (!specifier.startsWith(".") || !TYPESCRIPT.test(parentURL)) return next(specifier, context);
   // TypeScript lets an import leave the extension out, or name the file that would be compiled.
@@ -32,7 +32,7 @@ export const resolve: ResolveHook = (specifier, context, next) => {
 export const load: LoadHook = (url, context, next) => {
   const file = url.startsWith("file:") ? fileURLToPath(url) : "";
   const inside = `${file}${sep}`.startsWith(`${data.path}${sep}`) ? file.slice(data.path.length) : undefined;
-  // The workflow's own scripts are modules, whatever the project's package.json says.
+  // The module's own scripts are modules, whatever the project's package.json says.
   const isOwnScript = inside !== undefined && /\.m?js$/i.test(file) && !inside.includes(`${sep}node_modules${sep}`);
   if (!isOwnScript && !TYPESCRIPT.test(file)) return next(url, context);
   return { format: "module", source: runnable(file, url), shortCircuit: true };

@@ -1,0 +1,55 @@
+import type { Env } from "../../base/home.ts";
+import type { Secrets } from "../../base/secrets.ts";
+import { ConfigFault, locate } from "../../config/config-file.ts";
+import type { ProjectContent } from "../../config/trust.ts";
+import { type HooksFile, readHooksFile } from "../../extensions/hooks/file.ts";
+import { HookRunner } from "../../extensions/hooks/runner.ts";
+import { hookSources } from "../../extensions/hooks/sources.ts";
+import type { Emit } from "../protocol.ts";
+import { TrustCheck } from "../setup/trust-check.ts";
+
+/** The hooks that are in force. */
+export class Rules {
+  readonly runner: HookRunner;
+  files: HooksFile[] = [];
+  /** What is wrong with each file that has no good version. */
+  faults: string[] = [];
+  readonly #env: Env;
+  readonly #emit: Emit;
+  readonly #lastGood = new Map<string, HooksFile>();
+  #told: string[] = [];
+  #cwd = "";
+
+  constructor({ env, secrets }: { env: Env; secrets: Secrets }, emit: Emit) {
+    [this.#env, this.#emit] = [env, emit];
+    const trust = new TrustCheck(env, emit);
+    this.runner = new HookRunner({
+      ...{ env, secrets },
+      warn: (problem): void => emit({ type: "warning", problem }),
+      report: (run): void => emit({ type: "hook_run", run }),
+      isTrusted: (): boolean => trust.holds(this.#cwd),
+    });
+  }
+
+  /** `afresh`: warnings that have been given are given again. */
+  load(project: ProjectContent | undefined, afresh: boolean): void {
+    const warnings: string[] = [];
+    [this.faults, this.#cwd] = [[], project?.cwd ?? ""];
+    this.files = hookSources(this.#env, project).flatMap((source) => {
+      const file = readHooksFile(source);
+      const [fault] = file.faults;
+      if (!fault) this.#lastGood.set(source.path, file);
+      const good = this.#lastGood.get(source.path);
+      if (!fault) return file;
+      const message = locate(source.path, new ConfigFault(fault.message, fault.line));
+      warnings.push(`${message} ${good ? "Its last good hooks still apply." : "None of its hooks apply."}`);
+      if (!good) this.faults.push(message);
+      return good ?? [];
+    });
+    this.runner.use(this.files);
+    for (const message of warnings)
+      if (afresh || !this.#told.includes(message))
+        this.#emit({ type: "warning", problem: { code: "bad_hooks", message } });
+    this.#told = warnings;
+  }
+}

@@ -1,0 +1,35 @@
+import type { ListedExtension } from "../../../agent/extensions/protocol.ts";
+import { addons } from "../../words/addons.ts";
+import { toggle } from "../controls.ts";
+import { heading, type Line } from "../line.ts";
+import type { Sheet } from "../sheet.ts";
+import type { AgentPage } from "./tabs.ts";
+
+const { extensions: words } = addons;
+
+/** A switch for each extension that there is, or that the agent names. */
+export function extensionsPage(sheet: Sheet): AgentPage {
+  let known: ListedExtension[] = [];
+  let isAsked = false;
+  async function ask(): Promise<void> {
+    isAsked = true;
+    known = (await sheet.request((requestId) => ({ type: "list_extensions", requestId }), "extensions")).extensions;
+    sheet.ui.redraw();
+  }
+
+  return ({ form }) => {
+    function lines(path: string): Line[] {
+      // The core answers a dialog only once it shows.
+      if (!isAsked) void ask();
+      const chosen = (form.get(path) ?? []) as string[];
+      const line = (id: string): Line => {
+        const found = known.find((each) => each.id === id);
+        const about = found ? (found.fault ?? `${words.origins[found.origin]} · ${found.path}`) : words.missing;
+        const set = (on: boolean): void => form.set(path, on ? [...chosen, id] : chosen.filter((each) => each !== id));
+        return { label: id, controls: [{ ...toggle(`${path}.${id}`, chosen.includes(id), set), about }] };
+      };
+      return [heading(words.title), ...[...new Set([...known.map(({ id }) => id), ...chosen])].map(line)];
+    }
+    return { keys: ["extensions"], labels: {}, looks: { extensions: { lines } } };
+  };
+}
