@@ -201,7 +201,7 @@ export type ServerMessage =
   | { type: "hidden" }
   /** The agent has taken a `compose` or `upload`, or `problem` says why not. Keep the text until this comes. */
   | { type: "receipt"; id: number; problem?: string }
-  /** For a suggester: what became of their `compose`. */
+  /** For all on a suggester's link, and again on arrival: what became of a `compose`. Ignore an id that is not yours. */
   | { type: "suggestion"; id: number; outcome: SuggestionOutcome }
   /** What the agent is doing. Sent on arrival, if known, and on every change. */
   | ({ type: "status" } & Status)

@@ -46,6 +46,7 @@ export class Attachment {
 
   message(message: ServerMessage): void {
     const { state, remote } = this.#options;
+    if (message.type === "suggestion" && !this.#display.suggestion.decide(message.id)) return;
     state.apply(message);
     if (message.type === "welcome") remote.send({ type: "attention", looking: this.#controls.looking });
     else if (message.type === "screen") this.#reset(gridSize(message.size));

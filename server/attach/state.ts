@@ -5,7 +5,7 @@ import { usableSize } from "../serve/viewer-messages.ts";
 const DOING: Record<Role, string> = { owner: "Attached", drive: "Driving", suggest: "Suggesting", view: "Watching" };
 const OUTCOMES: Record<SuggestionOutcome, string> = {
   accepted: "Your suggestion was accepted.",
-  edited: "Your suggestion was edited and accepted.",
+  edited: "Your suggestion was taken for editing.",
   dismissed: "Your suggestion was dismissed.",
 };
 

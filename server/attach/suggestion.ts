@@ -6,7 +6,9 @@ import { inParts, type ViewerMessage } from "../../shared/protocol.ts";
 export class Suggestion {
   text = "";
   #sent: { id: number; text: string } | undefined;
-  #lastId = 0;
+  /** From the clock, since others on the same link number theirs too. */
+  #lastId = Date.now();
+  readonly #undecided = new Set<number>();
 
   /** Gives the reason if it will not fit. */
   add(text: string): string | undefined {
@@ -33,7 +35,13 @@ export class Suggestion {
     if (this.#sent || !this.text.trim()) return [];
     const id = ++this.#lastId;
     this.#sent = { id, text: this.text };
+    this.#undecided.add(id);
     return inParts(this.text).map(({ part, more }) => ({ type: "compose", id, text: part, more }));
+  }
+
+  /** Whether this outcome is news: of a suggestion made here, and not heard before. */
+  decide(id: number): boolean {
+    return this.#undecided.delete(id);
   }
 
   /** The answer has come, or the socket has gone and none will. */

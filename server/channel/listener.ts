@@ -22,6 +22,7 @@ const upSchema: z.ZodMiniType<Up> = z.discriminatedUnion("type", [
     resumable: z.boolean(),
     last: z.optional(z.enum(["done", "interrupted", "failed"])),
     asking: z.optional(z.enum(["approval", "question"])),
+    ofOtherWork: z.optional(z.boolean()),
     title: z.string(),
     cwd: z.string(),
     state: z.enum(["idle", "working", "needs_you", "failed"]),

@@ -14,15 +14,18 @@ export const SCOPE_OSC = 7777;
 
 /** From the TUI to the server. */
 export type Up =
-  /** `resumable`: there is a session or a draft that a restart would bring back. `last`: how the latest turn ended. */
-  | ({
+  | (Status & {
       type: "status";
       sessionId: string;
+      /** There is a session or a draft that a restart would bring back. */
       resumable: boolean;
+      /** How the latest turn ended. */
       last?: "done" | "interrupted" | "failed";
       /** What it needs the user for. */
       asking?: "approval" | "question";
-    } & Status)
+      /** The title and state are those of something beside the session, such as a workflow. */
+      ofOtherWork?: boolean;
+    })
   /** Text for the clipboard of the viewer who copied it. */
   | { type: "copy"; text: string }
   | ({ type: "theme" } & Colours)
@@ -44,8 +47,8 @@ export type Down =
   | { type: "greeting"; desk: string; scopeKey: string; secrets: string[] }
   /** More secrets to keep from the model, the log and the screen. */
   | { type: "mask"; values: string[] }
-  /** The holder's keys are the ones that the pty carries. */
-  | { type: "presence"; people: Person[]; holder?: string }
+  /** The `typist`'s keys are the ones that the pty carries, even if they have since left. */
+  | { type: "presence"; people: Person[]; holder?: string; typist?: Person }
   | { type: "compose" | "suggest"; id: string; text: string; from: Person }
   /** An uploaded file, saved at `path`, for the draft. */
   | { type: "attach"; id: string; path: string; from: Person }

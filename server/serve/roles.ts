@@ -8,6 +8,6 @@ export type AuditEvent = { terminal?: string; who?: string; share?: string } & (
   | { event: "joined" | "left"; role: Identity["role"]; address?: string }
   | { event: "link_made" | "link_revoked"; role: Identity["role"]; expiresMs: number }
   | { event: "token_rotated" }
-  | { event: "suggestion_accepted"; edited: boolean; from: string }
+  | { event: "suggestion_accepted"; edited: boolean; from: string; fromShare: string }
   | { event: "approval_answered"; approved: boolean; subject: string }
 );

@@ -118,7 +118,7 @@ export class Terminals implements TerminalRegistry {
     const model = like === undefined ? undefined : this.#get(like);
     const folder = new TerminalFolder(this.#parent, randomBytes(4).toString("hex"), {
       kind,
-      cwd: resolveWorkdir(cwd ?? model?.cwd ?? this.#options.cwd),
+      cwd: resolveWorkdir(cwd ?? model?.bulletin.cwd ?? this.#options.cwd),
       env: this.#strip(env ?? model?.folder.record.env ?? this.#options.env),
       // Strictly rising, since it gives the order after a restart.
       openedMs: Math.max(Date.now(), ...[...this.#all.values()].map((other) => other.folder.record.openedMs + 1)),
@@ -153,7 +153,8 @@ export class Terminals implements TerminalRegistry {
   async sessionOf(id: string): Promise<string | undefined> {
     const terminal = this.#get(id);
     await terminal.ready();
-    if (terminal.isShell || terminal.sessionId) return terminal.sessionId;
+    const { sessionId } = terminal.bulletin;
+    if (terminal.isShell || sessionId) return sessionId;
     throw new IcodeError("not_running", "That terminal has no session open. Start icode in it, then share it.");
   }
 

@@ -69,7 +69,7 @@ export async function runTui(options: TuiOptions): Promise<number> {
     .then(async (open) => {
       const greeting = await channel?.greeting;
       if (!channel || !greeting) return open();
-      outlet.markScopes(greeting.scopeKey);
+      outlet.serveGuests(greeting.scopeKey, new (await import("./screen/veil.ts")).Veil(secrets));
       return (await import("./served/link.ts")).openServed(app, channel, greeting, open);
     })
     .then((opened) => {

@@ -4,6 +4,7 @@ import type { Manner } from "./dialogs/dialog.ts";
 import type { Progress } from "./progress.ts";
 import type { Frame } from "./screen/frame.ts";
 import { Screen } from "./screen/screen.ts";
+import type { Veil } from "./screen/veil.ts";
 import type { Tty } from "./terminal/tty.ts";
 import type { Role, Theme } from "./theme.ts";
 import { builtIn } from "./themes/built-in.ts";
@@ -57,9 +58,10 @@ export class Outlet {
     this.#screen.forget();
   }
 
-  /** From now on the server is told what each frame shows. */
-  markScopes(key: string): void {
-    this.#scopeKey = key;
+  /** From now on the server is told what each frame shows, and none shows a secret. */
+  serveGuests(scopeKey: string, veil: Veil): void {
+    this.#scopeKey = scopeKey;
+    this.#screen.veil = veil;
   }
 
   /** `scope` is the session that the frame shows. Unset: it is private. */
@@ -100,7 +102,18 @@ export class Outlet {
     const { title } = other ?? session;
     this.#tty.setTitle(`${marks[state]}${title ? `${title} · ` : ""}${words.name}`);
     const asking = state !== "needs_you" ? undefined : !other && question?.approval ? "approval" : "question";
-    const status = { type: "status", sessionId: id, resumable: saved, last, title, cwd, state, asking } as const;
+    const ofOtherWork = other !== undefined;
+    const status = {
+      type: "status",
+      sessionId: id,
+      resumable: saved,
+      ofOtherWork,
+      last,
+      title,
+      cwd,
+      state,
+      asking,
+    } as const;
     const summary = JSON.stringify(status);
     if (summary !== this.#reported) this.#channel?.send(status);
     this.#reported = summary;

@@ -132,14 +132,19 @@ test("a larger grid is panned, the placeholder hides it, and a suggestion is kep
   expect(await app.screen.waitFor("does not cover")).not.toContain("界");
 
   app.type(`try 👍🏽${keys.backspace}this\r`);
-  await expect.poll(() => all("compose"), patiently).toEqual([{ type: "compose", id: 1, text: "try this" }]);
+  await expect
+    .poll(() => all("compose"), patiently)
+    .toEqual([{ type: "compose", id: expect.any(Number), text: "try this" }]);
   drop();
   await expect.poll(() => all("hello"), patiently).toMatchObject([{}, { terminal: "t" }]);
   await app.screen.waitFor(/Suggesting.*❯ try this/s);
   app.type("\r");
   await expect.poll(() => all("compose"), patiently).toHaveLength(2);
-  tell({ type: "receipt", id: 2 });
-  tell({ type: "suggestion", id: 2, outcome: "accepted" });
+  const { id } = all("compose")[1];
+  tell({ type: "receipt", id });
+  tell({ type: "suggestion", id, outcome: "accepted" });
+  // Someone else's, on the same link.
+  tell({ type: "suggestion", id: 1, outcome: "dismissed" });
   await app.screen.waitFor(/was accepted.*Type a suggestion/s);
   expect(all("input")).toEqual([]);
 

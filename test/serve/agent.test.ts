@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { calls, type Step, says } from "../model/index.ts";
+import { apiKey } from "../support/sandbox.ts";
 import { type Server, startServer } from "../support/server.ts";
 import { attach, type SocketViewer } from "../support/viewer.ts";
 import { allEnded } from "./processes.ts";
@@ -19,6 +20,12 @@ const idOf = (viewer: SocketViewer) => String(viewer.all("welcome")[0]?.terminal
 async function question(viewer: SocketViewer) {
   await expect.poll(() => viewer.all("approval").at(-1)?.approval, patiently).toBeDefined();
   return viewer.all("approval").at(-1)?.approval as { id: string; subject: string };
+}
+
+async function click(viewer: SocketViewer, text: string) {
+  await viewer.screen.waitFor(text);
+  const { x, y } = viewer.screen.find(text);
+  viewer.type(`\x1b[<0;${x + 1};${y + 1}M\x1b[<0;${x + 1};${y + 1}m`);
 }
 
 /** Answers by the conversation's first prompt and the number of results in it, whichever terminal asks first. */
@@ -83,15 +90,30 @@ test("guests of the real TUI suggest, approve and watch one session, and no toke
   const [sam, dee] = [await attach(links[0].link, { name: "Sam" }), await attach(links[1].link, { name: "Dee" })];
   expect(await sam.compose("look around")).toBeUndefined();
   await owner.screen.waitFor(/Sam suggests.*look around/s);
-  const { x, y } = owner.screen.find("Accept");
-  owner.type(`\x1b[<0;${x + 1};${y + 1}M\x1b[<0;${x + 1};${y + 1}m`);
+  await click(owner, "Accept");
   expect(await sam.next("suggestion")).toMatchObject({ outcome: "accepted" });
   dee.send({ type: "answer", approvalId: (await question(dee)).id, approved: true });
   await sam.screen.waitFor("Looked.");
   await expect.poll(() => sam.screen.text() === owner.screen.text(), patiently).toBe(true);
 
+  // Sent and wrapped, or half typed.
+  await owner.compose(`${server.link} ${"x".repeat(40)}${links[1].token}`);
+  owner.type(`key ${apiKey.slice(0, -1)}`);
+  await sam.screen.waitFor(/#token=•+.*key •+/s);
+  for (const secret of [server.token, links[1].token, apiKey]) {
+    for (const end of [secret.slice(0, 12), secret.slice(-13, -1)]) {
+      expect(String(Buffer.concat(sam.frames))).not.toContain(end);
+    }
+  }
+  await expect.poll(() => owner.all("status").at(-1)?.state, patiently).toBe("idle");
+
+  await sam.compose("an idea for the first session");
   await owner.compose("/new");
   await sam.next("hidden");
+  const vic = await attach((await server.share("view")).link);
+  await click(owner, "Dismiss");
+  await vic.screen.waitFor("Scripted");
+  expect(String(Buffer.concat(vic.frames))).not.toContain("idea");
   await owner.compose("a SECRET plan");
   await dee.screen.waitFor("A SECRET reply.");
   await owner.compose("/exit");
@@ -108,6 +130,36 @@ test("guests of the real TUI suggest, approve and watch one session, and no toke
     server.process.output.stderr,
   ];
   for (const { token } of [server, ...links]) expect(written.join()).not.toContain(token);
+});
+
+test("a driver's prompts name them, their choices are not saved, and what was sent does not come back", async () => {
+  let desk = "";
+  const readsDesk: Step = (reply, request) => {
+    desk = kept(server, idOf(dee), "desk.json");
+    return shell("touch made")(reply, request);
+  };
+  await using server = await startServer({ model: [says("Hello."), readsDesk, says("Made it.")] });
+  const dee = await attach((await server.share("drive")).link, { name: "Dee", size });
+  await dee.compose("hello");
+  await dee.screen.waitFor(/Hello\..*Done/s);
+  dee.type("make it");
+  await expect.poll(() => kept(server, idOf(dee), "desk.json"), patiently).toContain("make it");
+  dee.type("\r");
+  await click(dee, "Remember");
+  expect(desk).not.toContain("make it");
+  expect(server.box.model.requests[1]?.userTexts.at(-1)).toContain("[From Dee, a guest]\nmake it");
+  await dee.screen.waitFor(/this session/i);
+  await click(dee, "This session");
+  expect(await dee.screen.waitForGone(/this session/i)).not.toMatch(/this project/i);
+  await click(dee, "Approve");
+  await dee.screen.waitFor("Made it.");
+  expect(await server.box.readFile("~/.icode/serve/audit.jsonl")).toMatch(/"approval_answered".*"who":"Dee"/);
+
+  dee.type("/approval auto\r");
+  await dee.screen.waitFor("● Auto");
+  dee.type("/exit\r");
+  await dee.next("exited");
+  expect(existsSync(join(server.box.icodeHome, "settings.yaml"))).toBe(false);
 });
 
 test.runIf(process.platform === "linux")(

@@ -19,7 +19,8 @@ test.each([
   const early: Down = { type: "presence", people: [] };
   expect(listener.send(early)).toBe(true);
   vi.stubEnv("ICODE_CHANNEL", listener.address);
-  const channel = joinChannel(secrets);
+  const lost = vi.fn();
+  const channel = joinChannel(secrets, lost);
   expect(process.env.ICODE_CHANNEL).toBeUndefined();
   expect(await channel?.greeting).toEqual(greeting);
   expect(secrets.mask("a long secret")).toBe(MASK);
@@ -27,11 +28,12 @@ test.each([
   const copy: Up = { type: "copy", text: "漢\n\u2028".repeat(100_000) };
   channel?.send(copy);
   await expect.poll(() => [up.mock.calls, down.mock.calls], { timeout: 30_000 }).toEqual([[[copy]], [[early]]]);
-  channel?.close();
+  expect(lost).not.toHaveBeenCalled();
   listener.close();
+  await expect.poll(() => lost.mock.calls.length, { timeout: 30_000 }).toBe(1);
 });
 
 test("outside a server there is no channel", () => {
   vi.stubEnv("ICODE_CHANNEL", undefined);
-  expect(joinChannel(new Secrets())).toBeUndefined();
+  expect(joinChannel(new Secrets(), vi.fn())).toBeUndefined();
 });

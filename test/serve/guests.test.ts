@@ -123,9 +123,20 @@ test("two drivers never interleave keys, and the owner can always take the keybo
   await type(bob, "b");
   await type(owner, "!");
   expect(await puppet.typed("!")).toBe("aaBo!");
-  const holders = () => [...new Set(puppet.all("presence").flatMap(({ holder }) => holder ?? []))];
-  await puppet.until(() => holders().length === 3);
-  expect(holders()).toEqual([ann.you.id, bob.you.id, owner.you.id]);
+  const typists = () => [...new Set(puppet.all("presence").flatMap(({ typist }) => typist?.id ?? []))];
+  await puppet.until(() => typists().length === 3);
+  expect(typists()).toEqual([ann.you.id, bob.you.id, owner.you.id]);
+
+  // An answer counts a moment after its key, and must not become the owner's because the driver has left by then.
+  pass(3000);
+  await type(ann, "y");
+  await ann.close();
+  await puppet.until(() => puppet.all("presence").at(-1)?.people.length === 2);
+  expect(puppet.all("presence").at(-1)).toMatchObject({ holder: owner.you.id, typist: ann.you });
+  puppet.do({ up: { type: "answered", approval, approved: true, by: ann.you } });
+  await expect
+    .poll(() => server.audited().at(-1), { timeout: 30_000 })
+    .toMatchObject({ approved: true, share: expect.any(String) });
 });
 
 test("names are one short line of text, and a guest's cannot pass for the owner's", async () => {
@@ -174,6 +185,13 @@ test("messages, suggestions and answers reach the TUI with their author, and its
     expect(await sam.next("suggestion")).toMatchObject({ id: index, outcome });
   }
   expect(await sam.compose("room again")).toBeUndefined();
+  expect((await attach(offer.link)).all("suggestion")).toMatchObject([{ id: 0 }, { id: 1, outcome: "edited" }]);
+  expect((await server.guest("suggest")).all("suggestion")).toEqual([]);
+
+  puppet.status({ title: "a private workflow", ofOtherWork: true });
+  await dee.next("status", ({ title }) => title.includes("workflow"));
+  await sam.sync();
+  expect(String(Buffer.concat(sam.frames))).not.toContain("workflow");
 
   puppet.do({ up: { type: "approval", approval } });
   expect(await dee.next("approval")).toMatchObject({ approval });
@@ -186,7 +204,7 @@ test("messages, suggestions and answers reach the TUI with their author, and its
   puppet.status();
   await dee.next("status");
   expect(server.audited().filter(({ event }) => /^(suggestion|approval)/.test(event))).toMatchObject([
-    { event: "suggestion_accepted", edited: true, from: "Sam", who: "Owner" },
+    { event: "suggestion_accepted", edited: true, from: "Sam", fromShare: offer.id, who: "Owner" },
     { event: "approval_answered", approved: false, subject: "rm -r build", who: "Dee", share: expect.any(String) },
   ]);
 
@@ -197,6 +215,8 @@ test("messages, suggestions and answers reach the TUI with their author, and its
   await puppet.until(() => puppet.all("compose").length === 2);
   puppet.do({ exit: 0 });
   expect(await lost).toContain("stopped");
+  expect(await sam.next("suggestion")).toMatchObject({ id: 2, outcome: "dismissed" });
+  await dee.sync();
   expect(dee.all("approval").at(-1)).toEqual({ type: "approval" });
   expect(await dee.compose("to nobody")).toContain("not running");
 });

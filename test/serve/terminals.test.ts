@@ -123,13 +123,17 @@ test("a TUI that crashes is started again on its desk, until it has crashed too 
   for (let run = 2; run <= 5; run++) {
     await puppet.until(({ runs }) => runs.length === run);
     expect(viewer.all("exited")).toEqual([]);
-    puppet.do({ print: `\x1b[31merror: no luck ${run}\x1b[0m\n`, exit: 1 });
+    puppet.do({ print: `\x1b[31mno luck ${run}\x1b[0m\n`, exit: 1 });
   }
   expect(await viewer.next("exited")).toMatchObject({
     code: 1,
-    problem: expect.stringMatching(/5 times.*\nerror: no luck 5$/s),
+    problem: expect.stringMatching(/5 times.*\nno luck 5$/s),
   });
   expect(await viewer.next("alert")).toMatchObject({ cause: "failed" });
+  expect(server.warnings.slice(0, 2)).toMatchObject([
+    { message: expect.stringContaining("SIGKILL") },
+    { message: expect.stringContaining("status 1"), detail: "no luck 2" },
+  ]);
   expect(server.terminals.list()).toMatchObject([{ running: false, state: "failed" }]);
   await expect(server.terminals.sessionOf(server.id)).rejects.toMatchObject({ code: "not_running" });
 
@@ -138,6 +142,11 @@ test("a TUI that crashes is started again on its desk, until it has crashed too 
   puppet.do({ exit: 1 });
   await puppet.until(({ runs }) => runs.length === 7);
   expect(new Set(puppet.runs.map(({ greeting }) => greeting.desk)).size).toBe(1);
+
+  // One that says why it cannot start is not tried again.
+  puppet.do({ print: "error: The profile is broken.\n", exit: 1 });
+  expect((await viewer.next("exited")).problem).toMatch(/could not start.*profile is broken/s);
+  expect(puppet.runs).toHaveLength(7);
 });
 
 test.runIf(process.platform === "linux")("no terminal's pty is open in another child of the server", async () => {

@@ -1,6 +1,5 @@
 import { printable } from "../../base/printable.ts";
-import type { Viewer } from "../viewers/viewer.ts";
-import type { Sender } from "./deliveries.ts";
+import type { Sender, Viewer } from "../viewers/viewer.ts";
 import type { Terminal } from "./terminal.ts";
 
 const FOCUS_REPORT = /^\x1b\[[IO]$/;
@@ -19,6 +18,8 @@ export function isPassive(data: string): boolean {
 export class Controls {
   /** The one to whom a copy belongs. */
   lastToAct: Viewer | undefined;
+  /** Whose keys came last. A key may take effect after its viewer has left, or has lost the keyboard. */
+  typist: Viewer | undefined;
   readonly #terminal: Terminal;
 
   constructor(terminal: Terminal) {
@@ -58,8 +59,8 @@ export class Controls {
   }
 
   answer({ person }: Viewer, approvalId: string, approved: boolean): void {
-    const { approval, runner } = this.#terminal;
-    if (approvalId === approval?.id) runner.send({ type: "answer", approvalId, approved, from: person });
+    const { bulletin, runner } = this.#terminal;
+    if (approvalId === bulletin.approvalId) runner.send({ type: "answer", approvalId, approved, from: person });
   }
 
   get #busy(): string {
@@ -67,7 +68,8 @@ export class Controls {
   }
 
   #suggest(sender: Sender, text: string): string | undefined {
-    const { isShell, sessionId, deliveries } = this.#terminal;
+    const { isShell, bulletin, deliveries } = this.#terminal;
+    const { sessionId } = bulletin;
     if (isShell) return "This terminal is a plain shell, which takes no suggestions.";
     if (!sessionId || sessionId !== sender.viewer.sessionId) {
       return "The session that was shared with you is not open. Send this again when it is back.";
@@ -85,18 +87,18 @@ export class Controls {
   }
 
   #type(viewer: Viewer, data: string): void {
+    const isNew = viewer !== this.typist;
+    this.typist = this.lastToAct = viewer;
     this.#handOver(viewer);
-    this.lastToAct = viewer;
+    if (isNew) this.#terminal.tellPresence();
     viewer.expectEcho();
     this.#terminal.runner.program?.write(data);
     this.#terminal.people.noteTyping(viewer);
   }
 
   #handOver(viewer: Viewer): void {
-    if (!viewer.isHolder) {
-      this.#terminal.fitHolder();
-      this.#terminal.people.announce();
-    } else if (viewer === this.lastToAct) return;
-    this.#terminal.tellPresence();
+    if (viewer.isHolder) return;
+    this.#terminal.fitHolder();
+    this.#terminal.people.announce();
   }
 }

@@ -1,5 +1,5 @@
 import { limits } from "../../../shared/limits.ts";
-import type { Person, ServerMessage } from "../../../shared/protocol.ts";
+import type { ServerMessage } from "../../../shared/protocol.ts";
 import type { Identity } from "../roles.ts";
 import { Rota } from "../viewers/rota.ts";
 import { sendToAll, type Viewer } from "../viewers/viewer.ts";
@@ -52,10 +52,6 @@ export class People {
   /** Guests do not count against the owner. */
   hasRoomFor({ role }: Identity): boolean {
     return this.all.filter((other) => role !== "owner" || other.isOwner).length < limits.viewersPerTerminal;
-  }
-
-  find({ id }: Person): Viewer | undefined {
-    return this.all.find(({ person }) => person.id === id);
   }
 
   add(viewer: Viewer, name = ""): void {

@@ -42,6 +42,8 @@ export class Runner {
   #starting: Promise<void> | undefined;
   #crashes: number[] = [];
   #stopped = false;
+  /** Whether this run's TUI got as far as a session. */
+  #opened = false;
 
   constructor(folder: TerminalFolder, host: RunnerHost) {
     this.#folder = folder;
@@ -125,7 +127,11 @@ export class Runner {
       scopeKey,
       secrets: this.#host.secrets(),
     });
-    this.#channel = await listenForTui(greeting, this.#host.message);
+    this.#opened = false;
+    this.#channel = await listenForTui(greeting, (message) => {
+      this.#opened ||= message.type === "status";
+      this.#host.message(message);
+    });
     return this.#channel.address;
   }
 
@@ -141,20 +147,32 @@ export class Runner {
       this.#host.ended(ending);
       return;
     }
-    const nowMs = Date.now();
-    this.#crashes = [...this.#crashes.filter((atMs) => nowMs - atMs < CRASH_MINUTES * 60_000), nowMs];
-    if (this.#crashes.length >= MAX_CRASHES) {
-      this.#host.ended({ ...ending, problem: explainCrashes(this.#host.lastWords()) });
+    const words = readable(this.#host.lastWords());
+    const problem = this.#whyToGiveUp(words);
+    const message = `The agent in terminal ${this.#folder.id} ended with ${ending.signal ?? `status ${ending.code}`}.`;
+    const next = problem ? "Open it to start it again." : "It is being started again.";
+    this.#host.warn({ code: "crashed", message: `${message} ${next}`, detail: words || undefined });
+    if (problem) {
+      this.#host.ended({ ...ending, problem: `${problem}${words && `\n\n${words}`}` });
       return;
     }
     this.#host.ended();
     void this.#begin();
   }
+
+  /** Counts a crash. */
+  #whyToGiveUp(lastWords: string): string | undefined {
+    const advice = "Start it again once the cause is fixed, or close this terminal and open another.";
+    // It has said what is wrong, such as a broken profile, and would only say so again.
+    if (!this.#opened && /^error: /m.test(lastWords)) return `icode could not start. ${advice}`;
+    const nowMs = Date.now();
+    this.#crashes = [...this.#crashes.filter((atMs) => nowMs - atMs < CRASH_MINUTES * 60_000), nowMs];
+    if (this.#crashes.length < MAX_CRASHES) return undefined;
+    return `icode crashed ${MAX_CRASHES} times within ${CRASH_MINUTES} minutes, so it was not restarted. ${advice}`;
+  }
 }
 
-function explainCrashes(output: string): string {
+function readable(output: string): string {
   const text = printable(stripVTControlCharacters(output).replace(/[\0\x07\r]/g, "")).trim();
-  const words = text.length > LAST_WORDS_LENGTH ? `${text.slice(0, LAST_WORDS_LENGTH)}…` : text;
-  const advice = "Start it again once the cause is fixed, or close this terminal and open another.";
-  return `icode crashed ${MAX_CRASHES} times within ${CRASH_MINUTES} minutes, so it was not restarted. ${advice}${words && `\n\n${words}`}`;
+  return text.length > LAST_WORDS_LENGTH ? `${text.slice(0, LAST_WORDS_LENGTH)}…` : text;
 }

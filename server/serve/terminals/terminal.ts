@@ -1,36 +1,31 @@
 import { EventEmitter, once } from "node:events";
-import { basename } from "node:path";
 import {
-  type Approval,
   type Colours,
   type Exit,
   inParts,
   type Person,
   type ServerMessage,
   type Size,
-  type Status,
   type TerminalInfo,
 } from "../../../shared/protocol.ts";
-import { printable, printableLine } from "../../base/printable.ts";
 import type { Problem } from "../../base/problem.ts";
 import { Lookout, type Occasion } from "../../channel/lookout.ts";
 import type { Down, Up } from "../../channel/messages.ts";
 import type { AuditEvent } from "../roles.ts";
 import type { CreateXterm } from "../screen/xterm.ts";
 import { sendToAll, type Viewer } from "../viewers/viewer.ts";
+import { Bulletin } from "./bulletin.ts";
 import { Controls } from "./controls.ts";
 import { Deliveries } from "./deliveries.ts";
 import { People } from "./people.ts";
 import type { Command } from "./program.ts";
 import { Runner } from "./runner.ts";
 import type { TerminalFolder, TerminalRecord } from "./store.ts";
+import { originOf, Suggestions } from "./suggestions.ts";
 import { veiled } from "./veil.ts";
 import { View } from "./view.ts";
 
-const MAX_LABEL_LENGTH = 4096;
 const STARTUP_MS = 15_000;
-
-type Report = Extract<Up, { type: "status" }>;
 
 export interface TerminalHost {
   command(record: TerminalRecord): Command;
@@ -50,19 +45,16 @@ export interface TerminalHost {
 export class Terminal {
   readonly folder: TerminalFolder;
   readonly people: People = new People(() => this.tellPresence());
-  readonly deliveries: Deliveries = new Deliveries((message) => this.runner.send(message));
+  readonly #suggestions = new Suggestions(() => this.people.all);
+  readonly deliveries: Deliveries = new Deliveries((message) => this.runner.send(message), this.#suggestions);
   readonly controls: Controls = new Controls(this);
   readonly view: View;
+  readonly bulletin: Bulletin;
   readonly runner: Runner;
   readonly lookout: Lookout;
   readonly #host: TerminalHost;
   readonly #news = new EventEmitter<{ news: [] }>().setMaxListeners(0);
-  /** The TUI's latest. It outlasts a run, to say what the terminal was doing. */
-  #report: Report | undefined;
-  #reportIsFresh = false;
-  #approval: Approval | undefined;
   #colours: Colours | undefined;
-  #exit: Exit | undefined;
   #toldPresence = "";
 
   constructor(folder: TerminalFolder, host: TerminalHost) {
@@ -70,10 +62,15 @@ export class Terminal {
     this.#host = host;
     const isWatched = (): boolean => this.people.all.some((viewer) => viewer.mayType && viewer.looking);
     this.lookout = new Lookout(isWatched, (occasion) => host.alert(this, occasion));
-    this.view = new View({
-      createXterm: host.createXterm,
+    const audience = {
       viewers: (): Viewer[] => this.people.all,
-      isConfined: (viewer: Viewer): boolean => this.#isConfined(viewer),
+      // A driver has the owner's shell, so nothing could be kept from one. A shell has no sessions to keep apart.
+      isConfined: (viewer: Viewer): boolean => !viewer.mayType && !this.isShell,
+    };
+    this.bulletin = new Bulletin(folder, audience);
+    this.view = new View({
+      ...audience,
+      createXterm: host.createXterm,
       answer: (text: string): void => this.runner.program?.write(text),
       // The TUI copies over the channel, so anything else that asks is only its output.
       copy: (text: string | undefined): void => void (this.isShell && this.#copy(text)),
@@ -102,21 +99,8 @@ export class Terminal {
 
   get info(): TerminalInfo {
     const { kind, name } = this.folder.record;
-    return { id: this.id, kind, name, ...this.#status, running: !this.#exit, viewers: this.people.all.length };
-  }
-
-  /** Where it works now. */
-  get cwd(): string {
-    return this.#report?.cwd ?? this.folder.record.cwd;
-  }
-
-  get approval(): Approval | undefined {
-    return this.#approval;
-  }
-
-  /** The session that the running TUI has open. */
-  get sessionId(): string | undefined {
-    return this.#reportIsFresh ? this.#report?.sessionId : undefined;
+    const { status, hasExited } = this.bulletin;
+    return { id: this.id, kind, name, ...status, running: !hasExited, viewers: this.people.all.length };
   }
 
   setColours(colours: Colours): void {
@@ -127,7 +111,7 @@ export class Terminal {
   /** Resolves once a TUI that is starting has opened its session, or has failed to. */
   async ready(): Promise<void> {
     const signal = AbortSignal.timeout(STARTUP_MS);
-    while (!this.isShell && !this.#reportIsFresh && !this.#exit && !signal.aborted) {
+    while (!this.isShell && !this.bulletin.sessionId && !this.bulletin.hasExited && !signal.aborted) {
       await once(this.#news, "news", { signal }).catch(() => {});
     }
   }
@@ -141,9 +125,8 @@ export class Terminal {
     // A TUI that has yet to report will most likely look like the last one.
     viewer.send({ type: "theme", ...(this.#colours ?? this.#host.latestColours() ?? this.view.colours) });
     if (!this.fitHolder()) viewer.refresh();
-    if (this.isShell || this.#report) this.#tellStatus([viewer]);
-    if (this.#approval && viewer.mayType) viewer.send({ type: "approval", approval: this.#approval });
-    this.#tellExit([viewer]);
+    this.bulletin.greet(viewer);
+    this.#suggestions.greet(viewer);
     for (const message of [...greeting(), this.people.presence]) viewer.send(message);
     viewer.flush();
     this.#audit(person, { event: "joined", role: person.role, address: viewer.address });
@@ -169,10 +152,10 @@ export class Terminal {
     return true;
   }
 
-  /** Tells the TUI who is here, if that has changed. It must hear of a new holder before their keys. */
+  /** Tells the TUI who is here, if that has changed. It must hear of a new typist before their keys. */
   tellPresence(): void {
     const { people, holder } = this.people.presence;
-    const message: Down = { type: "presence", people, holder };
+    const message: Down = { type: "presence", people, holder, typist: this.controls.typist?.person };
     const summary = JSON.stringify(message);
     if (summary !== this.#toldPresence && this.runner.send(message)) this.#toldPresence = summary;
   }
@@ -181,52 +164,23 @@ export class Terminal {
     return this.people.keyboard.holder?.wantedSize ?? this.view.screen.size;
   }
 
-  get #typists(): Viewer[] {
-    return this.people.all.filter(({ mayType }) => mayType);
-  }
-
-  get #status(): Status {
-    const title = this.isShell ? basename(this.folder.record.env.SHELL || "sh") : (this.#report?.title ?? "");
-    const state = this.#exit?.problem ? "failed" : this.#exit ? "idle" : (this.#report?.state ?? "idle");
-    return { title: label(title), cwd: label(this.cwd), state };
-  }
-
-  /** A driver has the owner's shell, so nothing could be kept from one. A shell has no sessions to keep apart. */
-  #isConfined(viewer: Viewer): boolean {
-    return !viewer.mayType && !this.isShell;
-  }
-
-  #tellStatus(viewers: Viewer[]): void {
-    const covers = ({ sessionId }: Viewer): boolean => sessionId !== undefined && sessionId === this.#report?.sessionId;
-    const allowed = viewers.filter((viewer) => !this.#isConfined(viewer) || covers(viewer));
-    sendToAll(allowed, { type: "status", ...this.#status });
-  }
-
-  #tellExit(viewers: Viewer[]): void {
-    const exit = this.#exit;
-    if (!exit) return;
-    const bare = { ...exit, problem: exit.problem && "The program could not be kept running. Its owner is told why." };
-    for (const viewer of viewers) viewer.send({ type: "exited", ...(viewer.mayType ? exit : bare) });
-  }
-
   #started(scopeKey: string | undefined, afterCrash: boolean): void {
-    this.#exit = undefined;
-    sendToAll(this.people.all, { type: "started" });
+    this.bulletin.started();
     this.view.clear(this.#wantedSize, scopeKey);
-    if (afterCrash) sendToAll(this.#typists, { type: "notice", message: "icode crashed, and was started again." });
+    const typists = this.people.all.filter(({ mayType }) => mayType);
+    if (afterCrash) sendToAll(typists, { type: "notice", message: "icode crashed, and was started again." });
     this.#toldPresence = "";
     this.tellPresence();
     this.#host.changed();
   }
 
   #ended(exit: Omit<Exit, "resumes"> | undefined): void {
-    this.#reportIsFresh = false;
-    this.#setApproval(undefined);
-    this.deliveries.reset(exit?.code === 0);
+    this.deliveries.reset();
+    // Otherwise they wait on the desk for the next TUI.
+    if (exit?.code === 0) this.#suggestions.dismissAll();
+    if (exit) this.view.finish();
+    this.bulletin.ended(exit);
     if (!exit) return;
-    this.#exit = { ...exit, resumes: exit.code !== 0 && Boolean(this.#report?.resumable) };
-    this.view.finish();
-    this.#tellExit(this.people.all);
     this.lookout.ended(exit.problem !== undefined);
     this.#news.emit("news");
     this.#host.changed();
@@ -235,9 +189,7 @@ export class Terminal {
   #hear(message: Up): void {
     switch (message.type) {
       case "status":
-        this.#report = message;
-        this.#reportIsFresh = true;
-        this.#tellStatus(this.people.all);
+        this.bulletin.report(message);
         this.lookout.report(message);
         this.#news.emit("news");
         this.#host.changed();
@@ -250,7 +202,7 @@ export class Terminal {
         this.#copy(message.text);
         break;
       case "approval":
-        this.#setApproval(message.approval);
+        this.bulletin.ask(message.approval);
         break;
       case "answered": {
         const { by, approved, approval } = message;
@@ -262,25 +214,16 @@ export class Terminal {
         this.deliveries.receipt(message);
         break;
       case "suggestion": {
-        const { by, from, outcome } = message;
-        this.deliveries.outcome(message);
+        const { id, by, from, outcome } = message;
+        this.#suggestions.settle(id, outcome);
         if (outcome === "dismissed") break;
-        this.#audit(by, { event: "suggestion_accepted", edited: outcome === "edited", from: from.name });
+        const author = { from: from.name, fromShare: originOf(id).share };
+        this.#audit(by, { event: "suggestion_accepted", edited: outcome === "edited", ...author });
         break;
       }
       default:
         message satisfies never;
     }
-  }
-
-  #setApproval(approval: Approval | undefined): void {
-    if (!approval && !this.#approval) return;
-    this.#approval = approval && {
-      id: approval.id,
-      question: label(approval.question),
-      subject: shorten(printable(approval.subject)),
-    };
-    sendToAll(this.#typists, { type: "approval", approval: this.#approval });
   }
 
   /** Without text, there was too much of it. */
@@ -292,15 +235,8 @@ export class Terminal {
   }
 
   #audit(person: Person | undefined, event: AuditEvent): void {
-    const share = person && this.people.find(person)?.share;
+    const viewers = [...this.people.all, this.controls.typist];
+    const share = viewers.find((viewer) => viewer?.person.id === person?.id)?.share;
     this.#host.audit({ terminal: this.id, who: person?.name, share, ...event });
   }
-}
-
-function shorten(text: string): string {
-  return text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text;
-}
-
-function label(text: string): string {
-  return printableLine(shorten(text));
 }

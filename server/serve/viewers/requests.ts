@@ -3,12 +3,11 @@ import type { Role, ViewerMessage } from "../../../shared/protocol.ts";
 import { IcodeError, toProblem } from "../../base/problem.ts";
 import { refusal } from "../refusals.ts";
 import { isPassive } from "../terminals/controls.ts";
-import type { Sender } from "../terminals/deliveries.ts";
 import type { Terminal } from "../terminals/terminal.ts";
 import { usableSize } from "../viewer-messages.ts";
 import { Parts } from "./parts.ts";
 import { Upload } from "./upload.ts";
-import type { Viewer } from "./viewer.ts";
+import type { Sender, Viewer } from "./viewer.ts";
 
 const MAX_INPUT_BYTES = limits.promptBytes + "\x1b[200~\x1b[201~".length;
 const MAX_SUGGESTION_BYTES = 16 * KiB;

@@ -13,6 +13,12 @@ export interface Snapshot {
   output: Buffer;
 }
 
+/** Who sent something, and their own number for it. */
+export interface Sender {
+  viewer: Viewer;
+  id: number;
+}
+
 export interface ViewerHost {
   identity: Identity;
   address: string | undefined;

@@ -2,6 +2,7 @@ import type { Style } from "../theme.ts";
 import { type Cell, toCells } from "./cells.ts";
 import type { Frame, Point, Row } from "./frame.ts";
 import { changePen, type Pen, PLAIN, penOf, samePen } from "./pen.ts";
+import type { Veil } from "./veil.ts";
 import { isDoubtful } from "./width.ts";
 
 // From this many blanks on, erasing them and moving past takes fewer bytes than writing them.
@@ -25,6 +26,7 @@ function sameCell(a: Cell | undefined, b: Cell | undefined): boolean {
 
 /** Remembers what the terminal shows, and turns each frame into the bytes that change it. */
 export class Screen {
+  veil: Veil | undefined;
   #shown: ({ row: Row; cells: Cell[] } | undefined)[] = [];
   #ground: Pen = PLAIN;
   #pen: Pen = PLAIN;
@@ -47,11 +49,13 @@ export class Screen {
 
   draw(frame: Frame): string {
     this.#output = "";
+    if (this.veil?.refresh()) this.forget();
     this.#scroll(frame);
     frame.rows.forEach((row, y) => {
       const before = this.#shown[y];
       if (sameRow(row, before?.row)) return;
-      const cells = toCells(row, frame.width, this.#ground);
+      const bare = toCells(row, frame.width, this.#ground);
+      const cells = this.veil?.cover(bare) ?? bare;
       this.#drawRow(y, cells, before?.cells ?? []);
       this.#shown[y] = { row, cells };
     });

@@ -18,7 +18,9 @@ const deskSchema = z.object({
   approval: z.enum(["manual", "auto", "bypass", "unattended"]).transform((mode) => mode as ApprovalMode),
   draft: prompt,
   queue: z.array(prompt),
-  suggestions: z.array(z.object({ id: z.string(), text: z.string(), from: person })),
+  /** Messages that have left the input, and are not yet in the log or the queue. */
+  sending: z.array(prompt).default([]),
+  suggestions: z.array(z.object({ id: z.string(), text: z.string(), from: person, sessionId: z.string().optional() })),
 });
 
 /** What a served terminal has open, so that the next TUI in it can take up where this one stopped. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { AgentEvent, Core, CoreOptions } from "../../agent/protocol.ts";
+import type { AgentEvent, Command, Core, CoreOptions, Prompt } from "../../agent/protocol.ts";
 import { errorCode, toProblem } from "../../base/problem.ts";
 import type { App } from "../app.ts";
 import type { Feature } from "../ui.ts";
@@ -22,6 +22,7 @@ export class DeskKeeper implements Feature {
   /** Nothing is saved until what was on the desk is back in the interface. */
   #restored = false;
   #saved: { parts: unknown[]; atMs: number } = { parts: [], atMs: 0 };
+  #sending: Prompt[] = [];
   #timer: NodeJS.Timeout | undefined;
 
   constructor(path: string, app: App, suggestions: Suggestions) {
@@ -36,7 +37,7 @@ export class DeskKeeper implements Feature {
     let core: Core | undefined;
     try {
       desk = readDesk(this.#path);
-      if (desk) app.composer.takeBack(desk.draft);
+      for (const prompt of desk ? [desk.draft, ...desk.sending.toReversed()] : []) app.composer.takeBack(prompt);
       for (let tries = 1; desk && !core; tries++) {
         const { sessionId, queue, isRecent: carryOn, cwd: workdir, agent, model, approval } = desk;
         core = await open({ workdir, agent, model, approval, recovery: { sessionId, queue, carryOn } }).catch(
@@ -59,17 +60,23 @@ export class DeskKeeper implements Feature {
     return core;
   }
 
-  /** What the log does not have is saved at once, so that no message is lost or sent twice. */
+  /** Reading its files, or a hook, may hold a message up for seconds. */
+  sent(command: Command): void {
+    if (command.type === "prompt") this.#sending = [...this.#sending, command];
+  }
+
+  /** The desk follows the log at once, so that no message is lost or sent twice. */
   react(event: AgentEvent): void {
-    if (["opened", "session", "queue", "returned"].includes(event.type)) this.save();
+    const isPrompt = event.type === "entry" && event.entry.type === "prompt";
+    const settles = isPrompt || ["opened", "queue", "returned"].includes(event.type);
+    if (settles) this.#sending = [];
+    if (settles || event.type === "session" || (event.type === "activity" && this.#hasChanged)) this.save();
   }
 
   /** Called for each frame, so it only compares. */
   drawn(): void {
-    const { parts, atMs } = this.#saved;
-    const isStale = this.#app.progress.busy && Date.now() - atMs > ALIVE_MS;
-    if (isStale || this.#parts().some((part, index) => part !== parts[index]))
-      this.#timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+    const isStale = this.#app.progress.busy && Date.now() - this.#saved.atMs > ALIVE_MS;
+    if (isStale || this.#hasChanged) this.#timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
   }
 
   save(): void {
@@ -87,6 +94,7 @@ export class DeskKeeper implements Feature {
         cwd,
         ...picks,
         queue,
+        sending: this.#sending,
         draft: composer.ownDraft.prompt,
         suggestions: this.#suggestions.waiting,
       });
@@ -101,6 +109,10 @@ export class DeskKeeper implements Feature {
     else this.save();
     clearTimeout(this.#timer);
     this.#restored = false;
+  }
+
+  get #hasChanged(): boolean {
+    return this.#parts().some((part, index) => part !== this.#saved.parts[index]);
   }
 
   #parts(): unknown[] {

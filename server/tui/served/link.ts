@@ -16,9 +16,11 @@ export async function openServed(
   app.registry.features.push(served, keeper);
   const core = await keeper.openCore(open);
   channel.listen((message) => {
-    served.hear(message);
-    // The sender now forgets it.
-    if (message.type !== "presence") keeper.save();
+    const problem = served.hear(message);
+    if (!("id" in message)) return;
+    // With the receipt, the sender forgets it.
+    keeper.save();
+    channel.send({ type: "receipt", id: message.id, problem });
   });
   return core;
 }

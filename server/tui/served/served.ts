@@ -18,39 +18,39 @@ export class Served implements Feature {
   readonly #channel: Channel;
   #people: Person[] = [];
   #holder: Person | undefined;
-  /** Whose message is being acted on, when it is not the holder's keys. */
-  #sender: Person | undefined;
+  #typist: Person | undefined;
+  /** Whose keys or message are being acted on. */
+  #actor: Person | undefined;
   #asking: { approval: Approval; requestId: number } | undefined;
 
   constructor(app: App, channel: Channel) {
     [this.#app, this.#channel] = [app, channel];
     this.suggestions = new Suggestions(app, ({ id, from }, outcome) =>
-      channel.send({ type: "suggestion", id, outcome, from, by: this.#holder }),
+      channel.send({ type: "suggestion", id, outcome, from, by: this.#actor }),
     );
   }
 
-  hear(message: Down): void {
+  /** Gives the reason, if a message cannot be taken. */
+  hear(message: Down): string | undefined {
     const app = this.#app;
+    let problem: string | undefined;
     switch (message.type) {
       case "presence":
         this.#people = message.people;
         this.#holder = message.people.find(({ id }) => id === message.holder);
+        this.#typist = message.typist;
         this.#actAs(undefined);
         break;
-      case "compose": {
+      case "compose":
         this.#actAs(message.from);
-        const problem = dispatch(app, app.composer.withLoneAttachments(message.text));
+        problem = dispatch(app, app.composer.withLoneAttachments(message.text));
         this.#actAs(undefined);
-        this.#channel.send({ type: "receipt", id: message.id, problem });
         break;
-      }
       case "suggest":
-        this.suggestions.add(message);
-        this.#channel.send({ type: "receipt", id: message.id });
+        this.suggestions.add({ ...message, sessionId: app.progress.session?.id });
         break;
       case "attach":
         app.composer.draft.attach(message.path);
-        this.#channel.send({ type: "receipt", id: message.id });
         break;
       case "answer":
         if (this.#asking?.approval.id !== message.approvalId) break;
@@ -60,6 +60,7 @@ export class Served implements Feature {
         break;
     }
     app.redraw();
+    return problem;
   }
 
   react(event: AgentEvent): void {
@@ -74,9 +75,8 @@ export class Served implements Feature {
   sent(command: Command): void {
     if (command.type !== "answer" || command.requestId !== this.#asking?.requestId) return;
     const approval = { ...this.#asking.approval, ...(command.edited && { subject: command.edited }) };
-    const by = this.#sender ?? this.#holder;
     this.#asking = undefined;
-    this.#channel.send({ type: "answered", approval, approved: command.approved, by });
+    this.#channel.send({ type: "answered", approval, approved: command.approved, by: this.#actor });
   }
 
   presence(scene: Scene): Row[] {
@@ -84,8 +84,8 @@ export class Served implements Feature {
   }
 
   #actAs(sender: Person | undefined): void {
-    this.#sender = sender;
-    const actor = sender ?? this.#holder;
+    const actor = sender ?? this.#typist;
+    this.#actor = actor;
     this.#app.guest = actor && actor.role !== "owner" ? actor.name : undefined;
   }
 }

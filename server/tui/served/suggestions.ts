@@ -1,4 +1,5 @@
 import type { SuggestionOutcome } from "../../../shared/protocol.ts";
+import type { Manner } from "../dialogs/dialog.ts";
 import { pick } from "../dialogs/pick.ts";
 import type { Ui } from "../ui.ts";
 import { served } from "../words/served.ts";
@@ -36,6 +37,14 @@ export class Suggestions {
     this.waiting = [...this.waiting, suggested];
     // What cannot be seen must not be sent on the owner's word.
     prompt.text = prompt.text.replace(/[\u{e0000}-\u{e0fff}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
-    pick(ui, { title: served.suggests(prompt.from), body: prompt.text, items }, { as: "offer", lasting: true });
+    const manner: Manner = {
+      as: "offer",
+      lasting: true,
+      // It stays through a change of session, but is not for that session's guests to read.
+      get private(): boolean {
+        return suggested.sessionId !== ui.progress.session?.id;
+      },
+    };
+    pick(ui, { title: served.suggests(prompt.from), body: prompt.text, items }, manner);
   }
 }
