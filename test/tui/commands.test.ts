@@ -20,6 +20,7 @@ const newRegistry = () =>
     env: { HOME: "/nonexistent" },
     settings,
     secrets: new Secrets(),
+    look: { designs: [{ name: "icode" }, { name: "light" }] },
     progress: new Progress(),
   } as unknown as Ui);
 
@@ -32,6 +33,8 @@ test("every command, alias and list of choices is there, and the manual's page a
     "exit quit": [],
     "chdir cd": [],
     "runtime details": [],
+    theme: ["icode", "light"],
+    buddy: ["hatch"],
     language: ["system", "en", "zh-Hans"],
     approval: ["manual", "auto", "bypass"],
     "agents agent config": ["basic", "instructions", "tools", "sub-agents", "memory", "compaction"],

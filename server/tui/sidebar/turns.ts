@@ -11,14 +11,6 @@ export interface Turn {
   text: string;
 }
 
-function turnsIn(entries: readonly Entry[]): Turn[] {
-  return entries.flatMap((entry) =>
-    entry.type === "prompt" && !entry.midTurn
-      ? [{ id: entry.id, text: entry.text.trimStart().slice(0, KEPT_CHARS).replace(/\s+/g, " ") }]
-      : [],
-  );
-}
-
 /** The session's turns. Those before the entries that it opened with are fetched only once they are looked at. */
 export class Turns {
   readonly #ui: Ui;
@@ -64,15 +56,24 @@ export class Turns {
       this.#earlier = { count: event.entry.facts.turns, tip: event.entry.parent };
       this.#known = [];
     } else if (event.type === "earlier" && event.tip === this.#earlier.tip) {
-      const turns = turnsIn(event.entries);
+      const turns = this.#turnsIn(event.entries);
       this.#known.unshift(...turns);
       this.#earlier = { count: Math.max(0, this.#earlier.count - turns.length), tip: event.entries[0]?.parent ?? null };
     }
   }
 
+  /** Masked before they are cut, since half a key would no longer be known for one. */
+  #turnsIn(entries: readonly Entry[]): Turn[] {
+    return entries.flatMap((entry) => {
+      if (entry.type !== "prompt" || entry.midTurn) return [];
+      const text = this.#ui.secrets.mask(entry.text).trimStart().slice(0, KEPT_CHARS);
+      return [{ id: entry.id, text: text.replace(/\s+/g, " ") }];
+    });
+  }
+
   #record(entry: Entry): void {
     if (entry.type === "compaction") this.#compact(entry);
-    else this.#known.push(...turnsIn([entry]));
+    else this.#known.push(...this.#turnsIn([entry]));
   }
 
   #compact({ facts, items }: EntryOf<"compaction">): void {

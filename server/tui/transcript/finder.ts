@@ -2,7 +2,7 @@ import type { Theme } from "../theme.ts";
 import type { Block, Marker } from "./blocks.ts";
 import { compare, type Layout, type PlacedRow, type Position, shifted } from "./layout.ts";
 import type { Finding } from "./pane.ts";
-import { type Row, restyled, textOf } from "./row.ts";
+import { type Row, sliceSpans, textOf } from "./row.ts";
 
 /** What a search may take of one frame. */
 const SLICE_MS = 8;
@@ -126,7 +126,8 @@ export class Finder {
         const isHit = this.hit?.index === start.from && !compare(this.hit, { ...at, row: start.row });
         const style = (text: string): string =>
           isHit ? theme.inverse(theme.fg.warning(text)) : theme.underline(theme.bg.selection(text));
-        spans = restyled(spans, here.from, here.to, style);
+        const text = textOf(sliceSpans(spans, here.from, here.to));
+        spans = [...sliceSpans(spans, 0, here.from), { text, style }, ...sliceSpans(spans, here.to, FAR)];
       }
       return { at, row: spans === row.spans ? row : { ...row, spans } };
     });

@@ -73,14 +73,17 @@ function suggestions({ width, height, theme, composer, dialog, act }: Scene): Ro
   const selected = composer.selectedAmong(all);
   const most = Math.max(1, Math.min(MAX_SUGGESTION_ROWS, height - 12));
   const first = Math.max(0, Math.min(selected - (most >> 1), all.length - most));
-  const widest = Math.max(...all.map(({ label, usage }) => widthOf(usage ? `${label} ${usage}` : label)));
+  // On a narrow screen the summary needs the room more than the usage does.
+  const widest = Math.max(
+    ...all.map(({ label, usage }) => widthOf(usage && width >= 80 ? `${label} ${usage}` : label)),
+  );
   const column = Math.min(Math.floor(width * 0.4), MAX_LABEL_CELLS, widest + 3);
   return all.slice(first, first + most).map((suggestion, index) => {
     const { label, usage, summary, current, partial, replaces } = suggestion;
     const chosen = first + index === selected;
     const mark = span(chosen ? " › " : current ? " ○ " : "   ", theme.fg[current ? "faint" : "primary"], theme.bold);
     const name = span(clip(label, width - 8), theme.fg[current ? "faint" : "primary"], theme.bold);
-    const rest = span(usage ? clip(` ${usage}`, column - name.width - 2) : "", theme.fg.faint);
+    const rest = span(usage && width >= 80 ? clip(` ${usage}`, column - name.width - 2) : "", theme.fg.faint);
     const head = [mark, name, rest, gap(Math.max(2, column - name.width - rest.width))];
     const place = index === 0 && all.length > most ? [span(` ${selected + 1}/${all.length} `, theme.fg.faint)] : [];
     const about = clip(summary, width - 3 - rowWidth(head) - rowWidth(place), replaces ? "start" : "end");
