@@ -25,6 +25,11 @@ function named(data: FormData): FormData {
   return { ...data, display_name: data.display_name || data.name };
 }
 
+/** A name as lists show it: an agent that is another program is marked. */
+export function marked(name: string, { data }: AgentFile): string {
+  return (data.acp as FormData | undefined)?.command ? `${name} (ACP)` : name;
+}
+
 /** The built-in agents, each with its file if it has one, and then the user's own. */
 export function openAgentFiles(env: Env): AgentFile[] {
   const files = yamlFilesIn(agentsFolder(env)).map(({ path, stem }): AgentFile => {

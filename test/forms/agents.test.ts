@@ -92,6 +92,7 @@ test.concurrent("a built-in agent keeps its name, a clone waits for Save, and a 
   expect(reset).toContain("files: [RULES.md] # ours");
   expect(parse(reset)).toMatchObject({ display_name: "Q&A Agent", tools: { shell_filter: { preset: "read_only" } } });
   await press(`r${keys.down}\r`, "It is already as it comes");
-  await press(`\t${keys.left}`, "Last Words Supplement");
   expect(screen.text()).not.toContain("Unsaved");
+  await press(ESC, "Ask, or describe");
+  await press("/agents compaction\r", "Last Words Supplement");
 });

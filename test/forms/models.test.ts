@@ -9,7 +9,7 @@ import { ESC, F4, hands, roomy, SAVE } from "./helpers.ts";
 const FILE = "~/.icode/models/scripted.yaml";
 
 test.concurrent("by keyboard on a small screen: rows, faults, Test, and a save that keeps the user's lines", async () => {
-  await using app = await ready({ cols: 60, rows: 20, model: [says("Hi"), says("Cooler.")] });
+  await using app = await ready({ cols: 60, rows: 20, model: [says("Hi"), says("Cooler."), holds("Slow").step] });
   const { screen, press, close } = hands(app);
   const written = `# Mine\n${await app.readFile(FILE)}notes: 0123 # not icode's\n`;
   app.box.writeFiles({ [FILE]: written });
@@ -37,6 +37,11 @@ test.concurrent("by keyboard on a small screen: rows, faults, Test, and a save t
   await press(ESC, "Keep editing");
   await press(`${keys.up}\r`, "Ask, or describe");
   expect(screen.text()).not.toContain("Scripted 2");
+  // A test that is still waiting does not keep icode from ending.
+  await press(`${F4}t`, "Sending a short message");
+  await app.model.waitForRequest(3);
+  app.type(keys.ctrl("q"));
+  expect((await app.exited).code).toBe(0);
   for (const secret of [apiKey.slice(0, 11), "header-secret"]) expect(app.output).not.toContain(secret);
 });
 

@@ -3,6 +3,7 @@ import { calls, says } from "../model/index.ts";
 import { useBrowser } from "../support/browser.ts";
 import { apiKey } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
+import { attach } from "../support/viewer.ts";
 
 const newVisitor = useBrowser();
 
@@ -46,9 +47,13 @@ test("getting started: from no model, through a plan and a change, to /diff", as
   await enter("64000", "› Max Output Tokens");
   await enter("8000", "› Streaming");
   expect(await tab.text()).not.toContain(apiKey);
+  const watcher = await attach((await server.share("view")).link);
+  await watcher.next("hidden");
   await keyboard.press("Control+s");
   await tab.waitFor("● My Model");
+  expect(watcher.screen.text()).not.toContain("My Model");
   await click("Close", "Code Agent · My Model");
+  await watcher.screen.waitFor("My Model");
   await enter("Hello", /How can I help\?.*Done/s);
 
   await keyboard.type("#");

@@ -1,4 +1,4 @@
-import { toProblem } from "../../base/problem.ts";
+import { type Problem, toProblem } from "../../base/problem.ts";
 import type { ListedModel } from "../../config/model-draft.ts";
 import { type ModelProfile, registerSecrets } from "../../config/model-profiles.ts";
 import type { Handlers, Host } from "../host.ts";
@@ -34,19 +34,26 @@ async function greet(candidate: Candidate, host: Host): Promise<string> {
   return host.options.secrets.mask(text);
 }
 
+function explain(error: unknown): Problem {
+  const isLate = error instanceof Error && error.name === "TimeoutError";
+  return isLate
+    ? { code: "timeout", message: "The service took too long to answer. Check it, and try again." }
+    : toProblem(error);
+}
+
 // Neither is awaited, so that a silent server does not hold up other commands.
 export const modelSetupHandlers: Handlers<ModelSetupCommand> = {
   list_models({ requestId, ...candidate }, host): void {
     list(candidate, host).then(
       (models) => host.emit({ type: "model_list", requestId, models }),
-      (error) => host.emit({ type: "model_list", requestId, models: [], problem: toProblem(error) }),
+      (error) => host.emit({ type: "model_list", requestId, models: [], problem: explain(error) }),
     );
   },
 
   test_model({ requestId, ...candidate }, host): void {
     greet(candidate, host).then(
       (text) => host.emit({ type: "model_tested", requestId, text }),
-      (error) => host.emit({ type: "model_tested", requestId, text: "", problem: toProblem(error) }),
+      (error) => host.emit({ type: "model_tested", requestId, text: "", problem: explain(error) }),
     );
   },
 };

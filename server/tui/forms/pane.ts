@@ -133,7 +133,7 @@ export class Pane {
     const thumbTop = Math.round((top / last) * (height - thumb));
     const bar = (y: number): Row => {
       const isThumb = y >= thumbTop && y < thumbTop + thumb;
-      const cell = [gap(1), span(isThumb ? "┃" : "│", theme.fg[isThumb ? "faint" : "border"])];
+      const cell = [gap(1), span(isThumb ? "┃" : "│", theme.fg[isThumb ? "scrollbar" : "border"])];
       return onClick(cell, () => this.scrollBy(Math.round((y / Math.max(1, height - 1)) * last) - top));
     };
     const inView = caret && caret.y >= top && caret.y < top + height;

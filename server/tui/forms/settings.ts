@@ -25,8 +25,8 @@ const startOf = (key: string): string | undefined =>
   starts.filter((start) => key.startsWith(start)).sort((a, b) => b.length - a.length)[0];
 
 function whenApplied(key: string): string {
-  if (/^(agent\.default_profile|model\.profile\.active|storage\.)/.test(key)) return words.applies.nextSession;
-  return /^(approval\.default_mode|otel\.)/.test(key) ? words.applies.restart : words.applies.now;
+  if (/^(agent\.default_profile|model\.profile\.active|storage\.|otel\.)/.test(key)) return words.applies.nextSession;
+  return key === "approval.default_mode" ? words.applies.restart : words.applies.now;
 }
 
 const asText = (value: unknown): string => [value ?? []].flat().join(", ");
@@ -110,7 +110,7 @@ export class SettingsDialog extends Sheet {
     const labels: Labels = words.labels;
     const named = (value: string): Choice => ({ value, label: labels[`${key}=${value}`]?.[0] ?? value });
     if (key === "agent.default_profile") return this.#agents;
-    if (key === "ui.theme") return ["", "icode", "light"].map(named);
+    if (key === "ui.theme") return ["", ...this.ui.look.designs.map(({ name }) => name)].map(named);
     if (modelSettings.some((each) => each === key)) return [{ value: "", label: words.automatic }, ...this.#models];
     // Nobody should find, weeks later, that every launch skips approval.
     const isMode = key === "approval.default_mode" && shape.type === "choice";

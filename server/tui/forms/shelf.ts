@@ -51,6 +51,11 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
   /** Writes the file and gives its id, unless the user is being asked something first. `saved` is then called later. */
   protected abstract write(file: File, saved: (id: string) => void): Promise<void>;
 
+  /** Its name in the list. */
+  protected labelOf(file: File): string {
+    return this.nameOf(file);
+  }
+
   /** Why this file cannot be changed. */
   protected lockOf(file: File): string | undefined {
     return file.fault && forms.unreadable;
@@ -133,7 +138,7 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
       locked: Boolean(locked) || !file || (!isChanged && file.id !== undefined),
     });
     const list: Menu = {
-      items: files.map((each) => ({ label: this.nameOf(each), mark: this.#markOf(each) })),
+      items: files.map((each) => ({ label: this.labelOf(each), mark: this.#markOf(each) })),
       index: file ? files.indexOf(file) : 0,
       select: (index) =>
         this.leave(() => this.reload(({ id, path }) => id === files[index]?.id && path === files[index]?.path)),

@@ -3,6 +3,7 @@ import {
   agentTies,
   deleteAgent,
   isSuperfluous,
+  marked,
   openAgentFiles,
   resetAgent,
   saveAgent,
@@ -38,6 +39,10 @@ export class AgentsDialog extends Shelf<AgentFile> {
 
   protected nameOf({ data, id }: AgentFile): string {
     return String(data.display_name ?? data.name ?? id ?? agents.unnamed);
+  }
+
+  protected override labelOf(file: AgentFile): string {
+    return marked(this.nameOf(file), file);
   }
 
   protected isInUse(file: AgentFile): boolean {

@@ -1,3 +1,4 @@
+import { marked } from "../../../config/agent-editing.ts";
 import { sameName } from "../../../config/config-file.ts";
 import { agents } from "../../words/agents.ts";
 import type { Choice } from "../controls.ts";
@@ -7,7 +8,9 @@ export const subAgentsPage: AgentPage = ({ form, sheet, file, files }) => {
   const { labels } = agents;
   const choices = files.flatMap((other): Choice[] => {
     const { id, data, fault } = other;
-    return id && other !== file && !fault ? [{ value: id, label: id, detail: String(data.description ?? "") }] : [];
+    return id && other !== file && !fault
+      ? [{ value: id, label: marked(id, other), detail: String(data.description ?? "") }]
+      : [];
   });
   function add(append: (item: unknown) => void): void {
     const present = (form.get("sub_agents.agents") ?? []) as { profile?: string }[];
