@@ -11,6 +11,7 @@ import { fileListHandlers } from "./file-list/commands.ts";
 import { hookHandlers } from "./hooks/commands.ts";
 import type { Handlers, Host } from "./host.ts";
 import { libraryHandlers } from "./library/commands.ts";
+import { mcpHandlers } from "./mcp/commands.ts";
 import { modelSetupHandlers } from "./model-setup/commands.ts";
 import { prepareSession } from "./open.ts";
 import { ownCommandHandlers } from "./own-command/commands.ts";
@@ -38,6 +39,7 @@ const handlers: Handlers<Command> = {
   ...ownCommandHandlers,
   ...hookHandlers,
   ...extensionHandlers,
+  ...mcpHandlers,
   ...libraryHandlers,
   ...undoHandlers,
 };

@@ -1,6 +1,7 @@
 import type { Env } from "../base/home.ts";
 import type { Problem } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
+import type { McpServer } from "../config/mcp-schema.ts";
 import type { Delta } from "../models/model.ts";
 import type { Entry, Header, Outcome } from "../sessions/entries.ts";
 import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/protocol.ts";
@@ -13,9 +14,11 @@ import type { ExtensionCommand, ExtensionEvent } from "./extensions/protocol.ts"
 import type { FileListCommand, FileListEvent } from "./file-list/protocol.ts";
 import type { HooksCommand, HooksEvent } from "./hooks/protocol.ts";
 import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
+import type { McpCommand, McpEvent } from "./mcp/protocol.ts";
 import type { ModelSetupCommand, ModelSetupEvent } from "./model-setup/protocol.ts";
 import type { OwnCommand } from "./own-command/protocol.ts";
 import type { SetupCommand, SetupEvent } from "./setup/protocol.ts";
+import type { SkillEvent } from "./skills/protocol.ts";
 import type { TaskCommand, TaskEvent } from "./tasks/protocol.ts";
 import type { UndoCommand, UndoEvent } from "./undo/protocol.ts";
 
@@ -54,6 +57,7 @@ export type Command =
   | OwnCommand
   | HooksCommand
   | ExtensionCommand
+  | McpCommand
   | LibraryCommand
   | UndoCommand;
 
@@ -112,6 +116,8 @@ export type AgentEvent =
   | FileListEvent
   | HooksEvent
   | ExtensionEvent
+  | McpEvent
+  | SkillEvent
   | LibraryEvent
   | UndoEvent;
 
@@ -163,6 +169,8 @@ export interface CoreOptions extends Choices, Wanted {
   recovery?: Recovery;
   node?: NodeOptions;
   editor?: EditorOptions;
+  /** For the session's own agent, besides those in its profile. */
+  mcpServers?: McpServer[];
   /** Model requests for one prompt. Unset: as in the settings. */
   maxSteps?: number;
 }

@@ -11,6 +11,7 @@ import { Hooks } from "./hooks/addon.ts";
 import type { Host } from "./host.ts";
 import { Journal } from "./journal.ts";
 import { Listing } from "./library/listing.ts";
+import { Mcp } from "./mcp/mcp.ts";
 import type { SessionStart } from "./open.ts";
 import type { Activity, Prompt, Recovery, SessionInfo } from "./protocol.ts";
 import { commitPrompt, PromptQueue, type Queued } from "./queue.ts";
@@ -18,6 +19,7 @@ import { checkPrompt, noModel, workdirGone } from "./refusals.ts";
 import { Scope } from "./scope.ts";
 import { announceKit } from "./setup/announce.ts";
 import type { Kit } from "./setup/kit.ts";
+import { Skills } from "./skills/skills.ts";
 import { Tasks } from "./tasks/tasks.ts";
 import { Telemetry } from "./telemetry/addon.ts";
 import { Changes } from "./undo/changes.ts";
@@ -42,6 +44,8 @@ export class Session {
   readonly extensions: Extensions = new Extensions(this);
   readonly hooks: Hooks = new Hooks(this);
   readonly addons: Addons;
+  readonly skills: Skills = new Skills(this);
+  readonly mcp: Mcp = new Mcp(this);
   #running: Running | undefined;
 
   constructor(
@@ -49,7 +53,7 @@ export class Session {
     { options, choices, emit }: Pick<Host, "options" | "choices" | "emit">,
   ) {
     this.store = store;
-    const addons: Addon[] = [this.extensions, this.hooks, new Telemetry(this)];
+    const addons: Addon[] = [this.skills, this.mcp, this.extensions, this.hooks, new Telemetry(this)];
     this.addons = new Addons(addons, (scope) => void (scope === this.scope && this.announce()));
     this.scope = new Scope({
       ...{ options, emit, kit },

@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import { addAcpCommand } from "./acp.ts";
 import { addApprovalCommands } from "./approvals.ts";
 import { addHookCommands } from "./hooks.ts";
+import { addMcpCommands } from "./mcp.ts";
 import { addServeCommands, refuseOptionsBefore } from "./serve.ts";
 import { addSessionCommands } from "./sessions.ts";
 import { count, filled, seconds, workdirOption } from "./values.ts";
@@ -63,6 +64,7 @@ export async function runProgram(args: string[]): Promise<number> {
   addSessionCommands(program);
   addApprovalCommands(program);
   addHookCommands(program, finish);
+  addMcpCommands(program);
   program
     .command("trust")
     .description("show what this project would run, and let icode load it")

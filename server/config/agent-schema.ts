@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { acpSchema } from "./acp-schema.ts";
+import { mcpSchema } from "./mcp-schema.ts";
 import { as, group, line, list, prose } from "./schema-parts.ts";
 import { flag, oneOf, whole } from "./setting-kinds.ts";
 import { searchProviders } from "./setting-table.ts";
+import { skillsSchema } from "./skills-schema.ts";
 
 export const builtinKinds = [
   "filesystem.read",
@@ -65,9 +67,11 @@ export const agentSchema = group({
       }).optional(),
     }).optional(),
     web_fetch: group(web).optional(),
+    mcp: mcpSchema,
   }).prefault({}),
   approval: group({ default: level.default("auto"), overrides: overrides.default({}) }).prefault({}),
   extensions: list(line.toLowerCase()).default([]),
+  skills: skillsSchema,
   memory: group({ files: list(line).default([]), folders: list(line).default([]) }).prefault({}),
   compaction: group({
     last_words_template: prose.default(""),

@@ -25,6 +25,6 @@ export const editingHandlers: Handlers<EditingCommand> = {
 
   async describe_runtime({ requestId }, { session, emit }): Promise<void> {
     const { describeRuntime } = await import("./runtime.ts");
-    emit({ type: "runtime", requestId, runtime: describeRuntime(session.scope) });
+    emit({ type: "runtime", requestId, runtime: { ...describeRuntime(session.scope), skills: session.skills.list } });
   },
 };

@@ -1,4 +1,5 @@
 import type { ToolKind } from "../../tools/result.ts";
+import type { SkillInfo } from "../skills/protocol.ts";
 
 export type EditingCommand =
   /** The user's files were edited. If the agent or model in use is gone, another takes its place. */
@@ -19,6 +20,7 @@ export interface Runtime {
     outputTokens: number;
   };
   tools: { name: string; kind: ToolKind; description: string }[];
+  skills: SkillInfo[];
   /** Each file or folder that the agent names, with the files that were loaded from it. */
   memory: { source: string; files: string[] }[];
 }

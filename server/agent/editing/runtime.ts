@@ -2,7 +2,7 @@ import { isWithin, locate } from "../../tools/files/target.ts";
 import type { Scope } from "../scope.ts";
 import type { Runtime } from "./protocol.ts";
 
-export function describeRuntime({ kit, toolbox, options: { env } }: Scope): Runtime {
+export function describeRuntime({ kit, toolbox, options: { env } }: Scope): Omit<Runtime, "skills"> {
   const { agent, profile, cwd } = kit;
   // Memory is found in any letter case.
   const place = (name: string): string => locate(name, { cwd, env }).named.toLowerCase();

@@ -10,8 +10,10 @@ import { configurationFeature } from "./configuration.ts";
 import { contextFeature } from "./context.ts";
 import { inputFeature } from "./input.ts";
 import { interfaceFeature } from "./interface.ts";
+import { mcpFeature } from "./mcp.ts";
 import { readingFeature } from "./reading.ts";
 import { sessionsFeature } from "./sessions.ts";
+import { skillsFeature } from "./skills.ts";
 import { tasksFeature } from "./tasks.ts";
 import { themesFeature } from "./themes.ts";
 
@@ -36,11 +38,13 @@ export class Registry {
       chatTabFeature,
       tasksFeature,
       contextFeature,
-      addonsFeature,
       approvalFeature,
       agentFeature,
       configurationFeature,
       readingFeature,
+      skillsFeature,
+      mcpFeature,
+      addonsFeature,
       inputFeature,
       themesFeature,
       buddyFeature,

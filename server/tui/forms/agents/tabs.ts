@@ -1,6 +1,8 @@
 import type { AgentFile } from "../../../config/agent-editing.ts";
 import { external } from "../../words/external.ts";
 import { forms } from "../../words/forms.ts";
+import { mcp } from "../../words/mcp.ts";
+import { skills } from "../../words/skills.ts";
 import type { Form, Page } from "../form.ts";
 import type { Sheet } from "../sheet.ts";
 
@@ -42,6 +44,16 @@ export const agentTabs: AgentTab[] = [
     names: ["sub-agents", "subagents"],
     title: () => titles.subAgents,
     load: () => [import("./sub-agents.ts").then((m) => m.subAgentsPage)],
+  },
+  {
+    names: ["skills", "skill"],
+    title: () => skills.title,
+    load: () => [import("./skills.ts").then((m) => m.skillsPage)],
+  },
+  {
+    names: ["mcp"],
+    title: () => mcp.title,
+    load: (sheet) => [import("./mcp/page.ts").then((m) => m.mcpPage(sheet))],
   },
   { names: ["memory"], title: () => titles.memory, load: () => [import("./memory.ts").then((m) => m.memoryPage)] },
   { names: ["compaction"], title: () => titles.compaction, load: () => [pages().then((m) => m.compactionPage)] },

@@ -1,9 +1,12 @@
 import type { Runtime } from "../../../agent/editing/protocol.ts";
 import { fromHome } from "../../../base/tilde.ts";
 import { forms } from "../../words/forms.ts";
+import { mcp } from "../../words/mcp.ts";
+import { skills } from "../../words/skills.ts";
 import type { Sheet } from "../sheet.ts";
 import { extensionsTab, hooksTab } from "./addons.ts";
 import { externalTab } from "./external.ts";
+import { mcpGroups, skillGroups } from "./offered.ts";
 
 /** A heading, and under it names with what there is to say of each. */
 export interface Group {
@@ -57,6 +60,8 @@ function toolGroups({ tools }: Runtime): Group[] {
 export const runtimeTabs: RuntimeTab[] = [
   { id: "model", title: () => words.model, groups: modelGroups },
   { id: "tools", title: () => words.tools, groups: toolGroups },
+  { id: "mcp", title: () => mcp.title, groups: mcpGroups },
+  { id: "skills", title: () => skills.title, groups: skillGroups },
   {
     id: "files",
     title: () => words.files,

@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { StoredOAuthClientInformation, StoredOAuthTokens } from "@modelcontextprotocol/client";
+import { writeAtomically } from "../../../base/files.ts";
+import { configHome } from "../../../base/home.ts";
+import { isRecord, parseJson } from "../../../base/json.ts";
+import { fileError, IcodeError } from "../../../base/problem.ts";
+import { attempt } from "../../../tools/files/target.ts";
+import type { Surroundings } from "../settings.ts";
+
+const VERSION = 1;
+
+export interface Grant {
+  client?: StoredOAuthClientInformation;
+  tokens?: StoredOAuthTokens;
+  /** Where the browser came back to. The client is registered for it. */
+  port?: number;
+  /** What the server has asked for since, which the next sign-in adds. */
+  scope?: string;
+}
+
+/** The sign-in for one address, and for no other. It is read at each use, since another icode may have renewed it. */
+export class GrantStore {
+  readonly #path: string;
+  readonly #around: Surroundings;
+
+  constructor(url: string, around: Surroundings) {
+    const name = createHash("sha256").update(url).digest("hex").slice(0, 32);
+    [this.#path, this.#around] = [join(configHome(around.env), "mcp-tokens", `${name}.json`), around];
+  }
+
+  /** A damaged file is as good as none: signing in again replaces it. */
+  read(): Grant {
+    const saved = parseJson(attempt(() => readFileSync(this.#path, "utf8")) ?? "");
+    if (!isRecord(saved)) return {};
+    if (Number(saved.version) > VERSION) {
+      throw new IcodeError("newer_format", `${this.#path} is of a newer format. Upgrade icode.`);
+    }
+    return this.#hidden(saved);
+  }
+
+  change(changes: Grant): void {
+    const grant = { ...this.read(), ...this.#hidden(changes), version: VERSION };
+    try {
+      writeAtomically(this.#path, `${JSON.stringify(grant)}\n`, { mode: 0o600 });
+    } catch (error) {
+      throw fileError(`save the sign-in in ${this.#path}`, error);
+    }
+  }
+
+  /** Says whether there was one. */
+  remove(): boolean {
+    const existed = existsSync(this.#path);
+    rmSync(this.#path, { force: true });
+    return existed;
+  }
+
+  #hidden(grant: Grant): Grant {
+    const { tokens, client } = grant;
+    for (const value of [tokens?.access_token, tokens?.refresh_token, tokens?.id_token, client?.client_secret]) {
+      if (typeof value === "string") this.#around.secrets.add(value);
+    }
+    return grant;
+  }
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { after, race } from "../../tools/race.ts";
+import { exitCodeOf, launch } from "../../tools/shell/launch.ts";
+import { CommandOutput } from "../../tools/shell/output.ts";
+import { MARK_VARIABLE } from "../../tools/shell/record.ts";
+import type { Outcome, RunHooks, Workspace } from "../../tools/tool.ts";
+import { scriptArgv } from "../runtimes.ts";
+
+// For the last of the output, should a process that has left the group hold the pipe open.
+const DRAIN_MS = 1000;
+
+export interface Script {
+  path: string;
+  args: string[];
+  /** The skill's. */
+  folder: string;
+  timeoutSeconds: number;
+}
+
+/** Runs as a command does, but with no shell to read its arguments, and nothing that it starts outlives it. */
+export async function runScript(script: Script, workspace: Workspace, hooks: RunHooks): Promise<Outcome> {
+  const { cwd, env, secrets, processes } = workspace;
+  const { signal } = hooks;
+  // `launch` takes a program and its last argument apart, and a script that runs by itself may have none.
+  const argv = scriptArgv(script.path, script.args);
+  const [program = "", ...args] = argv.length > 1 ? argv : ["env", ...argv];
+  const [command = ""] = args.splice(-1);
+  const mark = randomUUID();
+  signal.throwIfAborted();
+  const { child, pid } = await launch({
+    ...{ shell: { name: program, path: program, args }, command, workdir: cwd },
+    // Python's caches would change a project's skill, which then needs trusting again.
+    env: { ...secrets.strip(env), PYTHONDONTWRITEBYTECODE: "1", ICODE_SKILL_DIR: script.folder, [MARK_VARIABLE]: mark },
+  });
+  const group = processes.add(pid, mark);
+  const output = new CommandOutput(workspace, hooks.onOutput);
+  for (const stream of [child.stdout, child.stderr])
+    stream?.setEncoding("utf8").on("data", (text) => output.push(text));
+  const [closed, exited] = [once(child, "close"), exitCodeOf(child)];
+
+  const ending = await race<number | "timeout">(
+    signal,
+    (end) => void exited.then(end),
+    after(script.timeoutSeconds * 1000),
+  );
+  await group.stop();
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  for (const stream of child.stdio) stream?.destroy();
+  output.end();
+
+  const { text, rest } = output.result;
+  const closedBy = (last: string): string => [text.replace(/\n$/, ""), last].filter(Boolean).join("\n");
+  if (ending === "interrupted") return { status: ending, text: closedBy("[Interrupted, and stopped.]"), rest };
+  const late = `[Stopped after ${script.timeoutSeconds} s, which is this agent's skills.script_timeout.]\n`;
+  // 124 is what timeout(1) gives.
+  const exitCode = ending === "timeout" ? 124 : ending;
+  return {
+    status: exitCode ? "failed" : "ok",
+    text: closedBy(`${ending === "timeout" ? late : ""}[exit_code: ${exitCode}]`),
+    rest,
+    view: { kind: "command", exitCode },
+  };
+}
