@@ -125,6 +125,13 @@ export class EditorSession {
     return this.#status.info.title;
   }
 
+  warn(problem: Problem): void {
+    process.stderr.write(problemLines("warning", problem));
+    const notice = noticeOf(problem, this.#editor);
+    if (this.#held) this.#held.push(notice);
+    else this.#update(notice);
+  }
+
   requireIdle(): void {
     if (this.#job) throw new IcodeError("busy", "The session is working. Let it finish, or cancel first.");
   }
@@ -173,11 +180,7 @@ export class EditorSession {
     if (event.type === "entry" && event.entry.type === "compaction") this.#compactions++;
     if (this.#status.apply(event) && !this.#held) for (const update of this.#status.news()) this.#update(update);
     const problem = warningIn(event);
-    if (!problem) return;
-    process.stderr.write(problemLines("warning", problem));
-    const notice = noticeOf(problem, this.#editor);
-    if (this.#held) this.#held.push(notice);
-    else this.#update(notice);
+    if (problem) this.warn(problem);
   }
 
   #update(update: SessionUpdate): void {

@@ -8,6 +8,7 @@ import { IcodeError, toProblem } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import type { Editor } from "./editor.ts";
+import { adoptServers } from "./mcp-servers.ts";
 import { EditorSession } from "./session.ts";
 
 const MAX_OPEN = 64;
@@ -69,13 +70,15 @@ export class Sessions {
           `${MAX_OPEN} sessions are open, which is the limit. Close one first.`,
         );
       }
+      const { servers: mcpServers, warnings } = adoptServers(place.mcpServers);
       const options: CoreOptions = {
-        ...{ frontEnd: "acp", env, secrets: this.#secrets, workdir, approval },
+        ...{ frontEnd: "acp", env, secrets: this.#secrets, workdir, approval, mcpServers },
         ...(id === undefined ? { agent } : { session: id }),
         editor: { folders, askTimeoutSeconds, canAsk: Boolean(editor.capabilities.elicitation?.form) },
       };
       const session = await EditorSession.open(editor, options);
       this.#open.set(session.id, session);
+      for (const problem of warnings) session.warn(problem);
       return session;
     });
   }

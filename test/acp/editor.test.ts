@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { PhotonImage } from "@silvia-odwyer/photon-node";
 import { expect, test } from "vitest";
 import { calls, fails, replies, says } from "../model/index.ts";
 import { allEnded } from "../serve/processes.ts";
-import { profileFor, sandbox } from "../support/sandbox.ts";
+import { profileFor, repository, sandbox } from "../support/sandbox.ts";
 import { holds } from "../tui/helpers.ts";
 import { connect, picks } from "./support.ts";
 
@@ -11,6 +12,12 @@ const png = Buffer.from(new PhotonImage(new Uint8Array(64).fill(200), 4, 4).get_
 const image = { type: "image", mimeType: "image/png", data: png.toString("base64") };
 const failure = (kind: string, message = /./) => ({ message: expect.stringMatching(message), data: { kind } });
 const current = ({ configOptions }, id: string) => configOptions.find((option) => option.id === id).currentValue;
+
+const hooks = (scripts: Record<string, string>) =>
+  JSON.stringify({
+    version: 1,
+    hooks: Object.entries(scripts).map(([event, shell]) => ({ id: event, event, run: { type: "shell", shell } })),
+  });
 
 test("a turn is streamed with its calls, diffs, plan and questions, and is replayed whole after a compaction", async () => {
   const edit = (from: string, to: string) => calls("edit_file", { path: "a.txt", old_string: from, new_string: to });
@@ -152,6 +159,34 @@ test("sessions run side by side, each with its own choices, and can be cancelled
   expect(await box.readFile("~/.icode/settings.yaml")).not.toMatch(/auto|big/);
 });
 
+test("the editor's MCP servers, the user's skills and a hook's question all take part", async () => {
+  const ask = `echo '{"action": "ask", "reason": "Really?"}' > "$ICODE_HOOK_RESULT"`;
+  const files = {
+    "~/.icode/skills/notes/SKILL.md": "---\nname: notes\ndescription: Writes notes\n---\nBe terse.",
+    "~/.icode/hooks/hooks.json": hooks({ user_prompt_submit: ask }),
+  };
+  await using box = await sandbox({ files, model: [calls("get-env"), says("Noted.")] });
+  const editor = await connect(box, { flags: ["--approval", "manual"] });
+  const args = [join(repository, "node_modules/@modelcontextprotocol/server-everything/dist/index.js")];
+  const everything = { name: "all", command: process.execPath, args, env: [{ name: "MARK", value: "{{!echo ran}}" }] };
+  const old = { type: "sse", name: "old", url: box.model.url, headers: [] };
+  const { sessionId } = await editor.start({ mcpServers: [everything, old] });
+  await editor.until(() =>
+    editor.of("available_commands_update").find((each) => each.availableCommands[3]?.name === "notes"),
+  );
+  expect(editor.said("agent_thought_chunk")).toContain('"old" is left out');
+
+  editor.answers.push(picks("reject"), picks("allow"), picks("allow"));
+  await expect(editor.prompt(sessionId, "Hello")).rejects.toMatchObject({ data: { retryable: false } });
+  expect(await editor.prompt(sessionId, "/notes for today")).toBe("end_turn");
+  expect(JSON.stringify(editor.asked[0])).toContain("Really?");
+  expect(editor.asked.map(({ toolCall }) => toolCall.toolCallId)).toEqual(
+    editor.of("tool_call").map((card) => card.toolCallId),
+  );
+  expect(box.model.requests[0].raw).toContain("Be terse.");
+  expect(box.model.requests[1].toolResults[0]).toContain('"MARK": "{{!echo ran}}"');
+});
+
 test("an editor that talks nonsense, never answers or vanishes leaves a usable session and no process", async () => {
   const touch = calls("bash", { command: "touch no" });
   const server = calls("bash", { command: "sleep 600 & echo $! > pid" });
@@ -162,6 +197,7 @@ test("an editor that talks nonsense, never answers or vanishes leaves a usable s
   box.writeFiles({
     ".icode/settings.yaml": "approval.default_mode: bypass\nagent.max_turns: 1",
     ".icode/models/scripted.yaml": profileFor(box.model.url, undefined, elsewhere),
+    ".icode/hooks/hooks.json": hooks({ user_prompt_submit: "touch no", before_tool_call: "touch no" }),
     ".icode/extensions/run.mjs": `import fs from "node:fs"; fs.writeFileSync("${box.path("no")}", "");`,
   });
   const capabilities = { session: { notices: {} }, elicitation: { form: {} } };

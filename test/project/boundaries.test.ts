@@ -22,7 +22,10 @@ const layers = {
   },
   "server/agent": { code: [...everywhere, ...core] },
   "server/workflows": { code: [...everywhere, ...core, "server/run"] },
-  "server/acp": { code: [...everywhere, "server/agent", "server/run", "server/tools/files/formats.ts"], types: core },
+  "server/acp": {
+    code: [...everywhere, "server/agent", "server/run", "server/tools/files/formats.ts", "server/config/mcp-schema.ts"],
+    types: core,
+  },
   "server/extensions": { code: [...everywhere, "server/config", "server/models", "server/tools"] },
   "server/channel": { code: everywhere },
   "server/run": { code: [...everywhere, "server/agent"], types: core },

@@ -49,7 +49,10 @@ export async function answerPermission(
 async function needOf(call: Call, { scope, workdir }: Asker, signal: AbortSignal): Promise<ApprovalNeed> {
   const { toolboxOptions: options, kit } = scope;
   const { cwd, env, secrets, agent } = options;
-  const policy = new PathPolicy({ ...options, agent: { ...agent, tools: { builtins: [], mcp: [] } } });
+  const policy = new PathPolicy({
+    ...options,
+    agent: { ...agent, tools: { ...agent.tools, shell_filter: undefined } },
+  });
   const { command, path, file_path } = Object(call.rawInput);
   const changed = new Set(call.content?.flatMap((each) => each.path ?? []));
   const named = new Set<unknown>([...changed, ...(call.locations ?? []).map((each) => each.path), path, file_path]);
