@@ -1,5 +1,6 @@
 import { type StdioOptions, spawn } from "node:child_process";
 import { join } from "node:path";
+import { findOpener } from "../base/desktop.ts";
 import { writeAtomically } from "../base/files.ts";
 import type { Env } from "../base/home.ts";
 import { Secrets } from "../base/secrets.ts";
@@ -31,10 +32,4 @@ export function openBrowser(link: string, token: string, stdio: StdioOptions, on
   } catch {
     onFailure();
   }
-}
-
-function findOpener(env: Env): string | undefined {
-  if (env.SSH_CONNECTION) return undefined;
-  if (process.platform === "darwin") return "open";
-  return env.DISPLAY || env.WAYLAND_DISPLAY ? "xdg-open" : undefined;
 }

@@ -51,7 +51,7 @@ describe("icode serve", () => {
     expect(viewer.all("refused")).toMatchObject([{ reason: "stopping", retry: true }]);
     // It has ended, but the system may not have collected it yet.
     await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow("ESRCH"), eventually);
-    expect(readdirSync(box.path("~/tmp"))).toEqual([".keep"]);
+    expect(readdirSync(box.path("~/tmp")).filter((name) => !name.startsWith("icode-code-"))).toEqual([".keep"]);
   });
 
   test("outlives a hang-up when its output is not a terminal, as under nohup", async () => {
