@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { PhotonImage } from "@silvia-odwyer/photon-node";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { calls, fails, replies, says } from "../model/index.ts";
 import { allEnded } from "../serve/processes.ts";
 import { profileFor, repository, sandbox } from "../support/sandbox.ts";
@@ -174,7 +174,7 @@ test("the editor's MCP servers, the user's skills and a hook's question all take
   await editor.until(() =>
     editor.of("available_commands_update").find((each) => each.availableCommands[3]?.name === "notes"),
   );
-  expect(editor.said("agent_thought_chunk")).toContain('"old" is left out');
+  await editor.until(() => editor.said("agent_thought_chunk").match('"old" is left out') ?? undefined);
 
   editor.answers.push(picks("reject"), picks("allow"), picks("allow"));
   await expect(editor.prompt(sessionId, "Hello")).rejects.toMatchObject({ data: { retryable: false } });
@@ -205,6 +205,8 @@ test("an editor that talks nonsense, never answers or vanishes leaves a usable s
   const { sessionId } = await editor.start();
   expect((await editor.until(() => editor.of("notice")[0])).title).toContain("icode trust");
 
+  // The client complains of the replies to what it never sent.
+  using _quiet = vi.spyOn(console, "error").mockReturnValue();
   editor.running.child.stdin.write(`not json\n[]\n{"jsonrpc":"2.0","id":"x","method":"what"}\n`);
   await editor.running.waitFor(/Parse error.*batches.*Method not found/s);
   await expect(editor.prompt(sessionId, "x".repeat(51 * 2 ** 20))).rejects.toMatchObject(

@@ -1,9 +1,9 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { identifyProcess } from "../../server/base/processes.ts";
 import { drive } from "../agent/harness.ts";
 import { calls, replies, says } from "../model/index.ts";
-import { allEnded } from "../serve/processes.ts";
 import { apiKey, repository, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { keys } from "../support/terminal.ts";
 import { click, ready, typed } from "../tui/helpers.ts";
@@ -27,7 +27,12 @@ function team(blocks: Record<string, object>, boss = {}) {
 }
 
 const hands = (...tasks: string[][]) => replies({ calls: tasks.map(([name, prompt]) => ({ name, args: { prompt } })) });
-const noneLeft = async (box: Sandbox) => allEnded((await box.readFile("~/pids")).trim().split("\n").map(Number));
+
+/** Unlike `expect.poll`, this works in a concurrent test. */
+async function noneLeft(box: Sandbox) {
+  const pids = (await box.readFile("~/pids")).trim().split("\n").map(Number);
+  await vi.waitFor(() => expect(pids.filter(identifyProcess)).toEqual([]), 30_000);
+}
 
 // The example spends five seconds asleep, which the others use.
 test.concurrent("the SDK's example agent works in a live card, and its request comes to the user", async () => {
