@@ -50,7 +50,7 @@ test.concurrent("a new agent is checked, used, bound to a model, renamed and del
   await press("/config basic\r", "› Name");
   await press(`iewer${SAVE}`, "reviewer.yaml");
   expect(existsSync(app.box.path("~/.icode/agents/rev.yaml"))).toBe(false);
-  await expect.poll(() => app.readFile("~/.icode/settings.yaml")).toBe("agent.default_profile: reviewer\n");
+  expect(await app.readFile("~/.icode/settings.yaml")).toBe("agent.default_profile: reviewer\n");
 
   await click("Code Agent", /Display Name +Code Agent/);
   await click("Sub-agents", "general_agent");

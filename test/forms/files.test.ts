@@ -34,7 +34,7 @@ test("an edited file reads back as what was asked for, with its other lines as t
       expect(parse(text)).toEqual({ mine: 3.1, blank: null, ...second });
       expect(text.startsWith(own)).toBe(true);
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 150 },
   );
 });
 

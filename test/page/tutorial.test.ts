@@ -48,9 +48,10 @@ test("getting started: from no model, through a plan and a change, to /diff", as
   await enter("8000", "› Streaming");
   expect(await tab.text()).not.toContain(apiKey);
   const watcher = await attach((await server.share("view")).link);
-  await watcher.next("hidden");
+
   await keyboard.press("Control+s");
   await tab.waitFor("● My Model");
+  await watcher.sync();
   expect(watcher.screen.text()).not.toContain("My Model");
   await click("Close", "Code Agent · My Model");
   await watcher.screen.waitFor("My Model");
