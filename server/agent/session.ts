@@ -129,10 +129,9 @@ export class Session {
         this.tasks.wake();
       } else if (queued.reminders) this.#startWith(queued);
       else {
-        // Screening may ask a question, whose answer must not wait behind this command.
         this.#checkReady();
         this.queue.add(queued);
-        this.work({ kind: "model" }, async () => {});
+        this.#startWithQueue();
       }
     });
   }
@@ -222,6 +221,11 @@ export class Session {
     this.#startTurn(true);
   }
 
+  /** Screening may ask a question, whose answer must not wait behind the present command. */
+  #startWithQueue(): void {
+    this.work({ kind: "model" }, () => Promise.resolve());
+  }
+
   #startTurn(isNew: boolean): void {
     const { scope, queue, addons, approvals, tasks, changes } = this;
     const notices = async (atStart: boolean, signal: AbortSignal): Promise<string[]> => [
@@ -230,12 +234,19 @@ export class Session {
     ];
     const maxSteps = scope.options.maxSteps ?? scope.settings["agent.max_turns"];
     const turn = makeTurn({ scope, queue, addons, approvals, changes, notices, isNew, maxSteps });
+    let isStopped = false;
+    const interrupt = (): void => {
+      isStopped = true;
+      turn.interrupt();
+    };
     const ended = turn.run().then(() => {
       this.#running = undefined;
       changes.endTurn();
-      this.#rest();
+      // A message may have come while the addons held up the end of the turn.
+      if (!isStopped && !queue.isEmpty && scope.journal.history.turn === "done") this.#startWithQueue();
+      else this.#rest();
     });
-    this.#running = { interrupt: (): void => turn.interrupt(), cutStep: (): void => turn.cutStep(), ended };
+    this.#running = { interrupt, cutStep: (): void => turn.cutStep(), ended };
   }
 
   #rest(): void {

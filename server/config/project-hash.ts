@@ -8,7 +8,7 @@ const MAX_MIB = 64;
 // A file's times are coarse, so a second change this soon after the first may not show in them.
 const SETTLED_MS = 2000;
 /** What extensions save, and what a save leaves for a moment. None of it runs. */
-const SAVED = /^\.icode\/(state|extensions\/([^/]+\.json|\.icode-[\w-]+\.tmp))$/;
+const SAVED = /^\.icode\/(state|extensions\/((?!package\.)[a-z]\w*\.json|\.icode-[\w-]+\.tmp))$/;
 
 /** Trust is checked before each use, which must not mean reading everything again. */
 const known = new Map<string, { stamp: string; digest: string }>();

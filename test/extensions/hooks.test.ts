@@ -227,7 +227,11 @@ test("a guard that hangs, crashes, floods or talks nonsense blocks, says why, an
 test("async hooks end with the turn, forgotten ones with the session, and detached ones when they like", async () => {
   const forgotten = { execution: {} };
   const { "~/.icode/hooks/hooks.yaml": hooks } = hooksFile(
-    hook("async", "before_turn", "sleep 0.2; touch async", { execution: { mode: "async" } }),
+    hook("async", "before_turn", "until [ -e typed ]; do sleep 0.05; done; touch async", {
+      execution: { mode: "async" },
+    }),
+    hook("over", "after_turn", "true"),
+    hook("idle", "before_tool_call", "true", { match: { tool_kind: "shell." } }),
     hook("stuck", "before_turn", "sleep 100", forgotten),
     hook(
       "free",
@@ -242,14 +246,22 @@ test("async hooks end with the turn, forgotten ones with the session, and detach
   });
   const core = await drive(box);
   core.prompt("go");
+  await core.next("hook_run", ({ run }) => run.hook === "over");
+  core.prompt("typed while the hook runs");
+  await core.next("queue", ({ messages }) => messages[0]?.text.startsWith("typed"));
+  box.writeFiles({ typed: "" });
   await core.idle();
   const awaited = existsSync(box.path("async"));
   await core.close();
   box.writeFiles({ go: "" });
   await expect.poll(() => survivors(box), { timeout: 10_000 }).toEqual([]);
   expect(awaited).toBe(true);
-  expect(warningsOf(core)).toEqual([expect.stringContaining('"stuck" was stopped 0.1 s after the session had ended')]);
-  expect(await box.readFile("~/.icode/hooks/logs/free.log")).toBe("1\n");
+  expect(warningsOf(core)).toEqual([
+    expect.stringContaining('"shell." is not a kind of tool'),
+    ...Array(2).fill(expect.stringContaining('"stuck" was stopped 0.1 s after the session had ended')),
+  ]);
+  expect(core.entries("turn_end")).toHaveLength(2);
+  expect(await box.readFile("~/.icode/hooks/logs/free.log")).toBe("1\n1\n");
 });
 
 test("an invalid file fails a run, makes the TUI ask, and never takes the place of a good one", async () => {

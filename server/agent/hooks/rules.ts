@@ -2,7 +2,8 @@ import type { Env } from "../../base/home.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import { ConfigFault, locate } from "../../config/config-file.ts";
 import type { ProjectContent } from "../../config/trust.ts";
-import { type HooksFile, readHooksFile } from "../../extensions/hooks/file.ts";
+import { type Diagnostic, type HooksFile, readHooksFile } from "../../extensions/hooks/file.ts";
+import { lintMatch } from "../../extensions/hooks/lint.ts";
 import { HookRunner } from "../../extensions/hooks/runner.ts";
 import { hookSources } from "../../extensions/hooks/sources.ts";
 import type { Emit } from "../protocol.ts";
@@ -40,8 +41,16 @@ export class Rules {
       const [fault] = file.faults;
       if (!fault) this.#lastGood.set(source.path, file);
       const good = this.#lastGood.get(source.path);
+      const place = ({ message, line }: Diagnostic): string => locate(source.path, new ConfigFault(message, line));
+      // A guard that never matches would otherwise fail without a word.
+      warnings.push(
+        ...file.hooks
+          .filter(({ enabled }) => enabled)
+          .flatMap(lintMatch)
+          .map(place),
+      );
       if (!fault) return file;
-      const message = locate(source.path, new ConfigFault(fault.message, fault.line));
+      const message = place(fault);
       warnings.push(`${message} ${good ? "Its last good hooks still apply." : "None of its hooks apply."}`);
       if (!good) this.faults.push(message);
       return good ?? [];

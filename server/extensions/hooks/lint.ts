@@ -8,16 +8,34 @@ import { type Diagnostic, fault, type Hook, type HooksFile } from "./file.ts";
 
 const HAS_TOOL = /^(before_tool_call|after_tool_call|tool_error|approval_\w+)$/;
 
+const warning = (...parts: Parameters<typeof fault>): Diagnostic => ({ ...fault(...parts), severity: "warning" });
+
 /** All that is wrong with a file, or would not do what its author meant. It runs nothing. */
 export function lintHooks({ faults, hooks }: HooksFile, env: Env, agents: string[]): Diagnostic[] {
   return [...faults, ...hooks.flatMap((hook) => lintHook(hook, env, agents))].sort((a, b) => a.line - b.line);
 }
 
+/** What keeps a hook from ever matching. */
+export function lintMatch({ event, match, lineOf }: Hook): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  const warn = (key: string, code: string, why: string): void =>
+    void found.push(warning(lineOf(key), code, `${why}, so it never matches`));
+  if (!HAS_TOOL.test(event) && (match.tool_kind || match.tool_name || Object.keys(match.args).length))
+    warn("match", "never_matches", `${event} has no tool`);
+  for (const key of ["profile", "profiles", "tool_kind", "tool_name"] as const)
+    if (match[key]?.length === 0) warn(`match.${key}`, "never_matches", `${key} is empty`);
+  for (const kind of match.tool_kind ?? []) {
+    if (!/^extension\./i.test(kind) && !toolKinds.some((each) => sameName(each, kind)))
+      warn("match.tool_kind", "unknown_kind", `"${kind}" is not a kind of tool`);
+  }
+  return found;
+}
+
 function lintHook(hook: Hook, env: Env, agents: string[]): Diagnostic[] {
-  const { event, run, match, execution, lineOf } = hook;
+  const { run, match, execution, lineOf } = hook;
   const found: Diagnostic[] = [];
   const warn = (key: string, code: string, message: string): void =>
-    void found.push({ line: lineOf(key), severity: "warning", code, message });
+    void found.push(warning(lineOf(key), code, message));
 
   const [program = ""] = argvOf(hook, env);
   if (run.type === "script" && !existsSync(scriptOf(hook, env)))
@@ -32,14 +50,7 @@ function lintHook(hook: Hook, env: Env, agents: string[]): Diagnostic[] {
         warn(`run.${key}`, "unknown_template", `${all} is none of ${[...templates.keys()].join(", ")}`);
   }
 
-  if (!HAS_TOOL.test(event) && (match.tool_kind || match.tool_name || Object.keys(match.args).length))
-    warn("match", "never_matches", `${event} has no tool, so this never matches`);
-  for (const key of ["profile", "profiles", "tool_kind", "tool_name"] as const)
-    if (match[key]?.length === 0) warn(`match.${key}`, "never_matches", `${key} is empty, so this never matches`);
-  for (const kind of match.tool_kind ?? []) {
-    if (!/^extension\./i.test(kind) && !toolKinds.some((each) => sameName(each, kind)))
-      warn("match.tool_kind", "unknown_kind", `${kind} is not a kind of tool`);
-  }
+  found.push(...lintMatch(hook));
   for (const key of ["profile", "profiles"] as const) {
     for (const name of match[key] ?? [])
       if (!agents.some((each) => sameName(each, name)))
