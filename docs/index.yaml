@@ -26,6 +26,8 @@
   zh-Hans: 自动化
   pages:
     run.md: { zh-Hans: 脚本：icode run }
+    acp.md: { zh-Hans: 编辑器：icode acp }
+    workflows.md: { zh-Hans: 工作流 }
 - en: Configuration
   zh-Hans: 配置
   pages:
@@ -36,9 +38,22 @@
     web-tools.md: { zh-Hans: 网络工具 }
     approval.md: { zh-Hans: 审批 }
     settings.md: { zh-Hans: 设置 }
+    themes.md: { zh-Hans: 主题 }
+    notifications.md: { zh-Hans: 通知 }
+    buddy.md: { zh-Hans: 伙伴 }
+- en: Extending
+  zh-Hans: 扩展
+  pages:
+    skills.md: { zh-Hans: 技能 }
+    mcp.md: { zh-Hans: MCP 服务器 }
+    hooks.md: { zh-Hans: 钩子 }
+    extensions.md: { zh-Hans: 扩展模块 }
+    external-agents.md: { zh-Hans: 外部智能体 }
 - en: Reference
   zh-Hans: 参考
   pages:
     security.md: { zh-Hans: 威胁模型 }
     protocol.md: { zh-Hans: 通信协议 }
+    workflow-reference.md: { zh-Hans: 工作流参考 }
+    telemetry.md: { zh-Hans: 遥测 }
     speed.md: { zh-Hans: 性能 }
