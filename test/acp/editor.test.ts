@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { PhotonImage } from "@silvia-odwyer/photon-node";
@@ -159,7 +160,20 @@ test("sessions run side by side, each with its own choices, and can be cancelled
   expect(await box.readFile("~/.icode/settings.yaml")).not.toMatch(/auto|big/);
 });
 
-test("the editor's MCP servers, the user's skills and a hook's question all take part", async () => {
+// It waits two seconds for the editor, which the next test uses.
+test.concurrent("an editor that floods and never reads is given up on", async () => {
+  await using box = await sandbox();
+  const { child, waitFor } = box.spawn(["acp"]);
+  const exit = once(child, "exit");
+  child.stdout.pause();
+  const request = `${JSON.stringify({ jsonrpc: "2.0", id: "x".repeat(2 ** 20), method: "what" })}\n`;
+  for (let sent = 0; sent < 70; sent++) child.stdin.write(request);
+  await waitFor("has left 64 MiB unread");
+  expect(await exit).toEqual([1, null]);
+  child.stdout.destroy();
+});
+
+test.concurrent("the editor's MCP servers, the user's skills and a hook's question all take part", async () => {
   const ask = `echo '{"action": "ask", "reason": "Really?"}' > "$ICODE_HOOK_RESULT"`;
   const files = {
     "~/.icode/skills/notes/SKILL.md": "---\nname: notes\ndescription: Writes notes\n---\nBe terse.",
@@ -183,7 +197,7 @@ test("the editor's MCP servers, the user's skills and a hook's question all take
   expect(editor.asked.map(({ toolCall }) => toolCall.toolCallId)).toEqual(
     editor.of("tool_call").map((card) => card.toolCallId),
   );
-  expect(box.model.requests[0].raw).toContain("Be terse.");
+  expect(box.model.requests[0].raw).toContain("chosen the skill notes");
   expect(box.model.requests[1].toolResults[0]).toContain('"MARK": "{{!echo ran}}"');
 });
 
@@ -235,15 +249,4 @@ test("an editor that talks nonsense, never answers or vanishes leaves a usable s
   expect(await box.readFile(`~/.icode/sessions/${sessionId}/log.jsonl`)).toMatch(/Still here.*"interrupted"/s);
   expect(existsSync(box.path("no"))).toBe(false);
   expect(box.model.requests.filter(({ path }) => path.includes("stolen"))).toEqual([]);
-});
-
-test("an editor that floods and never reads is given up on", async () => {
-  await using box = await sandbox();
-  const { child, waitFor } = box.spawn(["acp"]);
-  child.stdout.pause();
-  const request = `${JSON.stringify({ jsonrpc: "2.0", id: "x".repeat(2 ** 20), method: "what" })}\n`;
-  for (let sent = 0; sent < 70; sent++) child.stdin.write(request);
-  await waitFor("has left 64 MiB unread");
-  await allEnded([child.pid]);
-  child.stdout.destroy();
 });
