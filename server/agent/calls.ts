@@ -57,7 +57,7 @@ async function runCall(call: ToolCall, siblings: ToolCall[], parts: CallParts, s
   await addons.beforeCall(passage);
   let startedAt: number | undefined;
   const result: ToolResult = passage.refusal
-    ? { status: "declined", text: toolbox.fit(passage.refusal.text) }
+    ? refused(toolbox.fit(passage.refusal.text))
     : await toolbox.run(passage.call, {
         ...{ signal, siblings, callId: call.id },
         approve: (need) => approve(passage, need, parts),
@@ -78,6 +78,11 @@ async function runCall(call: ToolCall, siblings: ToolCall[], parts: CallParts, s
   const { text } = finished.result;
   const notes = finished.notes.length ? `\n\n${toolbox.fit(finished.notes.join("\n"))}` : "";
   record({ ...finished.result, text: (text === result.text ? text : toolbox.fit(text)) + notes }, finished.durationMs);
+}
+
+/** Its card says who refused, since the user did not. */
+function refused(text: string): ToolResult {
+  return { status: "declined", text, view: { kind: "summary", summary: text.replace(/[:.]\s.*/s, "") } };
 }
 
 /** A command that the user has edited has not been past the addons yet. */

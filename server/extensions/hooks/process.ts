@@ -1,6 +1,16 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { KiB, MiB } from "../../../shared/limits.ts";
@@ -107,7 +117,8 @@ async function detach({ hook, env }: Job, { workdir, env: own }: Place, folder: 
   const logs = join(configHome(env), "hooks", "logs");
   mkdirSync(logs, { recursive: true, mode: 0o700 });
   const path = join(logs, `${hook.id}.log`);
-  const log = openSync(path, existsSync(path) && statSync(path).size < MiB ? "a" : "w", 0o600);
+  if (existsSync(path) && statSync(path).size > MiB) truncateSync(path);
+  const log = openSync(path, "a", 0o600);
   try {
     const args = ["-c", '"$@"; rm -rf -- "$0"', folder, ...argvOf(hook, env)];
     const child = spawn("/bin/sh", args, { cwd: workdir, env: own, detached: true, stdio: ["ignore", log, log] });

@@ -26,7 +26,7 @@ export function addonsFeature(ui: Ui): Feature {
         if (!ui.progress.busy) ui.notify(words.switched(extension.id, !extension.on));
       },
     }));
-    pick(ui, { title: words.title, body: words.hint, items });
+    pick(ui, { title: words.title, body: words.hint, items }, { private: true });
   }
 
   return {
