@@ -11,7 +11,6 @@ import { focusTyping } from "./terminal/focus.ts";
 import { Input } from "./terminal/input.ts";
 import { handleKeys } from "./terminal/keys.ts";
 import { Layout } from "./terminal/layout.ts";
-import { handleLinks } from "./terminal/links.ts";
 import { Output } from "./terminal/output.ts";
 import { handlePointer } from "./terminal/pointer.ts";
 
@@ -21,6 +20,9 @@ const stage = byId("stage");
 const terminal = createTerminal(byId("terminal"), byId("frame"));
 window.icode.terminal = terminal;
 
+// Traditional Chinese has no translation, and gets English as in the TUI.
+const language =
+  /^zh(?!-(tw|hk|mo|hant))/i.test(navigator.language) && import("./words/use-chinese.ts").catch(showMissingPart);
 let loadedRest = false;
 let copied = "";
 let you = "";
@@ -34,15 +36,17 @@ const output = new Output(terminal, {
     input.screenDrawn();
     stage.classList.remove("stale");
     layout.arrange();
-    loadRest();
+    void loadRest();
   },
 });
 
 /** Whatever the first screen does not need comes after it. */
-function loadRest(): void {
+async function loadRest(): Promise<void> {
   if (loadedRest) return;
   loadedRest = true;
   requestAnimationFrame(() => setTimeout(() => accelerate(terminal)));
+  // Its modules take their words as they load.
+  await language;
   import("./chrome/chrome.ts").then(
     ({ startChrome }) => startChrome(connection, terminal, input, layout),
     showMissingPart,
@@ -59,14 +63,13 @@ function wipe(): void {
   output.wipe();
   showText("link-target", undefined);
   showExit(undefined, kind, false);
-  loadRest();
+  void loadRest();
 }
 
 terminal.onData((data) => input.enter(data));
 handleKeys(terminal);
 handlePaste(terminal, stage);
 handlePointer(terminal, stage, () => !mayType(input.role));
-handleLinks(terminal, stage);
 guardAgainstCtrlW(stage);
 byId("start").onclick = (): void => send({ type: "start" });
 // Buttons over the terminal leave the keyboard with it.

@@ -1,4 +1,5 @@
 import { byId, showText } from "./dom.ts";
+import { say } from "./words/say.ts";
 
 /** Fades the notice once it has had time to be read. It lives on the element, which both of the page's scripts share. */
 function expire(notice: HTMLElement, afterMs: number): void {
@@ -26,5 +27,5 @@ export function showNotice(text: string, action?: { label: string; run: () => vo
 
 /** For a script that loads late. After an upgrade of the server, its old name no longer exists. */
 export function showMissingPart(): void {
-  showNotice("Part of this page did not download.", { label: "Reload", run: () => location.reload() });
+  showNotice(say("Part of this page did not download."), { label: say("Reload"), run: () => location.reload() });
 }

@@ -71,7 +71,8 @@ export class Look {
 
   /** With no answer, a terminal that has yet to give one is taken for dark. */
   terminalIs(dark: boolean = this.#terminalIsDark ?? true): void {
-    if (dark !== this.theme.dark) this.#shown = undefined;
+    // A theme in the terminal's own colours is as dark as the terminal.
+    if (this.#shown?.dark === undefined && dark !== this.theme.dark) this.#shown = undefined;
     this.#terminalIsDark = dark;
     this.#settle();
   }

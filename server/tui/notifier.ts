@@ -35,6 +35,7 @@ export class Notifier {
   /** A terminal that never says is taken to be out of sight: a bell too many does less harm than one too few. */
   #hasFocus = false;
   #title = "";
+  #turnMs: number | undefined;
 
   constructor(ui: Ui, write: (bytes: string) => void) {
     [this.#ui, this.#write] = [ui, write];
@@ -49,6 +50,10 @@ export class Notifier {
 
   report(status: Extract<Up, { type: "status" }>): void {
     this.#title = status.title;
+    // A turn can start and end between two frames.
+    const { startedMs } = this.#ui.progress;
+    if (startedMs !== undefined && startedMs !== this.#turnMs) this.#lookout.report({ state: "working" });
+    this.#turnMs = startedMs;
     this.#lookout.report(status);
   }
 

@@ -5,9 +5,8 @@ import { type BuiltInName, builtIn } from "./themes/built-in.ts";
 const HUES = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
 /** In the order of the terminal's palette. */
 export const ANSI_NAMES: string[] = ["ansi_", "ansi_bright_"].flatMap((start) => HUES.map((hue) => start + hue));
+const TINT_DEPTHS: Partial<Record<Role, number>> = { addedLine: 1, removedLine: 1, addedWord: 2, removedWord: 2 };
 const GREYS = { first: 232, last: 255 };
-
-export const themeNames: string[] = Object.keys(builtIn);
 
 export function isHex(colour: Colour): colour is Hex {
   return colour.startsWith("#");
@@ -17,11 +16,24 @@ export function channelsOf(hex: Hex): number[] {
   return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
 }
 
+/**
+ * The nearest of 256 colours to a faint tint is a grey, or of another hue. So a diff's are built from the channels that
+ * lead in them, `depth` steps of the colour cube away from black or white.
+ */
+function tintIndex(rgb: number[], depth: number): number {
+  const [least, most] = [Math.min(...rgb), Math.max(...rgb)];
+  const [led, other] = most + least < 255 ? [depth, 0] : [5, 5 - depth];
+  return 16 + rgb.reduce((index, channel) => index * 6 + (channel >= least + 0.7 * (most - least) ? led : other), 0);
+}
+
 /** The parameters that follow 38 or 48 in an SGR code. Empty for the terminal's default, and where there is no colour. */
-function colourCode(colour: Colour, colours: Colours, tint = false): string {
+function colourCode(colour: Colour, colours: Colours, tintDepth?: number): string {
   if (colours === "none" || colour === "ansi_default") return "";
   if (!isHex(colour)) return `5;${ANSI_NAMES.indexOf(colour)}`;
-  return colours === "true" ? `2;${channelsOf(colour).join(";")}` : `5;${nearestIndex(channelsOf(colour), tint)}`;
+  const rgb = channelsOf(colour);
+  if (colours === "true") return `2;${rgb.join(";")}`;
+  const isGrey = rgb.every((channel) => channel === rgb[0]);
+  return `5;${tintDepth && !isGrey ? tintIndex(rgb, tintDepth) : nearestIndex(rgb, false)}`;
 }
 
 function style(on: string, off: string): Style {
@@ -54,7 +66,7 @@ export function createTheme(from: BuiltInName | Design, colours: Colours = "true
   const design: Design = typeof from === "string" ? builtIn[from] : from;
   const { name, dark = terminalIsDark } = design;
   const palette = paletteOf(design);
-  const codes = mapValues(palette, (colour, role) => colourCode(colour, colours, /^(added|removed)/.test(role)));
+  const codes = mapValues(palette, (colour, role) => colourCode(colour, colours, TINT_DEPTHS[role]));
   // The chosen row of a list lies on the surface, and among 256 colours both tend to round to one grey.
   const grey = Number(/^5;(\d+)$/.exec(codes.userMessage)?.[1]) + (dark ? 1 : -1);
   if (codes.userMessage === codes.surface && grey >= GREYS.first && grey <= GREYS.last) codes.userMessage = `5;${grey}`;
@@ -64,10 +76,12 @@ export function createTheme(from: BuiltInName | Design, colours: Colours = "true
   if (codes.selection === codes.background) bg.selection = inverse;
   if (codes.addedWord === codes.addedLine) bg.addedWord = underline;
   if (codes.removedWord === codes.removedLine) bg.removedWord = underline;
+  const fg = mapValues(codes, (code) => painter(code, "fg"));
+  // No colour of a terminal's palette is sure to be both quiet and readable, but its own dim text is.
+  if (colours !== "none" && palette.faint === "ansi_default") fg.faint = style("2", "22");
   const paint: Theme["paint"] = (colour, layer) => painter(colourCode(colour, colours), layer);
   return {
-    ...{ name, dark, palette, bg, inverse, underline },
-    fg: mapValues(codes, (code) => painter(code, "fg")),
+    ...{ name, dark, palette, fg, bg, inverse, underline },
     paint: colours === "none" ? undefined : paint,
     bold: style("1", "22"),
     italic: style("3", "23"),

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Status } from "../../shared/protocol.ts";
 import { patiently, useBrowser } from "../support/browser.ts";
@@ -51,6 +53,18 @@ test("with nobody looking, the title and icon change and a notification opens th
   await page.mouse.move(200, 200);
   await tab.titled(/^<img/);
   await notified().toEqual([]);
+
+  // With the desktop turned off, there is just a sound.
+  const settings = join(folder, ".icode/settings.yaml");
+  writeFileSync(settings, "notifications: { delivery: { desktop: false } }");
+  await page.evaluate("void (OscillatorNode.prototype.start = () => (window.chimed = true))");
+  report("working");
+  await tab.titled(/^Working/);
+  await walkAway();
+  report("failed");
+  await expect.poll(() => page.evaluate("window.chimed"), patiently).toBe(true);
+  await notified().toEqual([]);
+  writeFileSync(settings, "");
 
   await tab.button("New terminal").click();
   await tab.button("New shell").click();

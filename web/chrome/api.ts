@@ -1,5 +1,6 @@
 import type { Api, ApiFailure } from "../../shared/api.ts";
 import { showNotice } from "../notice.ts";
+import { say } from "../words/say.ts";
 
 type Options<Route extends keyof Api> = { id?: string; body?: Api[Route] extends { body: infer Body } ? Body : never };
 
@@ -17,11 +18,13 @@ export async function call<Route extends keyof Api>(
     },
     body: body && JSON.stringify(body),
   }).catch(() => {
-    throw new Error("The server is not answering. Try again when the page is back online.");
+    throw new Error(say("The server is not answering. Try again when the page is back online."));
   });
   const reply = await response.json().catch(() => undefined);
   if (response.ok) return reply;
-  throw new Error((reply as ApiFailure | undefined)?.message ?? `The server answered with status ${response.status}.`);
+  throw new Error(
+    (reply as ApiFailure | undefined)?.message ?? say("The server answered with status {0}.", response.status),
+  );
 }
 
 export function messageOf(error: unknown): string {

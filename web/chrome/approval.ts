@@ -1,4 +1,5 @@
 import type { Connection } from "../first/connection.ts";
+import { say } from "../words/say.ts";
 import { box, button, element, fill } from "./element.ts";
 import type { State } from "./state.ts";
 
@@ -7,7 +8,7 @@ const ARM_MS = 500;
 
 /** Buttons of a finger's size for the question that is open. */
 export function approvalButtons(connection: Connection, state: State): HTMLElement {
-  const root = element("section", { className: "approval", ariaLabel: "Approval", hidden: true });
+  const root = element("section", { className: "approval", ariaLabel: say("Approval"), hidden: true });
   let shown: string | undefined;
   state.watch(() => {
     const { approval } = state;
@@ -19,8 +20,8 @@ export function approvalButtons(connection: Connection, state: State): HTMLEleme
     const buttons = element(
       "fieldset",
       { disabled: true },
-      button("plain", () => answer(false), "Decline"),
-      button("", () => answer(true), "Approve"),
+      button("plain", () => answer(false), say("Decline")),
+      button("", () => answer(true), say("Approve")),
     );
     setTimeout(() => buttons.removeAttribute("disabled"), ARM_MS);
     fill(root, box("words", element("h2", {}, approval.question), element("code", {}, approval.subject)), buttons);

@@ -5,6 +5,7 @@ import { showMissingPart } from "../notice.ts";
 import { mayType } from "../roles.ts";
 import { remember } from "../storage.ts";
 import type { Layout } from "../terminal/layout.ts";
+import { say } from "../words/say.ts";
 import { box, button, element, fill, keepsFocus, labelled, span } from "./element.ts";
 import { guestBadge } from "./guest.ts";
 import { icon } from "./icons.ts";
@@ -32,8 +33,15 @@ function textSize(layout: Layout): HTMLElement {
   show();
   const smaller = button("quiet", () => change(-1), icon("minus"));
   const larger = button("quiet", () => change(1), icon("plus"));
-  const label = span("name", "Text size");
-  return box("item", icon("text"), label, labelled("Smaller text", smaller), size, labelled("Larger text", larger));
+  const label = span("name", say("Text size"));
+  return box(
+    "item",
+    icon("text"),
+    label,
+    labelled(say("Smaller text"), smaller),
+    size,
+    labelled(say("Larger text"), larger),
+  );
 }
 
 function moreButton(state: State, layout: Layout, chooseFiles: () => void): HTMLElement {
@@ -42,24 +50,24 @@ function moreButton(state: State, layout: Layout, chooseFiles: () => void): HTML
     showMenu(
       more,
       textSize(layout),
-      menuItem("person", "Change your name", () => askName(state)),
-      you && mayType(you.role) && !isTouch() && menuItem("attach", "Attach a file", chooseFiles),
-      isOwner && mayAskToNotify() && menuItem("bell", "Turn on notifications", () => void askToNotify(state)),
-      current && menuItem("phone", "Open on your phone", () => withDialogs((all) => all.showOwnLink(current))),
+      menuItem("person", say("Change your name"), () => askName(state)),
+      you && mayType(you.role) && !isTouch() && menuItem("attach", say("Attach a file"), chooseFiles),
+      isOwner && mayAskToNotify() && menuItem("bell", say("Turn on notifications"), () => void askToNotify(state)),
+      current && menuItem("phone", say("Open on your phone"), () => withDialogs((all) => all.showOwnLink(current))),
       current && element("hr"),
-      current && menuItem("rename", "Rename terminal", () => renameTerminal(state, current)),
-      current && menuItem("close", "Close terminal", () => closeTerminal(state, current)),
+      current && menuItem("rename", say("Rename terminal"), () => renameTerminal(state, current)),
+      current && menuItem("close", say("Close terminal"), () => closeTerminal(state, current)),
     );
   };
-  const more = labelled("More", button("quiet", open, icon("more")));
+  const more = labelled(say("More"), button("quiet", open, icon("more")));
   return more;
 }
 
 /** The one row above the terminal. */
 export function fillBar(state: State, terminal: Terminal, layout: Layout, chooseFiles: () => void): void {
-  const notify = button("quiet notify", () => void askToNotify(state), icon("bell"), span("wide", "Notify me"));
+  const notify = button("quiet notify", () => void askToNotify(state), icon("bell"), span("wide", say("Notify me")));
   const openShare = (): void => withDialogs((all) => state.current && all.showShare(state, state.current));
-  const share = button("quiet", openShare, icon("share"), span("wide", "Share"));
+  const share = button("quiet", openShare, icon("share"), span("wide", say("Share")));
   const bar = keepsFocus(byId("bar"));
   fill(
     bar,
@@ -67,8 +75,8 @@ export function fillBar(state: State, terminal: Terminal, layout: Layout, choose
     guestBadge(state),
     presence(state),
     holdButton(state, terminal),
-    labelled("Notify me when the agent needs me or finishes", notify),
-    labelled("Share", share),
+    labelled(say("Notify me when the agent needs me or finishes"), notify),
+    labelled(say("Share"), share),
     moreButton(state, layout, chooseFiles),
   );
   reachByKeyboard(bar);

@@ -6,6 +6,7 @@ import { mayType } from "../roles.ts";
 import { focusTyping } from "../terminal/focus.ts";
 import type { Input } from "../terminal/input.ts";
 import type { Layout } from "../terminal/layout.ts";
+import { handleLinks } from "../terminal/links.ts";
 import { approvalButtons } from "./approval.ts";
 import { trackAttention } from "./attention.ts";
 import { fillBar } from "./bar.ts";
@@ -56,6 +57,7 @@ export function startChrome(connection: Connection, terminal: Terminal, input: I
   state.watch(() => dock.toggleAttribute("hidden", state.gone));
   addPlaceholders(state);
   catchFiles(uploads);
+  handleLinks(terminal, byId("stage"));
   scrollBySwiping(terminal, byId("stage"), state);
   followHistory(state);
   trackAttention(connection, state);
@@ -63,6 +65,7 @@ export function startChrome(connection: Connection, terminal: Terminal, input: I
   offerToInstall(state);
   connection.listen((event) => {
     if (event.type === "rejected") closeDialogs();
+    if (event.type === "theme") document.documentElement.style.setProperty("--primary", event.primary ?? "");
     // A watcher's tap on the terminal must not bring up a keyboard.
     if (event.type === "welcome")
       terminal.textarea?.setAttribute("inputmode", mayType(event.you.role) ? "text" : "none");

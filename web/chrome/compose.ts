@@ -5,6 +5,7 @@ import { isTouch } from "../dom.ts";
 import type { Connection } from "../first/connection.ts";
 import { showNotice } from "../notice.ts";
 import { recall, remember } from "../storage.ts";
+import { say } from "../words/say.ts";
 import { box, button, element, labelled } from "./element.ts";
 import { icon } from "./icons.ts";
 import type { Receipts } from "./receipts.ts";
@@ -22,10 +23,10 @@ interface ComposeHost {
 
 /** A native text box, where autocorrect and dictation work. Its text is kept, for each terminal, until it has arrived. */
 export function composeBox(state: State, { connection, receipts, chooseFiles, sent }: ComposeHost): HTMLElement {
-  const field = element("textarea", { rows: 1, ariaLabel: "Message" });
-  const attach = labelled("Attach a file", button("quiet", chooseFiles, icon("attach")));
+  const field = element("textarea", { rows: 1, ariaLabel: say("Message") });
+  const attach = labelled(say("Attach a file"), button("quiet", chooseFiles, icon("attach")));
   const send = labelled(
-    "Send",
+    say("Send"),
     button("send", () => void submit(), icon("up")),
   );
   let draft: `draft.${string}` | undefined;
@@ -41,9 +42,9 @@ export function composeBox(state: State, { connection, receipts, chooseFiles, se
   async function submit(): Promise<void> {
     const [text, from] = [field.value, draft];
     if (send.disabled || !from) return;
-    if (!connection.online) return showNotice("Not connected. Your message is kept here.");
+    if (!connection.online) return showNotice(say("Not connected. Your message is kept here."));
     if (new Blob([text]).size > limits.promptBytes) {
-      return showNotice(`Not sent: the limit is ${limits.promptBytes / MiB} MiB.`);
+      return showNotice(say("Not sent: the limit is {0} MiB.", limits.promptBytes / MiB));
     }
     const ticket = receipts.expect();
     for (const { part, more } of inParts(text)) connection.send({ type: "compose", id: ticket.id, text: part, more });
@@ -90,7 +91,7 @@ export function composeBox(state: State, { connection, receipts, chooseFiles, se
     const suggests = you.role === "suggest";
     const command = kind === "shell" && !suggests;
     attach.hidden = suggests;
-    field.placeholder = suggests ? "Suggest a message to the owner" : command ? "Command" : "Message";
+    field.placeholder = suggests ? say("Suggest a message to the owner") : command ? say("Command") : say("Message");
     field.spellcheck = !command;
     field.autocapitalize = command ? "off" : "sentences";
     field.setAttribute("autocorrect", command ? "off" : "on");

@@ -1,5 +1,6 @@
 import { byId } from "../dom.ts";
 import { focusTyping } from "../terminal/focus.ts";
+import { say } from "../words/say.ts";
 import { messageOf } from "./api.ts";
 import { box, button, type Child, element, labelled } from "./element.ts";
 import { icon } from "./icons.ts";
@@ -28,7 +29,7 @@ export function closeDialogs(): void {
 
 export function showDialog(title: string, ...children: Child[]): HTMLDialogElement {
   const close = labelled(
-    "Close",
+    say("Close"),
     button("quiet", () => dialog.close(), icon("close")),
   );
   const dialog = showModal("sheet", title, element("header", {}, element("h1", {}, title), close), ...children);
@@ -63,7 +64,7 @@ interface Question {
 }
 
 /** Stays open until `run` has succeeded, or the person declines. */
-export function ask({ title, detail, field, yes, no = "Cancel", grave, run }: Question): void {
+export function ask({ title, detail, field, yes, no = say("Cancel"), grave, run }: Question): void {
   const input = field && element("input", { ariaLabel: field.label, value: field.value, maxLength: field.maxLength });
   const problem = problemLine();
   const cancel = button("plain", () => dialog.close(), no);

@@ -1,4 +1,5 @@
 import { recall } from "../storage.ts";
+import { say } from "../words/say.ts";
 import { box, button, fill, labelled, span } from "./element.ts";
 import { icon } from "./icons.ts";
 import { askName } from "./presence.ts";
@@ -9,8 +10,8 @@ import { folderName, ROLES, until } from "./words.ts";
 export function guestBadge(state: State): HTMLElement {
   const about = box("about");
   const name = labelled(
-    "Set your name",
-    button("quiet", () => askName(state), icon("person"), span("wide", "Set your name")),
+    say("Set your name"),
+    button("quiet", () => askName(state), icon("person"), span("wide", say("Set your name"))),
   );
   const root = box("guest", about, name);
   state.watch(() => {
@@ -18,7 +19,7 @@ export function guestBadge(state: State): HTMLElement {
     root.hidden = !welcome || state.isOwner;
     if (!welcome || root.hidden) return fill(about);
     const { you, expiresMs } = welcome;
-    const title = status?.title || (status && folderName(status.cwd)) || "Shared terminal";
+    const title = status?.title || (status && folderName(status.cwd)) || say("Shared terminal");
     const words = span("words", span("name", title), expiresMs !== undefined && span("details", until(expiresMs)));
     fill(about, span(`chip ${you.role}`, ROLES[you.role]), words);
     name.hidden = recall("name") !== undefined;

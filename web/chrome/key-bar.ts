@@ -1,13 +1,14 @@
 import type { Terminal } from "@xterm/xterm";
 import type { Input } from "../terminal/input.ts";
+import { say } from "../words/say.ts";
 import { box, button, labelled } from "./element.ts";
 import { type IconName, icon } from "./icons.ts";
 
 const ARROWS: [name: string, picture: IconName, final: string][] = [
-  ["Left", "left", "D"],
-  ["Up", "up", "A"],
-  ["Down", "down", "B"],
-  ["Right", "right", "C"],
+  [say("Left"), "left", "D"],
+  [say("Up"), "up", "A"],
+  [say("Down"), "down", "B"],
+  [say("Right"), "right", "C"],
 ];
 const FUNCTION_KEYS = ["OP", "OQ", "OR", "OS", ...[15, 17, 18, 19, 20, 21, 23, 24].map((code) => `[${code}~`)];
 const RARER: [label: string, data: string][] = [

@@ -1,14 +1,18 @@
 /** Android shows notifications only through a service worker, so every browser is asked that way. */
+
 import { hrefOf } from "../address.ts";
 import { showNotice } from "../notice.ts";
+import { say } from "../words/say.ts";
 import type { Message, State } from "./state.ts";
 import { goTo } from "./terminals.ts";
 
 const BODIES: Record<Message<"alert">["cause"], string> = {
-  needs_you: "The agent needs you.",
-  done: "The agent has finished.",
-  failed: "The agent has stopped with an error.",
+  needs_you: say("The agent needs you."),
+  done: say("The agent has finished."),
+  failed: say("The agent has stopped with an error."),
 };
+
+const CHIME_MS = 600;
 
 let registered: Promise<ServiceWorkerRegistration | undefined> | undefined;
 
@@ -38,14 +42,28 @@ export function mayAskToNotify(): boolean {
 export async function askToNotify(state: State): Promise<void> {
   await Notification.requestPermission();
   state.changed();
-  if (await worker()) showNotice("You will be told when the agent needs you or finishes while you are away.");
-  else if (!mayAskToNotify()) showNotice("The browser is blocking notifications. Its site settings can allow them.");
+  if (await worker()) showNotice(say("You will be told when the agent needs you or finishes while you are away."));
+  else if (!mayAskToNotify())
+    showNotice(say("The browser is blocking notifications. Its site settings can allow them."));
 }
 
-export async function notify({ terminal, title, cause }: Message<"alert">): Promise<void> {
+/** A browser keeps silent until the page has had a key or a click. */
+function chime(): void {
+  const audio = new AudioContext();
+  const tone = new OscillatorNode(audio, { frequency: 880 });
+  const volume = new GainNode(audio, { gain: 0.1 });
+  volume.gain.setTargetAtTime(0, audio.currentTime, CHIME_MS / 5000);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  setTimeout(() => void audio.close(), CHIME_MS);
+}
+
+export async function notify({ terminal, title, cause, desktop, sound }: Message<"alert">): Promise<void> {
+  // Otherwise the sound is the notification's own.
+  if (desktop === false) return sound === false ? undefined : chime();
   // By the tag, several open tabs make one notification between them.
   const options = { body: BODIES[cause], tag: terminal, icon: "icon-192.png", data: hrefOf({ terminal }) };
-  await (await worker())?.showNotification(title || "icode", options);
+  await (await worker())?.showNotification(title || "icode", { ...options, silent: sound === false });
 }
 
 export async function withdrawNotification(terminal: string): Promise<void> {

@@ -5,6 +5,7 @@ import { gridFor } from "../grid.ts";
 import { mayType } from "../roles.ts";
 import { remember } from "../storage.ts";
 import { focusTyping } from "../terminal/focus.ts";
+import { say } from "../words/say.ts";
 import { ask } from "./dialog.ts";
 import { box, button, element, fill, labelled, span } from "./element.ts";
 import { icon } from "./icons.ts";
@@ -17,10 +18,10 @@ const NAME_LENGTH = 40;
 
 export function askName(state: State): void {
   ask({
-    title: "Your name",
-    detail: "Everyone at this terminal sees it.",
-    field: { label: "Name", value: state.you?.name ?? "", maxLength: NAME_LENGTH },
-    yes: "Save",
+    title: say("Your name"),
+    detail: say("Everyone at this terminal sees it."),
+    field: { label: say("Name"), value: state.you?.name ?? "", maxLength: NAME_LENGTH },
+    yes: say("Save"),
     run(name: string): void {
       remember("name", name);
       window.icode.connection.send({ type: "name", name });
@@ -36,10 +37,10 @@ function face(person: Person, state: State): HTMLElement {
 function row(person: Person, state: State): HTMLElement {
   const notes = [
     person.name !== ROLES[person.role] && ROLES[person.role],
-    person === state.holder && "has the keyboard",
-    state.presence?.typing.includes(person.id) && "typing",
+    person === state.holder && say("has the keyboard"),
+    state.presence?.typing.includes(person.id) && say("typing"),
   ];
-  const name = span("name", person.name, person === state.you && span("muted", " (you)"));
+  const name = span("name", person.name, person === state.you && span("muted", say(" (you)")));
   return element("li", {}, face(person, state), span("words", name, span("muted", notes.filter(Boolean).join(" · "))));
 }
 
@@ -52,7 +53,7 @@ export function presence(state: State): HTMLElement {
       faces,
       list,
       element("hr"),
-      menuItem("person", "Change your name", () => askName(state)),
+      menuItem("person", say("Change your name"), () => askName(state)),
     );
   };
   const faces = button("quiet faces", open);
@@ -66,16 +67,16 @@ export function presence(state: State): HTMLElement {
     const { people = [], typing = [] } = shown ?? {};
     const { holder, you } = state;
     const typist = people.find((person) => person !== you && typing.includes(person.id));
-    const driving = holder && holder !== you && holder.role !== "owner" && `${holder.name} has the keyboard`;
+    const driving = holder && holder !== you && holder.role !== "owner" && say("{0} has the keyboard", holder.name);
     root.hidden = people.length < 2;
     root.classList.toggle("typing", Boolean(typist));
-    fill(activity, typist ? `${typist.name} is typing…` : driving);
+    fill(activity, typist ? say("{0} is typing…", typist.name) : driving);
     // Those who are doing something come first, since only a few faces fit.
     const first = [...new Set([typist, holder, ...people])].flatMap((person) => person ?? []).slice(0, FACES);
     const rest = people.length - first.length;
     fill(faces, ...first.map((person) => face(person, state)), rest > 0 && span("rest", `+${rest}`));
     faces.dataset.others = `+${people.length - 1}`;
-    labelled(`${people.length} people here`, faces);
+    labelled(say("{0} people here", people.length), faces);
     fill(list, ...people.map((person) => row(person, state)));
   });
   return root;
@@ -98,13 +99,13 @@ export function holdButton(state: State, terminal: Terminal): HTMLElement {
     control.hidden = !you || !state.presence || !mayType(you.role) || holder === you || exited;
     control.hidden ||= !fromGuest && !misfits();
     const takes = fromGuest || !state.isOwner;
-    const label = takes ? "Take the keyboard" : "Fit to this window";
+    const label = takes ? say("Take the keyboard") : say("Fit to this window");
     if (label === control.ariaLabel) return;
     fill(
       labelled(label, control),
       icon(takes ? "keyboard" : "fit"),
       span("wide", label),
-      span("narrow", takes ? "Take" : "Fit"),
+      span("narrow", takes ? say("Take") : say("Fit")),
     );
   };
   state.watch(update);

@@ -1,4 +1,5 @@
 import type { Connection } from "../first/connection.ts";
+import { say } from "../words/say.ts";
 
 export interface Ticket {
   id: number;
@@ -17,7 +18,7 @@ export class Receipts {
       if (event.type === "receipt") this.#settle(event.id, event.problem);
       if (event.type !== "connecting" && event.type !== "offline" && event.type !== "rejected") return;
       for (const id of this.#waiting.keys()) {
-        this.#settle(id, "The connection was lost on the way. Check the screen before sending it again.");
+        this.#settle(id, say("The connection was lost on the way. Check the screen before sending it again."));
       }
     });
   }

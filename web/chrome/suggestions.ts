@@ -1,14 +1,14 @@
 import type { SuggestionOutcome } from "../../shared/protocol.ts";
 import type { Connection } from "../first/connection.ts";
+import { say } from "../words/say.ts";
 import { element, fill, span } from "./element.ts";
 
 const SHOWN = 3;
-const OUTCOMES: Record<SuggestionOutcome | "waiting" | "unknown", string> = {
-  waiting: "Waiting for the owner",
-  accepted: "Accepted",
-  edited: "Taken for editing",
-  dismissed: "Dismissed",
-  unknown: "Sent",
+const OUTCOMES: Record<SuggestionOutcome | "waiting", string> = {
+  waiting: say("Waiting for the owner"),
+  accepted: say("Accepted"),
+  edited: say("Taken for editing"),
+  dismissed: say("Dismissed"),
 };
 
 /** A suggester's last few suggestions, and what became of each. */
@@ -18,12 +18,8 @@ export class Suggestions {
 
   constructor(connection: Connection) {
     connection.listen((event) => {
-      if (!["suggestion", "offline", "started"].includes(event.type)) return;
-      for (const each of this.#sent) {
-        if (event.type === "suggestion" && each.id === event.id) each.outcome = event.outcome;
-        // An outcome is told only to the socket that made the suggestion, by the run that received it.
-        else if (event.type !== "suggestion" && each.outcome === "waiting") each.outcome = "unknown";
-      }
+      if (event.type !== "suggestion") return;
+      for (const each of this.#sent) if (each.id === event.id) each.outcome = event.outcome;
       this.#show();
     });
   }

@@ -1,4 +1,5 @@
 import { focusTyping } from "../terminal/focus.ts";
+import { say } from "../words/say.ts";
 import { box, button, element, labelled, span } from "./element.ts";
 import { icon } from "./icons.ts";
 import { choice, menuItem, showMenu, stepFocus } from "./menu.ts";
@@ -9,8 +10,8 @@ import { URGENT_FIRST } from "./words.ts";
 
 function newItems(state: State): HTMLElement[] {
   return [
-    menuItem("agent", "New agent", () => openTerminal(state, "agent")),
-    menuItem("shell", "New shell", () => openTerminal(state, "shell")),
+    menuItem("agent", say("New agent"), () => openTerminal(state, "agent")),
+    menuItem("shell", say("New shell"), () => openTerminal(state, "shell")),
   ];
 }
 
@@ -27,7 +28,7 @@ function listButton(state: State): HTMLElement {
     showMenu(control, ...rows, rows.length > 0 && element("hr"), ...newItems(state));
   };
   const count = span("count");
-  const control = labelled("All terminals", button("quiet list", open, count));
+  const control = labelled(say("All terminals"), button("quiet list", open, count));
   state.watch(() => {
     const marks = state.terminals.flatMap((terminal) => (terminal === state.current ? [] : markOf(terminal, state)));
     count.dataset.state = URGENT_FIRST.find((cause) => marks.includes(cause)) ?? "idle";
@@ -41,8 +42,8 @@ export function switcher(state: State): HTMLElement {
   const tabs = new Map<string, Tab>();
   const strip = box("tabs");
   const offer = (): void => void showMenu(add, ...newItems(state));
-  const add = labelled("New terminal", button("quiet add", offer, icon("plus")));
-  const nav = element("nav", { ariaLabel: "Terminals" }, strip, add, listButton(state));
+  const add = labelled(say("New terminal"), button("quiet add", offer, icon("plus")));
+  const nav = element("nav", { ariaLabel: say("Terminals") }, strip, add, listButton(state));
   let revealed: Tab | undefined;
   const arrange = (): void => {
     nav.classList.toggle("crowded", strip.scrollWidth > strip.clientWidth);

@@ -1,5 +1,6 @@
 import type { TerminalInfo } from "../../shared/protocol.ts";
 import { hrefOf } from "../address.ts";
+import { say } from "../words/say.ts";
 import { box, button, type Child, element, fill, labelled, span } from "./element.ts";
 import { icon } from "./icons.ts";
 import type { State } from "./state.ts";
@@ -33,7 +34,7 @@ export class Tab {
     this.#terminal = terminal;
     const close = (): void => closeTerminal(state, this.#terminal);
     const rename = (): void => renameTerminal(state, this.#terminal);
-    const cross = labelled("Close terminal", button("quiet", close, icon("close")));
+    const cross = labelled(say("Close terminal"), button("quiet", close, icon("close")));
     cross.tabIndex = -1;
     this.root = box("tab", this.link, cross);
     this.link.href = hrefOf({ terminal: terminal.id });

@@ -1,7 +1,9 @@
 /** What the owner can do with terminals. */
+
 import type { TerminalInfo } from "../../shared/protocol.ts";
 import { addressOf, hrefOf } from "../address.ts";
 import { focusTyping } from "../terminal/focus.ts";
+import { say } from "../words/say.ts";
 import { call, reportFailure } from "./api.ts";
 import { ask, closeDialogs } from "./dialog.ts";
 import type { State } from "./state.ts";
@@ -34,10 +36,10 @@ export function openTerminal(state: State, kind: TerminalInfo["kind"]): void {
 
 export function renameTerminal(state: State, terminal: TerminalInfo): void {
   ask({
-    title: "Rename terminal",
-    detail: "Leave it empty to follow the session’s title.",
-    field: { label: "Name", value: terminal.name ?? "", maxLength: NAME_LENGTH },
-    yes: "Rename",
+    title: say("Rename terminal"),
+    detail: say("Leave it empty to follow the session’s title."),
+    field: { label: say("Name"), value: terminal.name ?? "", maxLength: NAME_LENGTH },
+    yes: say("Rename"),
     async run(name: string): Promise<void> {
       await call("PATCH api/terminals/:id", { id: terminal.id, body: { name } });
       if (state.gone) await state.fetchTerminals();
@@ -48,9 +50,11 @@ export function renameTerminal(state: State, terminal: TerminalInfo): void {
 /** Why closing would lose something, if it would. The server cannot tell whether a shell is busy. */
 function loss({ kind, state, running }: TerminalInfo): string | undefined {
   if (!running) return undefined;
-  if (kind === "shell") return "Whatever is running in this shell will be stopped.";
-  const doing = state === "working" ? "is still working" : state === "needs_you" && "is waiting for an answer";
-  return doing ? `The agent ${doing}. Closing stops it. The session stays saved.` : undefined;
+  if (kind === "shell") return say("Whatever is running in this shell will be stopped.");
+  if (state === "working") return say("The agent is still working. Closing stops it. The session stays saved.");
+  if (state === "needs_you")
+    return say("The agent is waiting for an answer. Closing stops it. The session stays saved.");
+  return undefined;
 }
 
 export function closeTerminal(state: State, terminal: TerminalInfo): void {
@@ -65,6 +69,7 @@ export function closeTerminal(state: State, terminal: TerminalInfo): void {
       .catch(reportFailure);
   };
   const detail = loss(terminal);
-  if (detail) ask({ title: `Close “${terminalName(terminal)}”?`, detail, yes: "Close terminal", grave: true, run });
+  if (detail)
+    ask({ title: say("Close “{0}”?", terminalName(terminal)), detail, yes: say("Close terminal"), grave: true, run });
   else run();
 }

@@ -1,4 +1,5 @@
 import { byId } from "../dom.ts";
+import { say } from "../words/say.ts";
 import type { Message, State } from "./state.ts";
 import { folderName, STATES, URGENT_FIRST } from "./words.ts";
 
@@ -21,7 +22,7 @@ export function showInTab(state: State): void {
     const [alert] = URGENT_FIRST.flatMap((cause) => alerts.filter((each) => each.cause === cause));
     const own = exited ? "exited" : status?.state;
     const mark = alert?.cause ?? own;
-    const word = offline ? "Offline" : mark && mark !== "idle" && STATES[mark];
+    const word = offline ? say("Offline") : mark && mark !== "idle" && STATES[mark];
     const name = alert?.title || current?.name || status?.title || (status && folderName(status.cwd));
     document.title = [word, name, "icode"].filter(Boolean).join(" · ");
     const cause = alert?.cause ?? (own === "needs_you" || own === "failed" ? own : undefined);

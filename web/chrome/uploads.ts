@@ -3,6 +3,7 @@ import { byId } from "../dom.ts";
 import type { Connection } from "../first/connection.ts";
 import { showNotice } from "../notice.ts";
 import { mayType } from "../roles.ts";
+import { say } from "../words/say.ts";
 import { messageOf } from "./api.ts";
 import { element, span } from "./element.ts";
 import type { Receipts } from "./receipts.ts";
@@ -39,31 +40,31 @@ export class Uploads {
   add(files: File[]): void {
     const { welcome } = this.#state;
     const large = files.find(({ size }) => size > limits.uploadBytes);
-    if (!welcome || !mayType(welcome.you.role)) showNotice("Files cannot be attached from here.");
+    if (!welcome || !mayType(welcome.you.role)) showNotice(say("Files cannot be attached from here."));
     else if (large)
-      showNotice(`Nothing was attached: ${large.name} is over the limit of ${limits.uploadBytes / MiB} MiB.`);
+      showNotice(say("Nothing was attached: {0} is over the limit of {1} MiB.", large.name, limits.uploadBytes / MiB));
     else this.#queue = this.#queue.then(() => this.#sendAll(files, welcome.terminal));
   }
 
   /** Stops at the first failure, so that its reason stays in view. */
   async #sendAll(files: File[], terminal: string): Promise<void> {
     for (const file of files) {
-      const progress = element("progress", { max: file.size || 1, value: 0, ariaLabel: "Upload" });
+      const progress = element("progress", { max: file.size || 1, value: 0, ariaLabel: say("Upload") });
       const pill = element("p", { className: "pill upload" }, span("name", file.name), progress);
       byId("messages").append(pill);
       const problem = await this.#send(file, terminal, progress).catch(messageOf);
       pill.remove();
-      if (problem) return showNotice(`${file.name} was not attached. ${problem}`);
+      if (problem) return showNotice(say("{0} was not attached. {1}", file.name, problem));
     }
-    showNotice(`Attached ${files.length === 1 ? files[0]?.name : `${files.length} files`}`);
+    showNotice(say("Attached {0}", (files.length === 1 && files[0]?.name) || say("{0} files", files.length)));
   }
 
   async #send(file: File, terminal: string, progress: HTMLProgressElement): Promise<string | undefined> {
     const connection = this.#connection;
     // Read first, so that the server is never left with half a file.
     const bytes = await file.arrayBuffer().catch(() => undefined);
-    if (!bytes) return "It could not be read. If it is a folder, attach the files in it.";
-    if (!connection.online || this.#state.welcome?.terminal !== terminal) return "That terminal is not connected.";
+    if (!bytes) return say("It could not be read. If it is a folder, attach the files in it.");
+    if (!connection.online || this.#state.welcome?.terminal !== terminal) return say("That terminal is not connected.");
     const { id, problem } = this.#receipts.expect();
     for (let at = 0, more = true; more && this.#receipts.isWaiting(id); at += PART_BYTES) {
       const part = new Uint8Array(bytes.slice(at, at + PART_BYTES));
@@ -89,7 +90,7 @@ export function catchFiles(uploads: Uploads): void {
   };
   addEventListener("paste", paste, true);
 
-  const target = element("div", { className: "drop-target", hidden: true }, "Drop to attach");
+  const target = element("div", { className: "drop-target", hidden: true }, say("Drop to attach"));
   byId("frame").append(target);
   for (const name of ["dragover", "dragleave", "drop"] as const) {
     addEventListener(name, (event) => {

@@ -5,6 +5,7 @@ import { button, element, fill, span } from "../chrome/element.ts";
 import type { State } from "../chrome/state.ts";
 import { ROLES, terminalName, until } from "../chrome/words.ts";
 import { remember } from "../storage.ts";
+import { say } from "../words/say.ts";
 
 /** Resolves with the links that ended with the old token. */
 async function rotateToken(): Promise<Share[]> {
@@ -23,11 +24,12 @@ async function rotateToken(): Promise<Share[]> {
 
 function offerToRotate(run: () => Promise<void>): void {
   ask({
-    title: "Rotate your token too?",
-    detail:
+    title: say("Rotate your token too?"),
+    detail: say(
       "The link is revoked. But a driver had your shell, and could have read your own token. Rotating it signs out your other devices and ends every other drive link. This browser stays signed in.",
-    yes: "Rotate token",
-    no: "Keep it",
+    ),
+    yes: say("Rotate token"),
+    no: say("Keep it"),
     run,
   });
 }
@@ -69,13 +71,13 @@ export class ShareList {
     const terminal = this.#state.terminals.find(({ id }) => id === share.terminal);
     const elsewhere = terminal && terminal !== this.#state.current && terminalName(terminal);
     const details = [until(share.expiresMs), elsewhere, share.id].filter(Boolean).join(" · ");
-    const revoke = button("quiet", () => void attempt(revoke, this.#problem, () => this.#revoke(share)), "Revoke");
+    const revoke = button("quiet", () => void attempt(revoke, this.#problem, () => this.#revoke(share)), say("Revoke"));
     return element("li", {}, span(`chip ${share.role}`, ROLES[share.role]), span("name muted", details), revoke);
   }
 
   #show(): void {
     const rows = this.#shares.toReversed().map((share) => this.#row(share));
     this.root.hidden = rows.length === 0;
-    fill(this.root, element("h2", {}, "Active links"), element("ul", {}, ...rows));
+    fill(this.root, element("h2", {}, say("Active links")), element("ul", {}, ...rows));
   }
 }

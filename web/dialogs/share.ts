@@ -7,18 +7,25 @@ import { attempt, problemLine, showDialog } from "../chrome/dialog.ts";
 import { box, button, element, fill, span } from "../chrome/element.ts";
 import type { State } from "../chrome/state.ts";
 import { ROLES, terminalName, until } from "../chrome/words.ts";
+import { say } from "../words/say.ts";
 import { copyButton, outOfReach, qrCode } from "./pieces.ts";
 import { ShareList } from "./share-list.ts";
 
 const CHOICES: [role: GuestRole, label: string, meaning: string][] = [
-  ["view", "View", "Sees the screen"],
-  ["suggest", "Suggest", "Also offers messages for you to accept"],
-  ["drive", "Drive", "Types, as you would"],
+  ["view", say("View"), say("Sees the screen")],
+  ["suggest", say("Suggest"), say("Also offers messages for you to accept")],
+  ["drive", say("Drive"), say("Types, as you would")],
 ];
-const LIFETIMES = { "10 minutes": 600, "1 hour": 3600, "8 hours": 8 * 3600, "24 hours": 86_400, "7 days": 7 * 86_400 };
+const LIFETIMES: [label: string, seconds: number][] = [
+  [say("10 minutes"), 600],
+  [say("1 hour"), 3600],
+  [say("8 hours"), 8 * 3600],
+  [say("24 hours"), 86_400],
+  [say("7 days"), 7 * 86_400],
+];
 
 function driverWarning(): HTMLElement {
-  const text = "A driver has your shell. They can run any command, and read any file or key that you can.";
+  const text = say("A driver has your shell. They can run any command, and read any file or key that you can.");
   return element("p", { className: "callout" }, text);
 }
 
@@ -28,7 +35,7 @@ function linkForm(
   create: (role: GuestRole, seconds: number) => Promise<void>,
 ): HTMLElement {
   let role: GuestRole = "view";
-  const options = Object.entries(LIFETIMES).map(([label, seconds]) => new Option(label, String(seconds)));
+  const options = LIFETIMES.map(([label, seconds]) => new Option(label, String(seconds)));
   const lifetime = element("select", {}, ...options);
   const warning = driverWarning();
   const choose = (chosen: GuestRole): void => {
@@ -45,13 +52,13 @@ function linkForm(
     return element("label", {}, radio, span("name", label), span("muted", meaning));
   });
   choose(role);
-  const submit = element("button", {}, "Create link");
+  const submit = element("button", {}, say("Create link"));
   const form = element(
     "form",
     {},
-    element("div", { className: "roles", role: "radiogroup", ariaLabel: "Role" }, ...choices),
+    element("div", { className: "roles", role: "radiogroup", ariaLabel: say("Role") }, ...choices),
     warning,
-    box("actions", element("label", { className: "lifetime" }, "Expires in", lifetime), submit),
+    box("actions", element("label", { className: "lifetime" }, say("Expires in"), lifetime), submit),
   );
   form.onsubmit = (event: Event): void => {
     event.preventDefault();
@@ -62,15 +69,15 @@ function linkForm(
 
 function madeLink(share: Share, token: string, reach: Reach, again: () => void): HTMLElement {
   const link = linkTo(reach.url ?? hrefOf({}), { terminal: share.terminal, share: share.id, token });
-  const field = element("input", { value: link, readOnly: true, ariaLabel: "Link" });
+  const field = element("input", { value: link, readOnly: true, ariaLabel: say("Link") });
   field.onfocus = (): void => field.select();
-  const where = reach.url ? "" : " It works only where this page’s address does.";
+  const where = reach.url ? "" : say(" It works only where this page’s address does.");
   const about = box(
     "about",
-    element("h2", {}, `${ROLES[share.role]} link, ${until(share.expiresMs)}`),
-    element("p", {}, `Copy it now: it cannot be shown again.${where}`),
+    element("h2", {}, say("{0} link, {1}", ROLES[share.role], until(share.expiresMs))),
+    element("p", {}, say("Copy it now: it cannot be shown again.") + where),
     field,
-    box("buttons", copyButton("", "Copy link", link), button("plain", again, "New link")),
+    box("buttons", copyButton("", say("Copy link"), link), button("plain", again, say("New link"))),
   );
   return box("made", box("link", reach.url && qrCode(link), about), share.role === "drive" && driverWarning());
 }
@@ -96,7 +103,7 @@ async function open(state: State, terminal: TerminalInfo): Promise<void> {
   }
 
   startOver();
-  const title = `Share “${terminalName(terminal)}”`;
+  const title = say("Share “{0}”", terminalName(terminal));
   showDialog(title, reach.url === undefined && outOfReach(reach), top, problem, list.root);
 }
 

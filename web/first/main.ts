@@ -1,4 +1,5 @@
 /** The script inside index.html. It signs in and fetches the screen while xterm.js is still downloading. */
+import { say } from "../words/say.ts";
 import "../page.css";
 import { addressOf } from "../address.ts";
 import { byId } from "../dom.ts";
@@ -30,4 +31,4 @@ connection.listen((event) => {
 for (const name of ["online", "offline", "visibilitychange"]) {
   addEventListener(name, () => document.hidden || connection.check());
 }
-byId("main-script").addEventListener("error", () => showStopped("Part of this page did not download."));
+byId("main-script").addEventListener("error", () => showStopped(say("Part of this page did not download.")));

@@ -1,5 +1,6 @@
 import { showText } from "../dom.ts";
 import { showNotice } from "../notice.ts";
+import { say } from "../words/say.ts";
 import type { Connection } from "./connection.ts";
 
 /** Keeps the offline sign up to date. */
@@ -10,7 +11,7 @@ export function showOffline(connection: Connection): void {
       // This one must outlast the moment that reconnecting takes. Others stay for as long as the page is offline.
       if (event.refusal?.reason === "late") showNotice(event.refusal.message);
       else reason = event.refusal?.message ?? reason;
-      showText("offline", reason ?? "Offline. Reconnecting…");
+      showText("offline", reason ?? say("Offline. Reconnecting…"));
     } else if (event.type === "welcome" || event.type === "rejected") {
       reason = undefined;
       showText("offline", undefined);

@@ -3,10 +3,11 @@ import { addressOf, hrefOf } from "../address.ts";
 import { byId } from "../dom.ts";
 import { showNotice } from "../notice.ts";
 import { recall, remember } from "../storage.ts";
+import { type Phrase, say } from "../words/say.ts";
 import type { Connection } from "./connection.ts";
 
 /** What ends a guest's visit for good. */
-const ENDINGS: Partial<Record<Refusal["reason"], string>> = {
+const ENDINGS: Partial<Record<Refusal["reason"], Phrase>> = {
   revoked: "This link was revoked",
   expired: "This link has expired",
   bad_token: "This link does not work",
@@ -33,8 +34,8 @@ function placeOfToken(): "token" | `link.${string}` {
 }
 
 /** With an `ending`, there is nothing to try again. */
-export function showStopped(reason: string, ending?: string): void {
-  byId("stopped-title").textContent = ending ?? "Cannot connect";
+export function showStopped(reason: string, ending?: Phrase): void {
+  byId("stopped-title").textContent = say(ending ?? "Cannot connect");
   byId("stopped-reason").textContent = reason;
   byId("stopped").hidden = false;
   byId("page").inert = true;
@@ -83,11 +84,11 @@ export function signIn(connection: Connection): void {
       if (!saved) remember("token", connection.token);
       letIn();
     } else if (source !== "form" && saved && saved !== connection.token) {
-      if (source === "link") showNotice("That link’s token was not accepted, so the saved one is being used.");
+      if (source === "link") showNotice(say("That link’s token was not accepted, so the saved one is being used."));
       attempt(saved, "saved");
-    } else if (addressOf().share) showStopped("Ask whoever sent it for a new link.", ENDINGS[reason]);
-    else if (source === "saved") ask("The saved token no longer works.");
-    else ask(reason === "bad_token" ? "That token was not accepted. Check that all of it was copied." : message);
+    } else if (addressOf().share) showStopped(say("Ask whoever sent it for a new link."), ENDINGS[reason]);
+    else if (source === "saved") ask(say("The saved token no longer works."));
+    else ask(reason === "bad_token" ? say("That token was not accepted. Check that all of it was copied.") : message);
   }
 
   connection.listen((event) => {
@@ -96,7 +97,7 @@ export function signIn(connection: Connection): void {
       remember(placeOfToken(), connection.token);
       letIn();
     } else if (event.type === "offline") {
-      byId("sign-in-error").textContent = event.refusal?.message ?? "The server is not answering. Still trying…";
+      byId("sign-in-error").textContent = event.refusal?.message ?? say("The server is not answering. Still trying…");
     } else if (event.type === "rejected") rejected(event.refusal);
   });
 
@@ -121,6 +122,7 @@ export function signIn(connection: Connection): void {
   const saved = recall(placeOfToken());
   if (linked) attempt(linked, "link");
   else if (saved) attempt(saved, "saved");
-  else if (addressOf().share) showStopped("Open the whole link, which ends in #token=…", "This link is incomplete");
+  else if (addressOf().share)
+    showStopped(say("Open the whole link, which ends in #token=…"), "This link is incomplete");
   else ask("");
 }

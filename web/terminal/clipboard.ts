@@ -1,6 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
 import { limits, MiB } from "../../shared/limits.ts";
 import { showNotice } from "../notice.ts";
+import { say } from "../words/say.ts";
 
 /** The only way to copy at a plain-HTTP address, where `navigator.clipboard` is missing. */
 function copyByCommand(text: string): boolean {
@@ -28,9 +29,10 @@ export async function writeClipboard(text: string): Promise<boolean> {
 }
 
 export async function copy(text: string): Promise<void> {
-  if (await writeClipboard(text)) showNotice("Copied");
+  if (await writeClipboard(text)) showNotice(say("Copied"));
   // Browsers that refuse a copy out of the blue allow one from a click.
-  else showNotice("Not copied yet: the browser needs a click.", { label: "Copy", run: () => void copy(text) });
+  else
+    showNotice(say("Not copied yet: the browser needs a click."), { label: say("Copy"), run: () => void copy(text) });
 }
 
 export function handlePaste(terminal: Terminal, area: HTMLElement): void {
@@ -40,9 +42,11 @@ export function handlePaste(terminal: Terminal, area: HTMLElement): void {
     // With its escape character shown as a symbol, an end-of-paste marker cannot turn the rest into keys.
     const text = (event.clipboardData?.getData("text/plain") ?? "").replace(/[\x1b\x9b]/g, "␛");
     if (new Blob([text]).size > limits.promptBytes) {
-      showNotice(`Not pasted: the limit is ${limits.promptBytes / MiB} MiB. Save it as a file and name that instead.`);
+      showNotice(
+        say("Not pasted: the limit is {0} MiB. Save it as a file and name that instead.", limits.promptBytes / MiB),
+      );
     } else if (text) terminal.paste(text);
-    else showNotice("The clipboard holds no text to paste.");
+    else showNotice(say("The clipboard holds no text to paste."));
   };
   area.addEventListener("paste", paste, true);
 }

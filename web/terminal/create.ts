@@ -20,7 +20,7 @@ const PALETTES = {
   light: { red: "#b9302e", green: "#26722e", yellow: "#8f5a00", blue: "#235fb8", magenta: "#8043b3", cyan: "#0a7268" },
 };
 
-export function terminalTheme({ dark, background, foreground }: Colours): ITheme {
+export function terminalTheme({ dark, background, foreground, cursor = foreground }: Colours): ITheme {
   const palette = PALETTES[dark ? "dark" : "light"];
   const { red, green, yellow, blue, magenta, cyan } = palette;
   return {
@@ -34,7 +34,7 @@ export function terminalTheme({ dark, background, foreground }: Colours): ITheme
     brightBlack: "#737f8d",
     background,
     foreground,
-    cursor: foreground,
+    cursor,
     cursorAccent: background,
     selectionBackground: dark ? "#86b4f550" : "#235fb840",
   };

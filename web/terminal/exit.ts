@@ -1,9 +1,10 @@
 import type { Exit, TerminalInfo } from "../../shared/protocol.ts";
 import { byId } from "../dom.ts";
+import { say } from "../words/say.ts";
 
 function advice(exit: Exit, mayStart: boolean): string {
-  if (!mayStart) return "The owner can start it again.";
-  return exit.resumes ? "Starting again picks up the same session." : "The server is still running.";
+  if (!mayStart) return say("The owner can start it again.");
+  return exit.resumes ? say("Starting again picks up the same session.") : say("The server is still running.");
 }
 
 /** Shows the Start again screen, or with no `exit` removes it. */
@@ -12,10 +13,10 @@ export function showExit(exit: Exit | undefined, kind: TerminalInfo["kind"], may
   panel.hidden = !exit;
   if (!exit) return;
   const failed = exit.code !== 0 || exit.problem !== undefined;
-  const program = kind === "shell" ? "The shell" : "icode";
-  const cause = exit.signal ? `was ended by ${exit.signal}` : `stopped with status ${exit.code}`;
+  const program = kind === "shell" ? say("The shell") : "icode";
+  const cause = exit.signal ? "{0} was ended by {1}" : "{0} stopped with status {1}";
   panel.classList.toggle("failed", failed);
-  byId("exit-title").textContent = `${program} ${failed ? cause : "has exited"}`;
+  byId("exit-title").textContent = say(failed ? cause : "{0} has exited", program, exit.signal ?? `${exit.code}`);
   byId("exit-detail").textContent = exit.problem ?? advice(exit, mayStart);
   byId("start").hidden = !mayStart;
   // A failure can come in mid-sentence, when the next space would press a focused button and wipe the explanation.

@@ -1,6 +1,7 @@
 import { inputMessages, type Role, type ViewerMessage } from "../../shared/protocol.ts";
 import { showNotice } from "../notice.ts";
 import { mayType } from "../roles.ts";
+import { say } from "../words/say.ts";
 
 /** A gap this long between keys suggests that the person has looked up. */
 const PAUSE_MS = 700;
@@ -33,24 +34,24 @@ export class Input {
 
   enter(data: string): void {
     if (!mayType(this.role)) {
-      if (!FOCUS_OR_MOUSE.test(data)) showNotice("This link does not let you type in the terminal.");
+      if (!FOCUS_OR_MOUSE.test(data)) showNotice(say("This link does not let you type in the terminal."));
       return;
     }
     if (FOCUS_OR_MOUSE.test(data)) {
       if (this.live && this.running) this.#send({ type: "input", data });
-      else if (this.running && MOUSE_PRESS.test(data)) showNotice("Not connected: that click was not sent.");
+      else if (this.running && MOUSE_PRESS.test(data)) showNotice(say("Not connected: that click was not sent."));
       return;
     }
     const paused = performance.now() - this.#typedAt > PAUSE_MS;
     this.#typedAt = performance.now();
     if (!this.live) {
       this.#refusing = this.#everLive;
-      showNotice("Not connected: what you type is not being sent.");
+      showNotice(say("Not connected: what you type is not being sent."));
     } else if (!this.running) {
       if (data === "\r" && paused) this.#send({ type: "start" });
     } else if (this.#refusing && !paused) {
       // The rest of a sentence begun while offline was meant for the old screen.
-      showNotice("Back online. Check the screen, then type again.");
+      showNotice(say("Back online. Check the screen, then type again."));
     } else {
       this.#refusing = false;
       for (const message of inputMessages(this.modify(data))) this.#send(message);

@@ -8,6 +8,7 @@ import { type Eyes, PICTURE_CELLS, picture } from "./picture.ts";
 
 const RARITY_ROLES = ["muted", "success", "secondary", "accent", "warning"] as const;
 const BAR_CELLS = 5;
+const SPEECH_ROWS = 2;
 
 /** How the pet is taking things just now. */
 export interface Mood {
@@ -38,7 +39,9 @@ export function card(pet: Pet, { eyes, says }: Mood, width: number, theme: Theme
     [span(clip(pet.name, width - level.width), fg.primary, bold), level],
     [],
     ...picture(pet, eyes, theme).map((row, y) => [...row, gap(2), ...(facts[y] ?? [])]),
-    ...(says ? [[]] : []),
+    [],
     ...speech.map((row, y) => [y === 0 ? span("╰ ", fg.faint) : gap(2), ...row]),
+    // Room is kept for a remark, so that what lies below stays under the mouse.
+    ...Array.from({ length: SPEECH_ROWS - speech.length }, () => []),
   ];
 }

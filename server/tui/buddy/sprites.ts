@@ -108,8 +108,8 @@ export const sprites: Record<Pet["species"], Sprite> = {
       .abbbbbb
       ..bbEbbb
       aabbebbb
-      ..bcbbkb
-      .a.bbbbk
+      ..ccbbbb
+      .a.bbbba
       ....bbbb
       ...sbbll
       .....bll

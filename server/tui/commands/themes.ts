@@ -34,10 +34,13 @@ export function themesFeature(ui: Ui): Feature {
   }
 
   const openDialog = (): void =>
-    void ui.open(async (host) => {
-      const [{ ThemeDialog }] = await Promise.all([import("../themes/dialog.ts"), reload()]);
-      return new ThemeDialog(host);
-    });
+    void ui.open(
+      async (host) => {
+        const [{ ThemeDialog }] = await Promise.all([import("../themes/dialog.ts"), reload()]);
+        return new ThemeDialog(host);
+      },
+      { private: true },
+    );
 
   return {
     keys: { f9: openDialog },

@@ -135,7 +135,7 @@ export const builtIn = {
       border: "ansi_bright_black",
       foreground: "ansi_default",
       muted: "ansi_default",
-      faint: "ansi_bright_black",
+      faint: "ansi_default",
       primary: "ansi_cyan",
       secondary: "ansi_blue",
       accent: "ansi_magenta",

@@ -75,7 +75,7 @@ export function derive(name: string, source: Source): Design {
   const colours: Design["colours"] = {
     ...base,
     muted: quiet(0.72),
-    faint: isKnown ? quiet(0.56) : "ansi_bright_black",
+    faint: isKnown ? quiet(0.56) : "ansi_default",
     border: isKnown ? tint(blend(primary, foreground, 0.3), 0.25) : "ansi_bright_black",
     userMessage: panel,
     selection: tint(primary, 0.3),

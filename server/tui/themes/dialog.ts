@@ -56,7 +56,7 @@ export class ThemeDialog implements Dialog {
     if (!this.#editor?.work.isChanged) leave();
     else {
       const items = [{ label: themes.keepEditing }, { label: themes.discard, danger: true, run: leave }];
-      pick(this.#host.ui, { title: themes.unsaved, items });
+      pick(this.#host.ui, { title: themes.unsaved, items }, { private: true });
     }
   }
 

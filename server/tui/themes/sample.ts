@@ -28,7 +28,14 @@ export function sample(theme: Theme, width: number, height: number): Row[] {
     [3, change("-", "floor")],
     [3, change("+", "round")],
     [14, []],
-    [6, [span(words.reply), span(words.selected, bg.selection), span(words.aside, fg.muted)]],
+    [
+      6,
+      spread(
+        [span(words.reply), span(words.selected, bg.selection), span(words.aside, fg.muted)],
+        [span("┃", fg.scrollbar)],
+        width,
+      ),
+    ],
     [15, []],
     [10, on(bg.code, span(`  // ${words.comment}`, fg.faint))],
     [
@@ -48,7 +55,7 @@ export function sample(theme: Theme, width: number, height: number): Row[] {
     [16, []],
     [4, [...outcomes, span(`✗ ${words.failed}`, fg.error)]],
     [17, []],
-    [12, [span("─".repeat(Math.max(0, width - 2)), fg.border), span(" ┃", fg.scrollbar)]],
+    [12, [span("─".repeat(width), fg.border)]],
     [
       9,
       spread(
