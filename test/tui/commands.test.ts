@@ -37,7 +37,7 @@ test("every command, alias and list of choices is there, and the manual's page a
     buddy: ["hatch"],
     language: ["system", "en", "zh-Hans"],
     approval: ["manual", "auto", "bypass"],
-    "agents agent config": ["basic", "instructions", "tools", "sub-agents", "memory", "compaction"],
+    "agents agent config": ["basic", "instructions", "tools", "sub-agents", "skills", "mcp", "memory", "compaction"],
     settings: ["general", "models", "security", "sessions", "tools", "notifications"],
     man: ["man", "diff", "exit"],
   };

@@ -46,8 +46,14 @@ test("a finished turn folds, and the sidebar's tabs work by keys and by the mous
   await app.screen.waitForGone("Background commands");
   click(app, "Context");
   await app.screen.waitFor(/Context window +\d+%[\s\S]*━+─+[\s\S]*Token Usage[\s\S]*Input +[\d,]+ [\s\S]*Cached/);
-  app.type("hello");
-  await waitForInput(app, "hello");
+  click(app, "Chat  Tasks");
+  app.model.play([calls("bash", { command: "rm a.txt; echo > b.txt" }), says("Swapped.")]);
+  await typed(app, "swap\r", /A {2}b\.txt.*\n.*A {2}z\.txt/);
+  expect(app.screen.text()).not.toContain("A  a.txt");
+  await typed(app, "/rollback 1\r", /Changed files +2.*\n.*A {2}a\.txt.*\n.*A {2}z\.txt/);
+  await waitForInput(app, "swap");
+  click(app, "Context");
+  await app.screen.waitFor("Token Usage");
 
   app.type(keys.ctrl("g"));
   await app.screen.waitForGone("Token Usage");

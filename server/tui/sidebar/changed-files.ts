@@ -1,10 +1,8 @@
+import type { ListedChange } from "../../agent/file-list/protocol.ts";
 import type { AgentEvent } from "../../agent/protocol.ts";
-import type { ChangedFile } from "../../agent/undo/protocol.ts";
 import type { Entry } from "../../sessions/entries.ts";
 import type { Asker } from "../asker.ts";
 import type { Ui } from "../ui.ts";
-
-type Listed = Pick<ChangedFile, "name" | "change">;
 
 const mayChange = ({ type }: Entry): boolean => /^(tracked|compaction|rollback|redo)$/.test(type);
 
@@ -12,7 +10,7 @@ const mayChange = ({ type }: Entry): boolean => /^(tracked|compaction|rollback|r
 export class ChangedFiles {
   readonly #ui: Ui;
   readonly #asker: Asker;
-  #files: Listed[] = [];
+  #files: ListedChange[] = [];
   #isStale = false;
   #asked = 0;
 
@@ -20,7 +18,7 @@ export class ChangedFiles {
     [this.#ui, this.#asker] = [ui, asker];
   }
 
-  get list(): Listed[] {
+  get list(): ListedChange[] {
     if (this.#isStale && !this.#ui.progress.busy) void this.#ask();
     return this.#files;
   }
@@ -42,8 +40,8 @@ export class ChangedFiles {
     const asked = ++this.#asked;
     this.#isStale = false;
     // If the changes cannot be read, the list stays as it is, and /diff says why.
-    const preview = await this.#asker.ask("preview", { span: "session" }).catch(() => undefined);
-    if (preview && asked === this.#asked) this.#files = preview.files;
+    const files = await this.#asker.ask("changed_files", {}).catch(() => undefined);
+    if (files && asked === this.#asked) this.#files = files;
     this.#ui.redraw();
   }
 }
