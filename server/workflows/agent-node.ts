@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { ApprovalMode } from "../agent/approval/protocol.ts";
 import { openCore } from "../agent/core.ts";
 import type { AgentEvent } from "../agent/protocol.ts";
+import { mayPass } from "../agent/transient.ts";
 import type { Problem } from "../base/problem.ts";
 import { Tally } from "../run/tally.ts";
 import { SessionStore } from "../sessions/store.ts";
@@ -13,16 +14,6 @@ import type { NodeOf } from "./graph/graph.ts";
 import type { Task } from "./run.ts";
 import { toValue } from "./values.ts";
 import type { Surroundings } from "./worker/process.ts";
-
-/** The failures of a model that may pass. By now the request has had its own retries. */
-const TRANSIENT = new Set([
-  "rate_limited",
-  "service_error",
-  "timeout",
-  "connection_lost",
-  "empty_reply",
-  "reply_interrupted",
-]);
 
 export interface AgentSetting extends Surroundings {
   sessionId: string;
@@ -94,7 +85,7 @@ export async function runAgent(
       core.send(past.isStarted ? { type: "continue" } : { type: "prompt", text: task.input.text });
     });
     if (!problem) return toValue(tally.answer, `The reply of "${node.id}"`);
-    const remedy = TRANSIENT.has(problem.code) ? "retry" : "person";
+    const remedy = mayPass(problem) ? "retry" : "person";
     throw new Failure({ ...problem, message: `"${node.id}" failed. ${problem.message}` }, remedy);
   } finally {
     clearTimeout(timer);

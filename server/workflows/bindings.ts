@@ -10,7 +10,7 @@ import type { Graph, NodeOf } from "./graph/graph.ts";
 /** Who does an agent node's work. */
 export interface Binding {
   agent: AgentProfile;
-  /** A model profile's id. Unset if none is set up. */
+  /** A model profile's id. Unset if none is set up, and for an external agent. */
   model?: string;
 }
 
@@ -33,7 +33,7 @@ export function bindAgents(graph: Graph, config: Config, file: string, runModel?
 
 /** A workflow can be sound on a machine that cannot run it yet. */
 export function requireModels(bindings: Map<string, Binding>): void {
-  if ([...bindings.values()].some(({ model }) => !model)) throw noModel();
+  if ([...bindings.values()].some(({ agent, model }) => !model && !agent.acp)) throw noModel();
 }
 
 function bind(node: NodeOf<"agent">, { agents, models, settings }: Config, runModel: string | undefined): Binding {
@@ -44,6 +44,7 @@ function bind(node: NodeOf<"agent">, { agents, models, settings }: Config, runMo
     const names = alike.map(({ name }) => name).join(", ");
     throw new IcodeError("agent_ambiguous", `Several agents are called "${wanted}". Use a name: ${names}.`);
   }
+  if (agent.acp) return { agent };
   const bound = models.profiles.find(({ id }) => sameName(id, agent.model.profile_id ?? ""));
   const model = node.model ?? bound?.id ?? runModel ?? settings["model.profile.active"];
   return { agent, model: pickModel(models.profiles, model, models.skipped)?.id };

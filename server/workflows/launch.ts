@@ -15,9 +15,10 @@ import type { Ending, RunEvent } from "./events.ts";
 import { Failure } from "./failure.ts";
 import type { Graph } from "./graph/graph.ts";
 import { isSameWorkflow, Library, type WorkflowSession } from "./library.ts";
+import type { Lifecycle } from "./lifecycle.ts";
 import { type RunHeader, RunRecord } from "./records.ts";
 import { type Performer, Run, type Task } from "./run.ts";
-import { readSource, type Source } from "./source.ts";
+import { masked, readSource, type Source } from "./source.ts";
 import { Story } from "./story.ts";
 import { isTrusted, trustWorkflow } from "./trust.ts";
 import { toValue } from "./values.ts";
@@ -46,6 +47,7 @@ export interface Launch extends Loading {
   run: RunRecord | Pick<RunHeader, "input" | "model">;
   approval: ApprovalMode;
   attendant?: Attendant;
+  lifecycle: Lifecycle;
   tell(event: RunEvent): void;
   hearAgent(task: Task, event: AgentEvent): void;
 }
@@ -79,9 +81,8 @@ export function workerFor({ source, cwd, env, secrets }: Omit<Loading, "trusts" 
 /** Runs a trusted workflow's top-level code, after `readConfig`. The caller stops the worker. */
 export async function loadTrusted(loading: Loading, input = ""): Promise<{ worker: Worker; graph: Graph }> {
   const { env, source, trusts, signal } = loading;
-  const untrusted = (why: string): IcodeError =>
-    new IcodeError("workflow_untrusted", `${source.path} ${why}. Read it, then add --trust or open it with /workflow.`);
-  if (!trusts && !isTrusted(env, source)) throw untrusted("is new or has changed, and would run as you");
+
+  if (!trusts && !isTrusted(env, source)) throw untrusted(source);
   const worker = workerFor(loading, input);
   const abandon = (): void => worker.stop(signal.reason);
   signal.addEventListener("abort", abandon);
@@ -89,7 +90,7 @@ export async function loadTrusted(loading: Loading, input = ""): Promise<{ worke
     signal.throwIfAborted();
     const graph = await worker.load();
     if (trusts) trustWorkflow(env, source, graph);
-    else if (!isTrusted(env, source, graph)) throw untrusted("builds another graph than when it was trusted");
+    else if (!isTrusted(env, source, graph)) throw untrusted(source, "builds another graph than when it was trusted");
     return { worker, graph };
   } catch (error) {
     worker.stop();
@@ -129,7 +130,7 @@ export async function launch(options: Launch): Promise<Launched> {
     const session = library.use({ id: options.session?.id, cwd, title: graph.title, workflow: source });
     const record = resumed ?? RunRecord.create(library.runsFolder(session.id), { input, model });
     claimed = record;
-    record.saveSource(source);
+    record.saveSource(masked(source, secrets));
 
     const setting = { ...options, sessionId: session.id, folder: record.transcripts, hear: options.hearAgent };
     const agent: Performer["agent"] = async (node, task) =>
@@ -140,10 +141,12 @@ export async function launch(options: Launch): Promise<Launched> {
       isAttended: attendant !== undefined,
       save: (event: RunEvent): void => record.append(event),
     });
+    const tellEnd = await options.lifecycle.begin({ session, runId: record.id, input, config }, options.signal);
     const finish = async (): Promise<Ending> => {
       const ending = await run.finish();
       worker.stop();
       record.release();
+      tellEnd(ending);
       return ending;
     };
     return { session, record, past, run, config, finish };
@@ -152,6 +155,10 @@ export async function launch(options: Launch): Promise<Launched> {
     claimed?.release();
     throw error;
   }
+}
+
+export function untrusted({ path }: Source, why = "is new or has changed, and would run as you"): IcodeError {
+  return new IcodeError("workflow_untrusted", `${path} ${why}. Read it, then add --trust or open it with /workflow.`);
 }
 
 export function alreadyCompleted(): IcodeError {

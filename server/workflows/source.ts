@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { MiB } from "../../shared/limits.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
+import type { Secrets } from "../base/secrets.ts";
 
 const MAX_ENTRY_BYTES = 4 * MiB;
 const MAX_FOLDER_ITEMS = 1000;
@@ -91,4 +92,9 @@ export async function readSource(location: Location): Promise<Source> {
   }
   const { id, origin, path, entry } = location;
   return { id, origin, path, entry, hash: whole.digest("hex"), files };
+}
+
+/** For the screen and the records. */
+export function masked(source: Source, secrets: Secrets): Source {
+  return { ...source, files: source.files.map((file) => ({ ...file, text: file.text && secrets.mask(file.text) })) };
 }

@@ -53,6 +53,8 @@ export class Story {
   }
 
   apply(event: RunEvent): void {
+    // A run that was killed has no ending, and its attempts lasted until it was last heard of.
+    if (event.type === "began") for (const each of this.active) this.#rest(each, "cancelled");
     this.latestMs = event.at;
     if (event.type === "began") this.#begin(event);
     else if (event.type === "ended") {
@@ -76,7 +78,6 @@ export class Story {
         if (activation.state !== "skipped" || isChanged) activation.state = activation.value ? "done" : "pending";
       }
     }
-    this.active.clear();
   }
 
   #activation({ node, iteration }: At): Activation {

@@ -204,3 +204,34 @@ test("the manual's example runs, and stops at --timeout", async () => {
   box.model.play(() => new Promise(() => {}));
   expect((await box.run(["workflow", "run", "notes", "--timeout", "0.5"])).code).toBe(124);
 });
+
+test("hooks hear of the run and of its agents' calls, and an external agent can be a node", async () => {
+  const events = ["session_start", "workflow_run_start", "before_tool_call", "workflow_run_end", "session_end"];
+  const run = { type: "shell", shell: '(tr -d "\\n" < "$ICODE_HOOK_PAYLOAD_FILE"; echo) >> "$HOME/heard"' };
+  const acp = { command: process.execPath, args: [join(repository, "test/acp/puppet.cjs"), "{{HOME}}/pids", ""] };
+  await using box = await sandbox({
+    model: [calls("glob", { pattern: "*" }), says('await say("from afar");')],
+    files: {
+      "~/.icode/hooks/hooks.json": JSON.stringify({
+        version: 1,
+        hooks: events.map((event) => ({ id: event, event, run, execution: { mode: "blocking" } })),
+      }),
+      "~/.icode/agents/far.yaml": JSON.stringify({ name: "far", acp }),
+      "~/.icode/workflows/both.ts": inARow(
+        'agent("near")',
+        'agent("far", { profile: "far", instructionsSuffix: "await say(`!`)" })',
+      ),
+    },
+  });
+  const { texts, session_id, run_id } = await runJson(box, "run", "both", "--trust", "--input", "go");
+  expect(texts[1]).toBe("from afar!");
+  const heard = (await box.readFile("~/heard"))
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(heard).toMatchObject(events.map((event) => ({ event, session_id, session_kind: "workflow" })));
+  expect([heard[1], heard[3]]).toMatchObject([
+    { run_id, workflow_id: "both", input_text: "go" },
+    { run_id, outcome: "completed" },
+  ]);
+});

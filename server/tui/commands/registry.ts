@@ -16,6 +16,7 @@ import { sessionsFeature } from "./sessions.ts";
 import { skillsFeature } from "./skills.ts";
 import { tasksFeature } from "./tasks.ts";
 import { themesFeature } from "./themes.ts";
+import { workflowFeature } from "./workflow.ts";
 
 export interface Invocation {
   name: string;
@@ -45,6 +46,7 @@ export class Registry {
       skillsFeature,
       mcpFeature,
       addonsFeature,
+      workflowFeature,
       inputFeature,
       themesFeature,
       buddyFeature,

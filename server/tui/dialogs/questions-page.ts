@@ -2,6 +2,8 @@ import type { Question } from "../../tools/events.ts";
 import { Draft } from "../input/draft.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
 import type { Theme } from "../theme.ts";
+import { MarkdownReader } from "../transcript/markdown/reader.ts";
+import { MARGIN, paint } from "../transcript/row.ts";
 import { field } from "../views/field.ts";
 import { gap, onClick, paragraph, span } from "../views/pieces.ts";
 import { tasks } from "../words/tasks.ts";
@@ -74,7 +76,7 @@ export class QuestionPage {
       ...{ width: room, maxRows: MAX_TYPED_ROWS, placeholder: tasks.ask.own },
       focus: () => click(options.length),
     });
-    const top = [...paragraph(question, width, theme.fg.foreground), ...air];
+    const top = [...markdownRows(question, width, theme), ...air];
     const caret = hasKeyboard && this.isTyping ? { x: own.caret.x + indent, y: own.caret.y } : undefined;
     const view = stack(
       { rows: [...top, ...choices.flat()] },
@@ -83,4 +85,12 @@ export class QuestionPage {
     const chosenRow = top.length + choices.slice(0, this.index).flat().length;
     return { ...view, focusRow: hasKeyboard ? (view.caret?.y ?? chosenRow) : 0 };
   }
+}
+
+/** Without the margin that the conversation keeps for its marks. */
+function markdownRows(text: string, width: number, theme: Theme): Row[] {
+  // Code gets its colours with the next frame, which is soon enough.
+  const look = { width: width + MARGIN, theme, onLoaded: (): void => {} };
+  const rows = new MarkdownReader().read(text, true).flatMap((part) => part(look));
+  return rows.map((row) => [{ text: paint(row).replace(" ".repeat(MARGIN), ""), width }]);
 }

@@ -1,3 +1,4 @@
+import { dateOf } from "../../agent/library/summary.ts";
 import { problemLines } from "../../base/report.ts";
 import { printTable } from "../../base/table.ts";
 import { resolveWorkdir } from "../../base/workdir.ts";
@@ -43,13 +44,12 @@ export async function listRuns({ json, workdir }: ListFlags): Promise<void> {
     .sort((a, b) => a.started.localeCompare(b.started));
   if (json) printJson(process.stdout, { runs });
   else {
-    const local = (time: string): string => new Date(time).toLocaleString("sv").slice(0, -3);
     const rows = runs.map((run) => [
       shortId(run.run_id),
       shortId(run.session_id),
       run.workflow_id,
       run.outcome,
-      local(run.started),
+      dateOf(Date.parse(run.started)),
     ]);
     printTable(["Run", "Session", "Workflow", "Outcome", "Started"], rows);
   }

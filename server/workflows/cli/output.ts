@@ -33,7 +33,7 @@ export class WorkflowOutput {
   introduce({ session, record, past, config }: Launched): void {
     const run = `${past.length ? "resuming " : ""}run ${shortId(record.id)}`;
     this.#line(`• ${session.title} · session ${shortId(session.id)} · ${run} · ${session.cwd}`);
-    for (const problem of config.warnings) this.#warn(problem);
+    for (const problem of config.warnings) this.warn(problem);
   }
 
   apply(event: RunEvent): void {
@@ -51,9 +51,9 @@ export class WorkflowOutput {
   }
 
   hearAgent(task: Task, event: AgentEvent): void {
-    if (event.type === "warning") this.#warn(event.problem);
+    if (event.type === "warning") this.warn(event.problem);
     else if (event.type === "entry" && event.entry.type === "tool_result" && event.entry.result.status === "declined")
-      this.#warn({ code: "call_refused", message: `${nameOf(task)}: ${event.entry.result.text}` });
+      this.warn({ code: "call_refused", message: `${nameOf(task)}: ${event.entry.result.text}` });
     else if (event.type !== "session" && event.type !== "opened") {
       const progress = this.#agents.get(task) ?? new Progress((line) => this.#line(`  ${nameOf(task)}: ${line}`));
       this.#agents.set(task, progress);
@@ -95,7 +95,7 @@ export class WorkflowOutput {
     }
   }
 
-  #warn(problem: Problem): void {
+  warn(problem: Problem): void {
     if (!this.#warnings.has(problem.message) && !this.#flags.json)
       process.stderr.write(problemLines("warning", problem));
     this.#warnings.set(problem.message, problem);

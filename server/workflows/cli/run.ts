@@ -6,6 +6,7 @@ import { readPrompt } from "../../run/prompt.ts";
 import { findWorkflow } from "../discovery.ts";
 import { alreadyCompleted, type Host, type Launch, launch, sourceOf } from "../launch.ts";
 import { openLibrary } from "../library.ts";
+import { Lifecycle } from "../lifecycle.ts";
 import { readSource } from "../source.ts";
 import { Story } from "../story.ts";
 import { type OutputFlags, WorkflowOutput } from "./output.ts";
@@ -57,12 +58,13 @@ export function resumeWorkflow(
 async function execute(flags: RunFlags, plan: (host: Host, signal: AbortSignal) => Promise<Plan>): Promise<number> {
   const host = { env: process.env, secrets: new Secrets() };
   const output = new WorkflowOutput(flags);
+  const lifecycle = new Lifecycle(host, (problem) => output.warn(problem));
   const signal = stopSignal(flags.timeout);
   const isLate = (): boolean => errorCode(signal.reason) === "run_timeout";
   const stopped = (): number => (isLate() ? 124 : 130);
   try {
     const launched = await launch({
-      ...{ ...host, ...(await plan(host, signal)), signal, approval: flags.approval ?? "unattended" },
+      ...{ ...host, ...(await plan(host, signal)), signal, lifecycle, approval: flags.approval ?? "unattended" },
       tell: (event) => output.apply(event),
       hearAgent: (task, event) => output.hearAgent(task, event),
     });
@@ -77,5 +79,7 @@ async function execute(flags: RunFlags, plan: (host: Host, signal: AbortSignal) 
     const late = new IcodeError("run_timeout", "The time was up before the workflow had loaded. Raise --timeout.");
     output.refuse(isLate() ? late : signal.aborted ? signal.reason : error);
     return signal.aborted ? stopped() : 1;
+  } finally {
+    await lifecycle.close();
   }
 }
