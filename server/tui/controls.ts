@@ -52,8 +52,8 @@ export function dispatch(
   if (command && app.progress.busy) return words.shell.busy;
   const problem = call && objection(call);
   if (problem) return problem;
-  onTaken?.(!call);
-  if (call) call.command?.run(call.rest);
+  onTaken?.(!call?.command?.run);
+  if (call?.command?.run) call.command.run(call.rest);
   else {
     app.pane?.scrollToEnd();
     app.send(
@@ -68,8 +68,9 @@ export function submit(app: Controlled): void {
   const { composer, progress } = app;
   const { prompt, outline } = composer.draft;
   const call = app.registry.parse(outline);
+  const isPrompt = !call || (call.command !== undefined && !call.command.run);
   if (call?.command?.choices && !call.rest) composer.offer(`/${call.name} `);
-  else if (!call && !composer.isShellCommand && progress.session && !progress.session.model) app.openSetup();
+  else if (isPrompt && !composer.isShellCommand && progress.session && !progress.session.model) app.openSetup();
   else if (prompt.text.trim()) {
     const problem = dispatch(app, prompt, (keep) => composer.finish(keep ? prompt.text : undefined), outline);
     if (problem) app.notify(problem, "warning");

@@ -89,7 +89,7 @@ export class Outlet {
     if (!session) return undefined;
     const resting = unfinished === "failed" ? "failed" : "idle";
     const own = busy ? (question ? "needs_you" : "working") : resting;
-    const other = own === "needs_you" ? undefined : work;
+    const other = own === "needs_you" && work?.state !== "needs_you" ? undefined : work;
     const state = other?.state ?? own;
     const last = other ? other.last : activity.kind === "idle" ? activity.last : undefined;
     const marks = {
@@ -101,7 +101,7 @@ export class Outlet {
     const { id, saved, cwd } = session;
     const { title } = other ?? session;
     this.#tty.setTitle(`${marks[state]}${title ? `${title} · ` : ""}${words.name}`);
-    const asking = state !== "needs_you" ? undefined : !other && question?.approval ? "approval" : "question";
+    const asking = state !== "needs_you" ? undefined : question?.approval ? "approval" : "question";
     const ofOtherWork = other !== undefined;
     const status = {
       type: "status",

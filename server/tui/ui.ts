@@ -70,7 +70,8 @@ export interface SlashCommand {
   manual?: Manual;
   /** The values to choose from. With these, the name alone opens their list. */
   choices?(): Choice[];
-  run(rest: string): void;
+  /** Unset: it is sent as a prompt, as it was typed. */
+  run?(rest: string): void;
 }
 
 /** Another use of the screen than the chat. It takes the place of the conversation and the input, under any dialog. */

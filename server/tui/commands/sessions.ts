@@ -23,7 +23,7 @@ export function sessionsFeature(ui: Ui): Feature {
   const browse = (): void => void open((dialogs, host) => dialogs.sessionList(host, asker), { private: true });
   const whenIdle = (command: SlashCommand): SlashCommand => ({
     ...command,
-    run: (rest) => (ui.progress.busy ? ui.notify(sessions.busy(command.names[0]), "warning") : command.run(rest)),
+    run: (rest) => (ui.progress.busy ? ui.notify(sessions.busy(command.names[0]), "warning") : command.run?.(rest)),
   });
 
   function rollBack(rest: string): void {

@@ -1,9 +1,9 @@
 import type { SkillInfo } from "../../agent/skills/protocol.ts";
-import type { Feature, Ui } from "../ui.ts";
+import type { Feature } from "../ui.ts";
 import { skills as words } from "../words/skills.ts";
 
 /** A command for each skill. */
-export function skillsFeature(ui: Ui): Feature {
+export function skillsFeature(): Feature {
   let skills: SkillInfo[] = [];
   return {
     react(event): void {
@@ -15,7 +15,6 @@ export function skillsFeature(ui: Ui): Feature {
         names: [name],
         summary: description.replace(/\s+/g, " "),
         usage: words.usage,
-        run: (task): void => ui.send({ type: "prompt", text: `/${name} ${task}`.trim(), from: ui.guest }),
       })),
   };
 }
