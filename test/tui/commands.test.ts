@@ -28,7 +28,9 @@ test("every command, alias and list of choices is there, and the manual's page a
   const registry = newRegistry();
   const promised = {
     ...Object.fromEntries(
-      "new clear resume fork rename sessions copy fold diff rollback models help".split(" ").map((name) => [name, []]),
+      "new clear resume fork rename sessions copy fold diff rollback models help workflow"
+        .split(" ")
+        .map((name) => [name, []]),
     ),
     "exit quit": [],
     "chdir cd": [],
