@@ -28,6 +28,7 @@ test("redirects stay within the origin, proxies are used, and bad answers are ex
       "/away": redirect(307, `${other.origin}/mcp`),
       "/page": () => response.writeHead(200, { "content-type": "text/html" }).end("<html>"),
       "/flood": () => response.writeHead(200, { "content-type": "text/event-stream" }) && pour(),
+      "/mute": () => body.includes("notifications/") || whoami(request, response, body),
       "/drop": () => response.destroy(),
       "/fail": () => response.writeHead(500).end(`Bad: ${request.headers["x-api-key"]}`),
     }[request.url];
@@ -50,6 +51,7 @@ test("redirects stay within the origin, proxies are used, and bad answers are ex
   expect(trials.at(-1).problem.detail).toMatch(/Bad: \[secret\]$/);
   expect(seen.every(({ headers }) => headers["x-api-key"])).toBe(true);
   expect(other.seen).toEqual([]);
+  expect((await attempt(box, `${origin}/mute`, { timeout: 1 })).problem.code).toBe("mcp_timeout");
 
   // Only the proxy is ever asked for this name.
   const proxied = await attempt(box, "http://mcp.invalid/mcp", {}, { HTTP_PROXY: other.origin });

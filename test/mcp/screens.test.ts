@@ -35,8 +35,8 @@ test("importing, testing and signing in from the form, then a skill's command an
   await press("+ Add Server", "Import from .mcp.json");
   await press("Import from .mcp.json", /Imported 2 servers/);
   expect(notes(box)).toEqual([]);
-  await press(" Test ", /Connected to puppet 1.0[\s\S]*Tools \(1\): lookup/);
-  await press("Sign In", "Paste that page's address");
+  await press(" Test ", /Tools \(1\): lookup[\s\S]*Connected to puppet 1.0/);
+  await press("Sign In", "Copy Address");
   const copied = /\]52;c;([\w+/=]+)/.exec(app.output)[1];
   app.paste(await redirectOf(atob(copied)));
   await typed(app, keys.enter, "Signed in.");

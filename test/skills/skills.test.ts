@@ -15,6 +15,7 @@ test("skill files as people and other agents write them, and those that break a 
   const good = {
     windows: `\uFEFF\r\n${skill("windows").replaceAll("\n", "  \r\n")}`,
     colon: skill("colon", "Use when: it is asked for", "argument-hint: [a] [b]\nallowed-tools: Bash(git:*)\n"),
+    pasted: skill("pasted").replaceAll(" ", "\u00a0"),
     folded: skill("folded", ">-\n  Two\n  lines", "metadata:\n  version: 1.0\nlicense: MIT\n"),
     "123": skill("123", "😀".repeat(1024)),
   };
@@ -37,12 +38,13 @@ test("skill files as people and other agents write them, and those that break a 
       "s/colon/inside/SKILL.md": skill("inside"),
     },
   });
-  const { skills, skipped } = discoverSkills([box.path("s")], []);
+  const { skills, skipped } = await discoverSkills([box.path("s")], []);
   expect(skills).toMatchObject([
     { name: "123" },
     { name: "colon", description: "Use when: it is asked for" },
     { name: "folded", description: "Two lines" },
     { name: "second" },
+    { name: "pasted", description: "Does it." },
     { name: "windows", description: "Does it.", body: "Body of windows." },
   ]);
   for (const [name, [, reason]] of Object.entries(bad)) {

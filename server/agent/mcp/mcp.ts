@@ -1,3 +1,4 @@
+import { registerTokens } from "../../extensions/mcp/oauth/store.ts";
 import { registerSecrets } from "../../extensions/mcp/settings.ts";
 import type { Addon, Offer, Step } from "../addons.ts";
 import type { Session } from "../session.ts";
@@ -23,6 +24,7 @@ export class Mcp implements Addon {
     const { options } = this.#session.scope;
     const all = [...config.agents.agents.flatMap(({ tools }) => tools.mcp), ...(options.mcpServers ?? [])];
     for (const server of all) registerSecrets(server, options);
+    if (all.some(({ transport }) => transport === "http")) registerTokens(options);
     this.#soon(this.#hub, (hub) => hub.equip(afresh));
   }
 

@@ -5,8 +5,8 @@ import type { Skill } from "../../extensions/skills/discover.ts";
 import type { Addon, Offer, Step } from "../addons.ts";
 import type { Scope } from "../scope.ts";
 import type { Session } from "../session.ts";
-import { TrustCheck } from "../setup/trust-check.ts";
 import type { Kit } from "../setup/kit.ts";
+import { TrustCheck } from "../setup/trust-check.ts";
 import type { SkillInfo } from "./protocol.ts";
 import { skillSources } from "./sources.ts";
 
@@ -17,6 +17,7 @@ export class Skills implements Addon {
   readonly #session: Session;
   readonly #found = new WeakMap<Scope, { skills: Skill[]; offer: Offer }>();
   readonly #warned = new Set<string>();
+  #searches = Promise.resolve();
   #scan: NodeJS.Immediate | undefined;
 
   constructor(session: Session) {
@@ -50,14 +51,22 @@ export class Skills implements Addon {
 
   async close(): Promise<void> {
     clearImmediate(this.#scan);
+    await this.#searches;
   }
 
-  async #rescan(scope: Scope): Promise<void> {
+  /** One at a time, so that an earlier search never has the last word. */
+  #rescan(scope: Scope): Promise<void> {
+    const search = this.#searches.then(() => this.#search(scope));
+    this.#searches = search.catch(() => {});
+    return search;
+  }
+
+  async #search(scope: Scope): Promise<void> {
     const { kit, options, emit } = scope;
     const [sources, { inline }] = [skillSources(kit, options.env), kit.agent.skills];
     const { skills = [], skipped = [] } =
       sources.length || inline.length
-        ? (await import("../../extensions/skills/discover.ts")).discoverSkills(sources, inline)
+        ? await (await import("../../extensions/skills/discover.ts")).discoverSkills(sources, inline)
         : {};
     for (const problem of skipped) {
       if (!this.#warned.has(problem.message)) emit({ type: "warning", problem });

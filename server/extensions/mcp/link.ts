@@ -6,12 +6,14 @@ import {
   type Prompt,
   ProtocolError,
   type RequestOptions,
+  SdkError,
+  SdkErrorCode,
   type Tool,
 } from "@modelcontextprotocol/client";
 import { version } from "../../../package.json";
-import { unlessAborted } from "../../base/abort.ts";
 import { errorText, IcodeError } from "../../base/problem.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
+import { after, race } from "../../tools/race.ts";
 import { type Diary, diaryOf } from "./diary.ts";
 import { explain, statusOf } from "./failure.ts";
 import { fillIn, type Surroundings, titleOf } from "./settings.ts";
@@ -63,7 +65,7 @@ export class Link {
       signal.throwIfAborted();
       const link = new Link(server, around, wire, diary, mode);
       try {
-        await link.#ask((options) => unlessAborted(link.#client.connect(wire.transport, options), signal), signal);
+        await link.#ask((options) => link.#greet(options, signal), signal);
         return link;
       } catch (error) {
         await link.close();
@@ -165,6 +167,17 @@ export class Link {
   close(): Promise<void> {
     this.isClosed = true;
     return this.#wire.end();
+  }
+
+  /** The handshake ends with a notification, for which the SDK would wait without end. */
+  async #greet(options: RequestOptions, signal: AbortSignal): Promise<void> {
+    const greeted = this.#client.connect(this.#wire.transport, options);
+    const settled = (end: (ending: "settled") => void): undefined =>
+      void greeted.catch(() => {}).then(() => end("settled"));
+    const ending = await race<"settled" | "timeout">(signal, settled, after(this.#server.timeout * 1000));
+    if (ending === "settled") return greeted;
+    greeted.catch(() => {});
+    throw new SdkError(SdkErrorCode.RequestTimeout, "The handshake did not finish.");
   }
 
   async #ask<Result>(request: (options: RequestOptions) => Promise<Result>, signal: AbortSignal): Promise<Result> {

@@ -32,7 +32,7 @@ export function menuOf(server: McpServer, { tools, prompts }: Catalogue): Item[]
       ...{ isPrompt: false, onlyReads: annotations?.readOnlyHint === true, parameters: plainObject(inputSchema) },
     })),
     ...(server.load_prompts ? prompts : []).map(({ name, title, description, arguments: fields = [] }) => ({
-      ...named(name, `Get a prompt. ${description || title || ""}`),
+      ...named(name, `Gives a prompt: ${description || title || name}`),
       ...{ isPrompt: true, onlyReads: true },
       parameters: {
         type: "object",

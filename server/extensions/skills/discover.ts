@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { Problem } from "../../base/problem.ts";
 import { ConfigFault, locate } from "../../config/config-file.ts";
 import type { SkillSettings } from "../../config/skills-schema.ts";
@@ -7,6 +8,9 @@ import { attempt } from "../../tools/files/target.ts";
 import { readSkillFile, type SkillFile } from "./skill-file.ts";
 
 const MAX_DEPTH = 2;
+const UNSEARCHED = /^(\.git|node_modules|__MACOSX)$/;
+// Hundreds of skills must not hold up a frame.
+const SLICE_MS = 2;
 
 export interface Skill extends SkillFile {
   /** The folder that was searched. Unset: it is written in the agent's file. */
@@ -24,12 +28,14 @@ export interface Found {
 const known = new Map<string, { stamp: string; read: SkillFile | ConfigFault }>();
 
 /** Of two skills with one name, the first is kept. */
-export function discoverSkills(sources: string[], inline: SkillSettings["inline"]): Found {
+export async function discoverSkills(sources: string[], inline: SkillSettings["inline"]): Promise<Found> {
+  let pausedAt = performance.now();
   const skills = new Map<string, Skill>();
   const skipped: Problem[] = [];
   const keep = (skill: Skill): void => void (skills.has(skill.name) || skills.set(skill.name, skill));
   for (const source of sources) {
     for (const { folder, path } of skillFiles(source, 0)) {
+      if (performance.now() - pausedAt > SLICE_MS) pausedAt = await setImmediate().then(() => performance.now());
       const read = readOnce(path, basename(folder));
       if (read instanceof ConfigFault) skipped.push({ code: "bad_skill", message: `Skipped ${locate(path, read)}` });
       else keep({ ...read, folder, source });
@@ -39,16 +45,14 @@ export function discoverSkills(sources: string[], inline: SkillSettings["inline"
   return { skills: [...skills.values()], skipped };
 }
 
-function skillFiles(folder: string, depth: number): { folder: string; path: string }[] {
-  const entries = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).sort((a, b) =>
-    a.name < b.name ? -1 : 1,
-  );
+function* skillFiles(folder: string, depth: number): Generator<{ folder: string; path: string }> {
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  entries.sort((a, b) => (a.name < b.name ? -1 : 1));
   const file = entries.find(({ name }) => name.toLowerCase() === "skill.md");
-  if (file) return [{ folder, path: join(folder, file.name) }];
-  if (depth === MAX_DEPTH) return [];
-  return entries
-    .filter((entry) => !entry.isFile() && !/^(\.git|node_modules|__MACOSX)$/.test(entry.name))
-    .flatMap(({ name }) => skillFiles(join(folder, name), depth + 1));
+  if (file) yield { folder, path: join(folder, file.name) };
+  for (const entry of file || depth === MAX_DEPTH ? [] : entries) {
+    if (!entry.isFile() && !UNSEARCHED.test(entry.name)) yield* skillFiles(join(folder, entry.name), depth + 1);
+  }
 }
 
 function readOnce(path: string, folderName: string): SkillFile | ConfigFault {

@@ -26,7 +26,9 @@ export function readSkillFile(path: string, folderName: string): SkillFile {
   }
   const end = opening.length + closing.index;
   // The opening line stays, blank, so that a fault has its line's number.
-  const { data, error } = frontmatterSchema.safeParse(fieldsOf(text.slice(0, end).replace("---", "")));
+  const { data, error } = frontmatterSchema.safeParse(
+    fieldsOf(text.slice(0, end).replace("---", "").replaceAll("\u00a0", " ")),
+  );
   if (!data) throw new ConfigFault(`${error.issues[0]?.path.join(".")} ${error.issues[0]?.message}`);
   if (data.name !== folderName) throw new ConfigFault(`its name must be that of its folder, ${folderName}`);
   return { ...data, body: text.slice(end + closing[0].length).trim() };

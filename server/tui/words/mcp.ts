@@ -36,6 +36,7 @@ export const mcp = {
   finish: "Finish",
   copyAddress: "Copy Address",
   cancel: "Cancel",
+  problem: "Problem",
   onDemand: "on demand",
   states: { off: "off", idle: "still starting", connected: "connected", failed: "failed" },
   labels: {

@@ -1,15 +1,19 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from "@modelcontextprotocol/client";
 import { writeAtomically } from "../../../base/files.ts";
-import { configHome } from "../../../base/home.ts";
+import { configHome, type Env } from "../../../base/home.ts";
 import { isRecord, parseJson } from "../../../base/json.ts";
 import { fileError, IcodeError } from "../../../base/problem.ts";
+import type { Secrets } from "../../../base/secrets.ts";
 import { attempt } from "../../../tools/files/target.ts";
 import type { Surroundings } from "../settings.ts";
 
 const VERSION = 1;
+
+const folderOf = (env: Env): string => join(configHome(env), "mcp-tokens");
+const contentOf = (path: string): unknown => parseJson(attempt(() => readFileSync(path, "utf8")) ?? "");
 
 export interface Grant {
   client?: StoredOAuthClientInformation;
@@ -27,21 +31,21 @@ export class GrantStore {
 
   constructor(url: string, around: Surroundings) {
     const name = createHash("sha256").update(url).digest("hex").slice(0, 32);
-    [this.#path, this.#around] = [join(configHome(around.env), "mcp-tokens", `${name}.json`), around];
+    [this.#path, this.#around] = [join(folderOf(around.env), `${name}.json`), around];
   }
 
   /** A damaged file is as good as none: signing in again replaces it. */
   read(): Grant {
-    const saved = parseJson(attempt(() => readFileSync(this.#path, "utf8")) ?? "");
+    const saved = contentOf(this.#path);
     if (!isRecord(saved)) return {};
     if (Number(saved.version) > VERSION) {
       throw new IcodeError("newer_format", `${this.#path} is of a newer format. Upgrade icode.`);
     }
-    return this.#hidden(saved);
+    return hidden(saved, this.#around.secrets);
   }
 
   change(changes: Grant): void {
-    const grant = { ...this.read(), ...this.#hidden(changes), version: VERSION };
+    const grant = { ...this.read(), ...hidden(changes, this.#around.secrets), version: VERSION };
     try {
       writeAtomically(this.#path, `${JSON.stringify(grant)}\n`, { mode: 0o600 });
     } catch (error) {
@@ -55,12 +59,18 @@ export class GrantStore {
     rmSync(this.#path, { force: true });
     return existed;
   }
+}
 
-  #hidden(grant: Grant): Grant {
-    const { tokens, client } = grant;
-    for (const value of [tokens?.access_token, tokens?.refresh_token, tokens?.id_token, client?.client_secret]) {
-      if (typeof value === "string") this.#around.secrets.add(value);
-    }
-    return grant;
+function hidden(grant: Grant, secrets: Secrets): Grant {
+  const { tokens, client } = grant;
+  for (const value of [tokens?.access_token, tokens?.refresh_token, tokens?.id_token, client?.client_secret]) {
+    if (typeof value === "string") secrets.add(value);
   }
+  return grant;
+}
+
+/** Makes secrets of every saved token, also of those whose server never connects. */
+export function registerTokens({ env, secrets }: Omit<Surroundings, "cwd">): void {
+  for (const name of attempt(() => readdirSync(folderOf(env))) ?? [])
+    hidden(Object(contentOf(join(folderOf(env), name))), secrets);
 }

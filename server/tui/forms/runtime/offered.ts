@@ -26,7 +26,7 @@ export async function mcpGroups(_: Runtime, sheet: Sheet): Promise<Group[]> {
   return servers.map(({ name, state, onDemand, problem, tools }) => ({
     title: [name, words.states[state], ...(onDemand ? [words.onDemand] : [])].join(" · "),
     rows: [
-      ...[problem?.message, problem?.detail].flatMap((text): Group["rows"] => (text ? [[text]] : [])),
+      ...(problem ? [[words.problem, `${problem.message}\n${problem.detail ?? ""}`.trim()] as [string, string]] : []),
       ...tools.map(({ name, description }): Group["rows"][number] => [name, summaryOf(description)]),
     ],
   }));

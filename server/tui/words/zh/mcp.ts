@@ -37,6 +37,7 @@ export const chinese: Translation = translation(mcp, {
   finish: "完成",
   copyAddress: "复制地址",
   cancel: "取消",
+  problem: "问题",
   onDemand: "按需加载",
   states: { off: "已关闭", idle: "仍在启动", connected: "已连接", failed: "失败" },
   labels: {

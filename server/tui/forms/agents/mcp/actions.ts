@@ -27,11 +27,12 @@ function reportLines({ identity, protocol, capabilities, tools, prompts, instruc
   const advice = instructions.replace(/\s+/g, " ");
   const start = advice.length > MAX_INSTRUCTION_CHARS ? `${advice.slice(0, MAX_INSTRUCTION_CHARS)}…` : advice;
   return [
-    note(words.connected(identity, protocol), "success"),
     ...listed(words.capabilities, capabilities),
     ...listed(words.tools, tools),
     ...listed(words.prompts, prompts),
     ...(start ? [note(`${words.instructions}: ${start}`, "muted")] : []),
+    // Last, where a short screen shows it too.
+    note(words.connected(identity, protocol), "success"),
   ];
 }
 
@@ -59,7 +60,7 @@ export class Actions {
     ];
     // What came of a button is above it, so that it scrolls into view along with the focus.
     const outcome = this.#signIn?.item === item ? this.#invitation(at, this.#signIn) : this.#outcomes.get(item);
-    return [...(outcome ?? []), { controls: [...buttons, ...others] }];
+    return [...(outcome ? [note(""), ...outcome, note("")] : []), { controls: [...buttons, ...others] }];
   }
 
   #start(at: string, item: FormData, run: (server: McpServer) => Promise<Line[]>): void {
