@@ -13,6 +13,8 @@ test("each occasion marks the title, and notifies and rings unless the terminal 
       calls("ask_user", { questions: [{ question: "Which one?" }] }),
       fails(400),
       says("Unseen."),
+      calls("explore_agent", { description: "Look around", prompt: "look" }),
+      fails(400),
     ],
   });
   const told = () => [...app.output.matchAll(/\x1b\]9;icode: ([^·]*) ·[^\x07]*\x07\x07/g)].map(([, what]) => what);
@@ -32,6 +34,9 @@ test("each occasion marks the title, and notifies and rings unless the terminal 
   app.type("\r");
   await marked("✓");
   await expect.poll(told, patiently).toEqual(["Needs your approval", "Has a question", "Failed", "Finished"]);
+  app.type("three\r");
+  await marked("!");
+  await expect.poll(() => told().slice(4), patiently).toEqual(["Has a question"]);
 });
 
 test("in tmux the sequence is wrapped, a title stays text, and the settings are obeyed", async () => {
