@@ -44,9 +44,10 @@ export async function runAgent(
     setting.hear(task, event);
     if (event.type === "opened") {
       for (const entry of event.entries) tally.apply({ type: "entry", entry });
-      const last = event.entries.findLast(({ type }) => type !== "setup");
+      const last = event.entries.findLast(({ type }) => /^(prompt|reply|turn_end|compaction)$/.test(type));
       past = { isStarted: last !== undefined, isDone: last?.type === "turn_end" && last.outcome === "done" };
-    } else if (event.type === "returned") settle?.(event.problem);
+    } else if (event.type === "returned")
+      settle?.(event.problem ?? { code: "prompt_refused", message: "Its prompt was not sent." });
     else if (event.type === "workdir_gone") settle?.({ code: event.type, message: `${cwd} is gone. Restore it.` });
     else if (event.type === "entry" && event.entry.type === "turn_end") {
       const { outcome, problem } = event.entry;

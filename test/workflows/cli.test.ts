@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { identifyProcess } from "../../server/base/processes.ts";
@@ -158,7 +158,17 @@ test("a killed run takes its worker along, and its agent carries on without repe
   expect(identifyProcess(worker)).toBeDefined();
   running.child.kill("SIGKILL");
   await expect.poll(() => identifyProcess(worker), { timeout: 20_000 }).toBeUndefined();
-  expect((await runJson(box, "runs")).runs).toMatchObject([{ outcome: "orphaned" }]);
+  const { runs } = await runJson(box, "runs");
+  expect(runs).toMatchObject([{ outcome: "orphaned" }]);
+  const events = join(
+    box.icodeHome,
+    "workflow-sessions",
+    runs[0].session_id,
+    "workflows",
+    runs[0].run_id,
+    "events.jsonl",
+  );
+  appendFileSync(events, '{"at":1,"type":"fini');
 
   const resumed = box.spawn(["workflow", "resume", run]);
   await box.model.waitForRequest(5);
@@ -167,6 +177,7 @@ test("a killed run takes its worker along, and its agent carries on without repe
   expect(await runJson(box, "resume", run)).toMatchObject({ exit: 0, texts: ["Fix it.", "A plan.", "Done."] });
   expect(box.model.requests.at(-1)).toMatchObject({ userTexts: ["A plan."], toolResults: [expect.any(String)] });
   expect(await box.readFile("log")).toBe("once\n");
+  expect(readFileSync(events, "utf8").match(/^\{"at":\d+,"type":"began"/gm)).toHaveLength(3);
 });
 
 test("review-diff reports the findings that hold up, and loses none that could not be checked", async () => {
@@ -205,12 +216,13 @@ test("the manual's example runs, and stops at --timeout", async () => {
   expect((await box.run(["workflow", "run", "notes", "--timeout", "0.5"])).code).toBe(124);
 });
 
-test("hooks hear of the run and of its agents' calls, and an external agent can be a node", async () => {
+test("hooks and telemetry hear of the run and of its agents' calls, and an external agent can be a node", async () => {
   const events = ["session_start", "workflow_run_start", "before_tool_call", "workflow_run_end", "session_end"];
   const run = { type: "shell", shell: '(tr -d "\\n" < "$ICODE_HOOK_PAYLOAD_FILE"; echo) >> "$HOME/heard"' };
   const acp = { command: process.execPath, args: [join(repository, "test/acp/puppet.cjs"), "{{HOME}}/pids", ""] };
   await using box = await sandbox({
     model: [calls("glob", { pattern: "*" }), says('await say("from afar");')],
+    env: { ICODE_OTEL: "1" },
     files: {
       "~/.icode/hooks/hooks.json": JSON.stringify({
         version: 1,
@@ -225,6 +237,11 @@ test("hooks hear of the run and of its agents' calls, and an external agent can 
   });
   const { texts, session_id, run_id } = await runJson(box, "run", "both", "--trust", "--input", "go");
   expect(texts[1]).toBe("from afar!");
+  const folder = join(box.icodeHome, "workflow-sessions", session_id);
+  const traces = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith("traces.jsonl"),
+  );
+  expect(traces.map((name) => readFileSync(join(folder, name), "utf8")).join()).toMatch(/glob/);
   const heard = (await box.readFile("~/heard"))
     .trim()
     .split("\n")

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { geometryOf } from "../../server/tui/workflow/geometry.ts";
 import { type RunEvent, runEventSchema } from "../../server/workflows/events.ts";
 import { WorkflowBuilder } from "../../server/workflows/graph/builder.ts";
 import type { Built } from "../../server/workflows/graph/draft.ts";
@@ -74,6 +75,33 @@ test("random graphs agree with the reference, also when killed at any event, twi
   );
   await fc.assert(property, { seed: 8, numRuns: 400 });
   expect([...seen].sort()).toEqual(["completed", "loop_exhausted", "loop_no_value"]);
+});
+
+test("in the drawing of any graph, no node lies on another and no edge runs through one", () => {
+  const meets = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+  const property = fc.property(workflows, (spec) => {
+    const { graph } = build(spec);
+    const { boxes, wires } = geometryOf(graph);
+    expect([boxes.length, wires.length]).toEqual([graph.nodes.length, graph.edges.length]);
+    const loopOf = (id: string) => graph.nodes.find((node) => node.id === id).loop;
+    const stretches = wires.flatMap(({ edge, points }) =>
+      points.slice(1).map(({ x, y }, at) => ({
+        node: { loop: loopOf(edge.from) },
+        ...{
+          x: points[at].x,
+          y: Math.min(y, points[at].y),
+          width: x - points[at].x + 1,
+          height: Math.abs(y - points[at].y) + 1,
+        },
+      })),
+    );
+    expect(stretches.filter(({ width, height }) => Math.min(width, height) !== 1)).toEqual([]);
+    for (const each of [...boxes, ...stretches]) {
+      const under = boxes.filter((box) => box !== each && box.node.loop === each.node.loop && meets(box, each));
+      expect(under).toEqual([]);
+    }
+  });
+  fc.assert(property, { seed: 8, numRuns: 100 });
 });
 
 function fan(count: number, first = "same") {

@@ -16,7 +16,8 @@ const STATES: Record<Exclude<NodeState, "running">, Mark> = {
 };
 
 export function stateMark(state: NodeState, spinner: string): Mark {
-  return state === "running" ? [spinner, "primary"] : STATES[state];
+  // While the user is being asked the spinner is a question mark, though the other nodes work on.
+  return state === "running" ? [spinner === "?" ? "●" : spinner, "primary"] : STATES[state];
 }
 
 export function outcomeMark(outcome: Ending["outcome"] | undefined, spinner: string): Mark {
