@@ -3,7 +3,12 @@ import { spawn } from "node:child_process";
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-const [mode, ...names] = process.argv.slice(2);
+const [mode, ...given] = process.argv.slice(2);
+// `tool*50` stands for fifty.
+const names = given.flatMap((name) => {
+  const [stem, amount] = name.split("*");
+  return amount ? Array.from({ length: Number(amount) }, (_, n) => `${stem}_${n}`) : name;
+});
 const note = (text) => process.env.NOTES && appendFileSync(process.env.NOTES, `${text}\n`);
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
 const text = (text) => ({ content: [{ type: "text", text }] });

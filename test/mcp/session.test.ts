@@ -185,7 +185,10 @@ test("calls that hang, crash, flood or garble fail clearly, and the next one wor
   const tools = ["hang", "die", "flood", "garble", "media", "shout", "freeze", "fine"];
   await using box = await sandbox({
     profile: { vision: true },
-    files: agentWith([puppet("p", "parent", tools, { timeout: 2 })]),
+    files: agentWith([
+      puppet("p", "parent", tools.slice(0, -2)),
+      puppet("q", "plain", tools.slice(-2), { timeout: 2 }),
+    ]),
     model: [...tools.map((name) => calls(name)), says("Done.")],
   });
   const core = await drive(box, { approval: "bypass" });

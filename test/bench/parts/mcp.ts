@@ -12,10 +12,9 @@ const numbers = (amount: number): number[] => [...Array(amount).keys()];
 const [code] = builtinFiles;
 
 function filesWith(servers: number, skills: number): Files {
-  const mcp = numbers(servers).map((server) => {
-    const names = numbers(50).map((tool) => `tool_${server}_${tool}`);
-    return puppet(`server${server}`, "plain", names, { use_progressive_disclosure: true });
-  });
+  const mcp = numbers(servers).map((server) =>
+    puppet(`server${server}`, "plain", [`tool${server}*50`], { use_progressive_disclosure: true }),
+  );
   const about = "Explains how this team does one of its chores. Use it when the task is about that chore.";
   const skillFiles = numbers(skills).map((skill) => [
     `~/.icode/skills/team-chore-${skill}/SKILL.md`,
