@@ -37,6 +37,7 @@ const layers = {
       "server/channel",
       "server/workflows/engine.ts",
       "server/workflows/story.ts",
+      "server/workflows/graph/graph.ts",
     ],
     types: [...core, "server/workflows"],
   },
