@@ -30,7 +30,7 @@ function toPalette(output: string): string {
   return output.replace(/\x1b\[[\d;:]+m/g, (style) =>
     style.replace(
       /;([345]8);2;(\d+);(\d+);(\d+)/g,
-      (_, slot, r, g, b) => `;${slot};5;${nearestIndex([r, g, b].map(Number), false)}`,
+      (_, slot, r, g, b) => `;${slot};5;${nearestIndex([r, g, b].map(Number))}`,
     ),
   );
 }

@@ -9,16 +9,12 @@ export function detectColours(env: Env): Colours {
 
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
 
-/** The nearest of xterm's fixed colours. A tint takes the colour cube, or added and removed lines would both be grey. */
-export function nearestIndex(rgb: number[], tint: boolean): number {
+/** The nearest of xterm's fixed colours. */
+export function nearestIndex(rgb: number[]): number {
   const mean = rgb.reduce((sum, channel) => sum + channel) / 3;
   const spread = Math.max(...rgb) - Math.min(...rgb);
-  if (!tint && spread < 36) return mean > 243 ? 231 : 232 + Math.max(0, Math.min(23, Math.round((mean - 8) / 10)));
+  if (spread < 36) return mean > 243 ? 231 : 232 + Math.max(0, Math.min(23, Math.round((mean - 8) / 10)));
   const level = (channel: number): number =>
     CUBE_LEVELS.findLastIndex((value, index) => channel >= (value + (CUBE_LEVELS[index - 1] ?? 0)) / 2);
-  // The cube is coarse, so a faint tint is deepened until it leaves the greys.
-  const deepened = tint
-    ? rgb.map((channel) => Math.max(0, mean + (channel - mean) * 1.6 + (mean < 128 ? 6 : -6)))
-    : rgb;
-  return 16 + deepened.reduce((index, channel) => index * 6 + level(channel), 0);
+  return 16 + rgb.reduce((index, channel) => index * 6 + level(channel), 0);
 }

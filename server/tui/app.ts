@@ -234,9 +234,10 @@ export class App implements Controlled {
     const { question, isPrivate } = this.#dialogs;
     const [work] = features.flatMap((feature) => feature.work?.() ?? []);
     const spinning = (progress.busy && !question) || work?.state === "working";
+    const suggestions = dialog?.hasKeyboard ? [] : composer.suggestions;
     this.#layout = layOut({
       ...this.#outlet.size,
-      ...{ progress, composer, pane, dialog, notice, nowMs, features, mode, sidebar },
+      ...{ progress, composer, pane, dialog, notice, nowMs, features, mode, sidebar, suggestions },
       theme: this.look.theme,
       place: this.#place,
       waiting: question !== undefined,
@@ -250,7 +251,8 @@ export class App implements Controlled {
         else this.send({ type: action });
       },
     });
-    this.#outlet.draw(this.#layout, isPrivate || mode || composer.showsHistory ? undefined : progress.session?.id);
+    const isHidden = isPrivate || mode || composer.showsHistory || suggestions.some((each) => each.private);
+    this.#outlet.draw(this.#layout, isHidden ? undefined : progress.session?.id);
     const status = this.#outlet.report(progress, question, nowMs, work);
     if (status) this.#notifier?.report(status);
     for (const feature of features) feature.drawn?.();

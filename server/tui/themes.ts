@@ -33,7 +33,7 @@ function colourCode(colour: Colour, colours: Colours, tintDepth?: number): strin
   const rgb = channelsOf(colour);
   if (colours === "true") return `2;${rgb.join(";")}`;
   const isGrey = rgb.every((channel) => channel === rgb[0]);
-  return `5;${tintDepth && !isGrey ? tintIndex(rgb, tintDepth) : nearestIndex(rgb, false)}`;
+  return `5;${tintDepth && !isGrey ? tintIndex(rgb, tintDepth) : nearestIndex(rgb)}`;
 }
 
 function style(on: string, off: string): Style {

@@ -52,6 +52,8 @@ export interface Choice {
   current?: boolean;
   /** Set if more must follow it, as in `<new-name>`. Choosing it then only fills it in. */
   usage?: string;
+  /** Guests who cannot type get a placeholder while it is listed. */
+  private?: boolean;
 }
 
 /** What `/man` says of a command, besides its names, usage, summary and choices. */

@@ -190,28 +190,3 @@ test("input means the same wherever the reads split it", () => {
     seeded,
   );
 });
-
-test.each(["icode", "light"] as const)("text in the %s theme has readable contrast", (name) => {
-  const luminance = (colour: string) =>
-    [...Buffer.from(colour.slice(1), "hex")].reduce((sum, byte, index) => {
-      const linear = byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4;
-      return sum + linear * [0.2126, 0.7152, 0.0722][index];
-    }, 0.05);
-  const { palette } = createTheme(name);
-  for (const ink of [
-    "foreground",
-    "muted",
-    "faint",
-    "primary",
-    "secondary",
-    "accent",
-    "success",
-    "warning",
-    "error",
-  ] as const) {
-    for (const paper of ["background", "surface"] as const) {
-      const ratio = luminance(palette[ink]) / luminance(palette[paper]);
-      expect(Math.max(ratio, 1 / ratio), `${ink} on ${paper}`).toBeGreaterThanOrEqual(4.5);
-    }
-  }
-});

@@ -30,6 +30,7 @@ export function themesFeature(ui: Ui): Feature {
       value,
       summary: describeTheme(value),
       current: value === chosen,
+      private: ui.look.own.length > 0,
     }));
   }
 

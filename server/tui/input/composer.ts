@@ -19,6 +19,7 @@ export interface Suggestion {
   usage?: string;
   summary: string;
   current?: boolean;
+  private?: boolean;
   /** Choosing it fills it in, and sends nothing. */
   partial?: boolean;
 }

@@ -63,7 +63,7 @@ function facts({ state, result, durationMs, label }: ToolCard): [text: string, r
   const facts: [string, Role][] = [];
   if (view?.kind === "diff" && view.added) facts.push([`+${view.added}`, "success"]);
   if (view?.kind === "diff" && view.removed) facts.push([`−${view.removed}`, "error"]);
-  if (view?.kind === "summary" && view.summary) facts.push([clip(view.summary, 40), "faint"]);
+  if (view?.kind === "summary" && view.summary) facts.push([clip(words.summary(view.summary), 40), "faint"]);
   if (view?.kind === "links") facts.push([words.results(view.links.length), "faint"]);
   if (view?.kind === "agent") facts.push([words.calls(view.calls), "faint"]);
   if (view?.kind === "todos") {

@@ -35,7 +35,8 @@ function welcome({ theme }: Scene, width: number, height: number): Row[] {
 function content(scene: Scene, width: number, height: number): Row[] {
   const { pane, spinner } = scene;
   if (!pane || pane.isEmpty || height < 1 || width < 1) return welcome(scene, width, height);
-  const stride = scene.sidebar.width && scene.progress.busy ? Math.ceil(height / STRIDES_A_PAGE) : 1;
+  const isGrowing = scene.progress.busy && !scene.waiting;
+  const stride = scene.sidebar.width && isGrowing ? Math.ceil(height / STRIDES_A_PAGE) : 1;
   return pane.render(width, height, spinner, stride).map((text) => [{ text, width }]);
 }
 

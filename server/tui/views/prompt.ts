@@ -67,8 +67,7 @@ function queue({ width, theme, progress, act }: Scene): Row[] {
   });
 }
 
-function suggestions({ width, height, theme, composer, dialog, act }: Scene): Row[] {
-  const all = dialog?.hasKeyboard ? [] : composer.suggestions;
+function suggestions({ width, height, theme, composer, suggestions: all, act }: Scene): Row[] {
   const typed = composer.draft.outline;
   const selected = composer.selectedAmong(all);
   const most = Math.max(1, Math.min(MAX_SUGGESTION_ROWS, height - 12));

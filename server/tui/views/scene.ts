@@ -1,5 +1,5 @@
 import type { Dialog } from "../dialogs/dialog.ts";
-import type { Composer } from "../input/composer.ts";
+import type { Composer, Suggestion } from "../input/composer.ts";
 import type { Place } from "../place.ts";
 import type { Progress } from "../progress.ts";
 import type { Sidebar } from "../sidebar/sidebar.ts";
@@ -29,6 +29,7 @@ export interface Scene {
   spinner: string;
   progress: Progress;
   composer: Composer;
+  suggestions: Suggestion[];
   hints: Hint[];
   features: Feature[];
   sidebar: Sidebar;

@@ -44,6 +44,8 @@ export const transcript = {
     list_compressed_contexts: "List folded history",
   },
   ran: (guest: string | undefined): string => `${guest ?? "You"} ran`,
+  /** A tool's few words on what it found, which the session's log holds in English. */
+  summary: (english: string): string => english,
   results: counter("result"),
   calls: counter("call"),
   edited: "edited",

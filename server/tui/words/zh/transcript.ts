@@ -1,6 +1,23 @@
 import { transcript } from "../transcript.ts";
 import { type Translation, translation } from "../translation.ts";
 
+const summaries: [english: RegExp, chinese: string][] = [
+  [/^([\d,]+) lines?$/, "$1 行"],
+  [/^lines (\d+–\d+)$/, "第 $1 行"],
+  [/^([\d,]+) match(es)?$/, "$1 处匹配"],
+  [/^first ([\d,]+) match(es)?$/, "前 $1 处匹配"],
+  [/^([\d,]+) files?$/, "$1 个文件"],
+  [/^([\d,]+) tools?$/, "$1 个工具"],
+  [/^([\d,]+) pages?$/, "$1 页"],
+  [/^([\d,]+) slides?$/, "$1 张幻灯片"],
+  [/^([\d,]+) sheets?$/, "$1 个工作表"],
+  [/^([\d,]+) words?$/, "$1 个词"],
+  [/^redirects to (\S+)$/, "重定向到 $1"],
+  [/^skipped$/, "已跳过"],
+  [/^woken$/, "已唤醒"],
+  [/^no answer$/, "未回答"],
+];
+
 export const chinese: Translation = translation(transcript, {
   thinking: "思考中",
   thought: "思考",
@@ -36,6 +53,7 @@ export const chinese: Translation = translation(transcript, {
     list_compressed_contexts: "列出已压缩的历史",
   },
   ran: (guest) => (guest ? `${guest} 运行了` : "你运行了"),
+  summary: (english) => summaries.reduce((text, [pattern, chinese]) => text.replace(pattern, chinese), english),
   results: (amount) => `${amount} 条结果`,
   calls: (amount) => `${amount} 次调用`,
   edited: "已修改",
