@@ -51,18 +51,21 @@ async function runCall(call: ToolCall, siblings: ToolCall[], parts: CallParts, s
   const { journal, toolbox, emit } = scope;
   const record = (result: ToolResult, durationMs = 0): void =>
     journal.record({ type: "tool_result", callId: call.id, result, durationMs });
-  if (signal.aborted) return record(interruptedResult(false));
+  if (signal.aborted) return record(interruptedResult({ started: false }));
 
   const passage: Passage = { scope, signal, call, kind: toolbox.label(call).kind, notes: [] };
   await addons.beforeCall(passage);
   let startedAt: number | undefined;
+  let edited: string | undefined;
   const result: ToolResult = passage.refusal
     ? refused(toolbox.fit(passage.refusal.text))
     : await toolbox.run(passage.call, {
         ...{ signal, siblings, callId: call.id },
         approve: (need) => approve(passage, need, parts),
         onStart: async () => {
-          journal.commit({ type: "tool_start", callId: call.id });
+          const { target } = toolbox.label(passage.call);
+          if (passage.call !== call && target !== toolbox.label(call).target) edited = target;
+          journal.commit({ type: "tool_start", callId: call.id, edited });
           await addons.tell({ type: "call_start", scope, call: passage.call, kind: passage.kind }, signal);
           startedAt = Date.now();
         },
@@ -77,7 +80,10 @@ async function runCall(call: ToolCall, siblings: ToolCall[], parts: CallParts, s
   await addons.afterCall(finished);
   const { text } = finished.result;
   const notes = finished.notes.length ? `\n\n${toolbox.fit(finished.notes.join("\n"))}` : "";
-  record({ ...finished.result, text: (text === result.text ? text : toolbox.fit(text)) + notes }, finished.durationMs);
+  record(
+    { ...(edited && { edited }), ...finished.result, text: (text === result.text ? text : toolbox.fit(text)) + notes },
+    finished.durationMs,
+  );
 }
 
 /** Its card says who refused, since the user did not. */

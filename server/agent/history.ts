@@ -3,22 +3,25 @@ import type { Facts, Item } from "../sessions/entries/context.ts";
 import type { Entry, EntryOf } from "../sessions/entries.ts";
 import type { ToolResult } from "../tools/result.ts";
 import { withPlan } from "./context/plans.ts";
-import { addUsage } from "./usage.ts";
+import { addUsage, usageIn } from "./usage.ts";
 
 const OF_A_TURN = new Set<Entry["type"]>(["prompt", "reminder", "reply", "tool_start", "tool_result"]);
 
 export interface OpenCall {
   call: ToolCall;
   started: boolean;
+  /** What it was started with, if the user or an addon changed that. */
+  edited?: string;
   result?: ToolResult;
 }
 
 /** The result of a call that was stopped before it had one. */
-export function interruptedResult(started: boolean): ToolResult {
+export function interruptedResult({ started, edited }: Pick<OpenCall, "started" | "edited">): ToolResult {
   const text = started
     ? "Interrupted while running. It may have taken effect in part or in full: check before you repeat it."
     : "Interrupted before it ran. Nothing was done.";
-  return { status: "interrupted", text };
+  if (edited === undefined) return { status: "interrupted", text };
+  return { status: "interrupted", text: `[Before it ran, this was changed to: ${edited}]\n${text}`, edited };
 }
 
 /** What the log amounts to: a fold over its entries, the same live and resumed. */
@@ -51,6 +54,7 @@ export class History {
     const { facts } = this;
     if (entry.type === "turn_end") facts.turn = entry.outcome;
     else if (OF_A_TURN.has(entry.type)) facts.turn = "open";
+    addUsage(facts.usage, usageIn(entry));
     switch (entry.type) {
       case "prompt":
         this.#closeCalls();
@@ -74,7 +78,6 @@ export class History {
         break;
       case "reply": {
         const { reply } = entry;
-        addUsage(facts.usage, reply.usage);
         this.overflowed = false;
         // Services reject an empty message, which is what an interrupt during thinking leaves.
         if (reply.text.trim() || reply.calls.length) this.#say(entry, { role: "assistant", reply });
@@ -85,7 +88,7 @@ export class History {
       case "tool_result": {
         const open = this.#calls.get(entry.callId);
         if (!open) break;
-        if (entry.type === "tool_start") open.started = true;
+        if (entry.type === "tool_start") [open.started, open.edited] = [true, entry.edited];
         else this.#settle(open, entry.result);
         break;
       }
@@ -130,7 +133,7 @@ export class History {
   /** Gives each call exactly one result, in the order of the calls, even if the log has lost a line. */
   #closeCalls(): void {
     const id = this.items.at(-1)?.id ?? 0;
-    for (const { call, result = interruptedResult(true) } of this.#calls.values()) {
+    for (const { call, edited, result = interruptedResult({ started: true, edited }) } of this.#calls.values()) {
       const { text, status, images } = result;
       this.#push(id, "result", { role: "tool", callId: call.id, text, failed: status !== "ok", images });
     }

@@ -62,8 +62,8 @@ export class Journal {
 
   /** Gives those of the calls that have no result one which says that they were interrupted. */
   closeCalls(which: (call: OpenCall) => boolean): void {
-    for (const { call, started } of this.history.unanswered.filter(which)) {
-      this.record({ type: "tool_result", callId: call.id, result: interruptedResult(started), durationMs: 0 });
+    for (const open of this.history.unanswered.filter(which)) {
+      this.record({ type: "tool_result", callId: open.call.id, result: interruptedResult(open), durationMs: 0 });
     }
   }
 

@@ -9,6 +9,7 @@ import { SessionLog } from "../sessions/log.ts";
 import { SessionStore, userSessions } from "../sessions/store.ts";
 import type { Choices, CoreOptions } from "./protocol.ts";
 import { loadConfig } from "./setup/config.ts";
+import { defaultAgent, defaultModel } from "./setup/defaults.ts";
 import { assembleKit, type Kit } from "./setup/kit.ts";
 
 export interface SessionStart {
@@ -34,16 +35,19 @@ export async function prepareSession(options: CoreOptions, openId?: string): Pro
     const flags: Choices = recovery && saved.cwd ? {} : options;
     const cwd = flags.workdir === undefined && saved.cwd ? savedWorkdir(saved.cwd, options) : resolveWorkdir(workdir);
     const config = await loadConfig(options, cwd);
-    const { settings, models } = config;
-    const name = flags.agent ?? (saved.agent || settings["agent.default_profile"]);
-    const found = (node ? findAgent : findMainAgent)(config.agents, name);
+    const { models } = config;
+    const name = flags.agent ?? (saved.agent || undefined);
+    const found =
+      name === undefined ? defaultAgent(config, options) : (node ? findAgent : findMainAgent)(config.agents, name);
     // A node's model has been settled already, and beats one that the agent is bound to.
     const instructions = [found.instructions, node?.instructions].filter(Boolean).join("\n\n");
     const agent = node ? { ...found, instructions, model: { ...found.model, profile_id: "" } } : found;
     const model =
-      flags.model === undefined && saved.model
-        ? savedModel(models.profiles, saved.model)
-        : pickModel(models.profiles, flags.model ?? settings["model.profile.active"], models.skipped);
+      flags.model !== undefined
+        ? pickModel(models.profiles, flags.model, models.skipped)
+        : saved.model
+          ? savedModel(models.profiles, saved.model)
+          : defaultModel(config, options);
     const kit = assembleKit(
       { config, cwd, agent, chosenModel: model, startedMs: log.startedMs },
       options.secrets,

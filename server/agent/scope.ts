@@ -3,7 +3,6 @@ import { configHome } from "../base/home.ts";
 import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
 import type { Settings } from "../config/settings.ts";
 import type { Model } from "../models/model.ts";
-import type { Tool } from "../tools/tool.ts";
 import type { Toolbox, ToolboxOptions } from "../tools/toolbox.ts";
 import type { Addons, Offer } from "./addons.ts";
 import { Context } from "./context/context.ts";
@@ -87,7 +86,7 @@ export class Scope {
       settings,
       agent,
       vision: profile?.vision ?? false,
-      extraTools: [...this.context.tools, ...this.#offeredTools()],
+      extraTools: [...this.context.tools, ...this.#offers.flatMap(({ tools = [] }) => tools)],
     };
   }
 
@@ -104,18 +103,6 @@ export class Scope {
     this.#kit = { ...this.#plainKit, system: [this.#plainKit.system, ...more].join("\n\n") };
     [this.#offers, this.#toolbox] = [offers, undefined];
     return true;
-  }
-
-  /** Addons cannot see each other's offers, and a service refuses two tools with one name. */
-  #offeredTools(): Tool[] {
-    const named = new Map<string, Tool>();
-    for (const tool of this.#offers.flatMap(({ tools = [] }) => tools)) {
-      const first = named.get(tool.name);
-      const message = `Both ${first?.kind} and ${tool.kind} have a tool named ${tool.name}. The second is left out: rename one.`;
-      if (first) this.emit({ type: "warning", problem: { code: "tool_clash", message } });
-      else named.set(tool.name, tool);
-    }
-    return [...named.values()];
   }
 
   /** This agent's model, or the one with the given id or name, as a role in the settings has. */

@@ -36,7 +36,8 @@ const shellFilter = z.preprocess(
   group({
     preset: preset.optional(),
     mode: as(oneOf("whitelist", "blacklist")).default("whitelist"),
-    commands: list(line).optional(),
+    // As one rule, `rm, git push` would match no command, and so bar none.
+    commands: list(line.regex(/^(?!.*,\s)/, "holds several commands. Write them as [rm, git push]")).optional(),
     allow_redirections: as(flag).default(true),
     allow_subshells: as(flag).default(true),
   }),

@@ -73,3 +73,25 @@ export function findMainAgent(loaded: LoadedAgents, wanted: string): AgentProfil
     `${agent.name} works only as a sub-agent. Run \`icode agent list\` to see the others.`,
   );
 }
+
+export function isReadOnly({ tools }: AgentProfile): boolean {
+  return tools.shell_filter?.preset === "read_only" && !tools.builtins.includes("filesystem.write");
+}
+
+/** An agent as it works for a caller, whose limits must not end where it hands a task on. */
+export function asSubAgent(agent: AgentProfile, caller: AgentProfile): AgentProfile {
+  const { builtins, shell_filter: own } = agent.tools;
+  const onlyReads = isReadOnly(caller);
+  const barred = ["ask_user", "todo", ...(onlyReads ? ["filesystem.write"] : [])];
+  const filter = own ?? caller.tools.shell_filter;
+  return {
+    ...agent,
+    approval: caller.approval,
+    memory: { files: [], folders: [] },
+    tools: {
+      ...agent.tools,
+      builtins: builtins.filter((kind) => !barred.includes(kind)),
+      shell_filter: onlyReads && filter ? { ...filter, preset: "read_only" } : filter,
+    },
+  };
+}

@@ -210,8 +210,14 @@ export function pickModel(
     throw new IcodeError("model_ambiguous", `Several model profiles are named "${wanted}". Use an id: ${ids(named)}.`);
   }
   const next = profiles.length ? `Use one of: ${ids(profiles)}.` : "Run icode without naming one to set one up.";
+  const provider = providerIds.find((id) => STARTERS.includes(id) && sameName(id, wanted));
+  const unset = provider ? `, since ${providers[provider].keyVariable} is not set` : "";
   const faults = skipped.map(({ reason }) => `Skipped ${reason}`).join(" ");
-  throw new IcodeError("model_not_found", `There is no model profile "${wanted}". ${next}`, faults || undefined);
+  throw new IcodeError(
+    "model_not_found",
+    `There is no model profile "${wanted}"${unset}. ${next}`,
+    faults || undefined,
+  );
 }
 
 /** Registers every key that is known without running a command, whether or not its profile is in use. */

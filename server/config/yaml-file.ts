@@ -7,6 +7,9 @@ export { ConfigFault };
 // To YAML a bare {{NAME}} is a map within a map, which is never what its author meant.
 const BARE_PLACEHOLDER = /^([ \t]*[\w-]+:[ \t]+)(\{\{.*\}\})(?=[ \t]*$|[ \t]+#)/gm;
 
+// Text copied from a web page has no-break spaces, which YAML takes for a part of the key or value.
+const LINE_START = /^[ \u00a0]*(?:-[ \u00a0]+)?(?:[\w.-]+\u00a0*:[ \u00a0]*)?/gm;
+
 export interface YamlEntry {
   /** A scalar is the text as typed, so that `3.10` and `0123` stay what they are. Undefined when blank. */
   value: unknown;
@@ -26,7 +29,10 @@ export function keyName(key: unknown): string {
 
 /** Throws a `ConfigFault`, which never quotes the text. With `failsafe` every scalar is text. */
 export function parseYaml(source: string, schema: "core" | "failsafe" = "core"): YamlFile {
-  const text = source.replace(/\r\n?/g, "\n").replace(BARE_PLACEHOLDER, (_, key, value) => key + JSON.stringify(value));
+  const text = source
+    .replace(/\r\n?/g, "\n")
+    .replace(LINE_START, (start) => start.replaceAll("\u00a0", " "))
+    .replace(BARE_PLACEHOLDER, (_, key, value) => key + JSON.stringify(value));
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   // The parser's own check for repeated keys takes quadratic time.
@@ -39,6 +45,7 @@ export function parseYaml(source: string, schema: "core" | "failsafe" = "core"):
   });
   const [error] = document.errors;
   if (error) {
+    if (/^\s*```/.test(text)) throw new ConfigFault("this is a Markdown code block. Remove the ``` lines", 1);
     const kind = error.code.toLowerCase().replaceAll("_", " ");
     throw new ConfigFault(`this is not valid YAML (${kind}). Check the indentation and quotes`, lineAt(error.pos[0]));
   }
@@ -91,6 +98,8 @@ export function plainData(file: YamlFile, shape: Shape, lines: Map<string, numbe
     if (!isMap(node))
       throw new ConfigFault(`${path.slice(0, -1)} cannot be read. Write it without YAML aliases`, lines.get(path));
     const fields = [...entriesOf(node, file, within?.type === "map" ? String : keyName)].map(([key, entry]) => {
+      // To YAML, `{ a:b }` is a key without a value, which would be passed over as a blank one.
+      if (!entry.node && key.includes(":")) throw new ConfigFault("a colon needs a plain space after it", entry.line);
       lines.set(`${path}${key}.`, entry.line);
       const inner = within?.type === "group" ? within.fields[key] : within?.type === "map" ? within.value : undefined;
       return [key, plain(entry.node, inner, `${path}${key}.`)];

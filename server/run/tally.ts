@@ -1,5 +1,5 @@
 import type { AgentEvent, SessionInfo } from "../agent/protocol.ts";
-import { addUsage } from "../agent/usage.ts";
+import { addUsage, usageIn } from "../agent/usage.ts";
 import type { Usage } from "../models/conversation.ts";
 
 /** What a run has come to so far: a fold over its events. */
@@ -13,13 +13,10 @@ export class Tally {
   apply(event: AgentEvent): void {
     if (event.type === "opened" || event.type === "session") this.session = event.session;
     if (event.type !== "entry") return;
-    if (event.entry.type === "tool_result" && event.entry.result.view?.kind === "agent")
-      addUsage(this.usage, event.entry.result.view.usage);
-    if (event.entry.type === "compaction") addUsage(this.usage, event.entry.usage);
+    addUsage(this.usage, usageIn(event.entry));
     if (event.entry.type !== "reply") return;
-    const { text, calls, usage } = event.entry.reply;
+    const { text, calls } = event.entry.reply;
     this.answer = calls.length ? "" : this.answer + text;
     this.toolCalls += calls.length;
-    addUsage(this.usage, usage);
   }
 }

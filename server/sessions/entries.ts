@@ -35,8 +35,8 @@ export const entrySchema = z.discriminatedUnion("type", [
   }),
   /** `labels` runs parallel to `reply.calls`. */
   z.object({ ...stamp, type: z.literal("reply"), reply: replySchema, labels: z.array(callLabelSchema) }),
-  /** Written before the tool acts. A call that was invalid or declined has none. */
-  z.object({ ...stamp, type: z.literal("tool_start"), callId: z.string() }),
+  /** Written before the tool acts. A call that was invalid or declined has none. `edited`: its new command or path. */
+  z.object({ ...stamp, type: z.literal("tool_start"), callId: z.string(), edited: z.string().optional() }),
   z.object({
     ...stamp,
     type: z.literal("tool_result"),

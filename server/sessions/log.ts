@@ -24,6 +24,7 @@ export class SessionLog {
   readonly id: string;
   /** When the session began, as a time since 1970. */
   startedMs: number = Date.now();
+  isClosed = false;
   readonly #store: SessionStore;
   readonly #frontEnd: Header["frontEnd"];
   #setup: Setup;
@@ -160,6 +161,7 @@ export class SessionLog {
   }
 
   close(): void {
+    this.isClosed = true;
     this.#tryFlush();
     if (this.#fd !== undefined) closeSync(this.#fd);
     this.#unlock?.();

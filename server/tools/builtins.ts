@@ -1,3 +1,4 @@
+import type { Problem } from "../base/problem.ts";
 import { askUser } from "./ask-user.ts";
 import { Cap } from "./cap.ts";
 import { convertDocument } from "./convert-document.ts";
@@ -30,6 +31,19 @@ export function createToolbox(options: ToolboxOptions, state: AgentState): Toolb
     cap: new Cap(settings, options.contextShare),
   };
   // A session's first toolbox is made just before it is shown, which clears the screen.
-  const web = webTools(options, (problem) => queueMicrotask(() => state.session.emit({ type: "warning", problem })));
-  return createRunner([...all.filter(({ kind }) => kinds.includes(kind)), ...web, ...options.extraTools], workspace);
+  const warn = (problem: Problem): void => queueMicrotask(() => state.session.emit({ type: "warning", problem }));
+  const tools = [...all.filter(({ kind }) => kinds.includes(kind)), ...webTools(options, warn), ...options.extraTools];
+  return createRunner(withoutClashes(tools, warn), workspace);
+}
+
+/** A service refuses every request that has two tools with one name. */
+function withoutClashes(tools: Tool[], warn: (problem: Problem) => void): Tool[] {
+  const named = new Map<string, Tool>();
+  for (const tool of tools) {
+    const first = named.get(tool.name);
+    const message = `Both ${first?.kind} and ${tool.kind} have a tool named ${tool.name}. The second is left out: rename one.`;
+    if (first) warn({ code: "tool_clash", message });
+    else named.set(tool.name, tool);
+  }
+  return [...named.values()];
 }

@@ -43,7 +43,6 @@ export const readFile = defineTool({
       if (total && first > total) {
         throw new IcodeError("past_end", `${name} has only ${counted(total, "line")}. Use a smaller offset.`);
       }
-      workspace.seen.set(file.path, stampOf(stats));
 
       const next = first + lines.length;
       const more = total === undefined || next <= total;
@@ -55,6 +54,6 @@ export const readFile = defineTool({
       if (more) text.push(`[Continue with offset=${next}.]`);
       const summary =
         lines.length > 0 && (more || first > 1) ? `lines ${first}–${next - 1}` : counted(lines.length, "line");
-      return { text: text.join("\n"), view: { kind: "summary", summary } };
+      return { text: text.join("\n"), view: { kind: "summary", summary }, seen: [file.path, stampOf(stats)] };
     }),
 });

@@ -69,5 +69,7 @@ export const toolResultSchema = z.object({
   images: z.array(imageSchema).optional(),
   /** The command that ran, if the user changed the model's. */
   edited: z.string().optional(),
+  /** The file that the model now knows, and its stamp, so that a later process can tell whether it has changed. */
+  seen: z.tuple([z.string(), z.string()]).optional(),
 });
 export type ToolResult = z.infer<typeof toolResultSchema>;

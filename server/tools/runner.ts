@@ -79,13 +79,15 @@ export function createRunner(tools: readonly Tool[], workspace: Workspace): Tool
         const { writes, run } = step;
         step = await (writes ? hooks.track(writes, () => run(hooks)) : run(hooks)).catch(explain);
       }
-      const { status = "ok", text, rest, view, images } = step;
+      const { status = "ok", text, rest, view, images, seen } = step;
+      if (seen) workspace.seen.set(...seen);
       return {
         status,
         text: workspace.cap.apply(note + secrets.mask(text), rest),
         ...(note && { edited }),
         ...(view && { view }),
         ...(images && { images }),
+        ...(seen && { seen }),
       };
     },
     fit: (text: string): string => workspace.cap.apply(secrets.mask(text)),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { findAgent, loadAgents } from "../../server/config/agents.ts";
+import { drive } from "../agent/harness.ts";
 import { calls, says } from "../model/index.ts";
 import { profileFor, sandbox } from "../support/sandbox.ts";
 import { ready } from "../tui/helpers.ts";
@@ -30,12 +31,16 @@ test("a profile as people save it reads like a clean one, and a fault names its 
   });
   const messy = `\ufeff${reviewer.replace("shell_filter: read_only", "Shell-Filter: READ_ONLY").replaceAll("\n", " \r\n\r\n")}model:\n`;
   expect(await load(messy)).toEqual(clean);
+  expect(await load(reviewer.replace(/^ +|(?<=^ *\w+:) /gm, (gap) => "\u00a0".repeat(gap.length)))).toEqual(clean);
 
   for (const [from, to, fault] of [
     ["shell_filter", "shell_filtre", "line 8: tools.shell_filtre is not a key"],
     ["require", "always", "line 10: approval.overrides.filesystem.read must be one of require, auto, skip"],
     ["shell]", "bash]", "line 7: tools.builtins.1 must be one of"],
     ["name: reviewer", "name: ../up", "line 1: name must start with"],
+    ["read_only", '{ mode: blacklist, commands: "rm, mv" }', "line 8: tools.shell_filter.commands.0 holds several"],
+    [reviewer, `\`\`\`yaml\n${reviewer}\`\`\`\n`, "line 1: this is a Markdown code block"],
+    [": require", ":require", "line 10: a colon needs a plain space"],
     [reviewer, "", "name is missing"],
   ]) {
     const broken = await load(reviewer.replace(from, to));
@@ -83,4 +88,25 @@ test("switching agent or model keeps the conversation, and a bound model holds",
     api: "chat_completions",
     system: expect.stringContaining("Be kind."),
   });
+});
+
+test("the TUI opens although the default model and agent are gone, and sends nothing until told where", async () => {
+  const settings = "model: { profile: { active: anthropic } }\nagent: { default_profile: Gone }";
+  await using box = await sandbox({ model: says("Hello there."), files: { "~/.icode/settings.yaml": settings } });
+  const core = await drive(box);
+  expect(core.events[0].session).toMatchObject({ agent: "Q&A Agent", model: undefined });
+  expect(core.events.flatMap(({ problem }) => problem?.detail ?? [])).toEqual([
+    expect.stringContaining('no agent "Gone"'),
+    expect.stringContaining("ANTHROPIC_API_KEY is not set"),
+  ]);
+  core.send({ type: "set_agent", agent: "Code" });
+  core.prompt("too soon");
+  await core.next("returned");
+  core.send({ type: "set_model", model: "scripted" });
+  core.prompt("hello");
+  await core.next("entry", ({ entry }) => entry.type === "turn_end");
+  expect(box.model.requests).toMatchObject([
+    { userTexts: ["hello"], toolNames: expect.arrayContaining(["write_file"]) },
+  ]);
+  await expect(drive(box, { frontEnd: "cli", agent: "Code" })).rejects.toThrow("no model profile");
 });

@@ -275,9 +275,10 @@ test("a process that dies in the middle of a compaction loses nothing, and the n
 test("a rollback to before a compaction brings the original turns back, and a redo the summary", async () => {
   await using box = await small({ model: withNotes(says(prose(1000))) });
   const core = await talk(box);
-  const go = (to) => {
+  const go = async (to) => {
     core.send({ type: "undo", to, files: "none" });
-    return core.next("undone");
+    await core.next("undone");
+    await core.idle();
   };
   for (const text of ["One.", "Two.", "Three."]) await core.turn(text);
   await core.compact();

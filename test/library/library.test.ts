@@ -4,7 +4,7 @@ import { fails, says } from "../model/index.ts";
 import { apiKey, sandbox } from "../support/sandbox.ts";
 import { keys } from "../support/terminal.ts";
 import { click, holds, ready, waitForInput } from "../tui/helpers.ts";
-import { open, write } from "../undo/rig.ts";
+import { open, sh, write } from "../undo/rig.ts";
 import { inSession, plant } from "./plant.ts";
 
 test("icode sessions lists, exports and deletes, past damaged sessions and never one that is open", async () => {
@@ -104,6 +104,19 @@ test("a fork has the conversation and its undo, but not its approvals", async ()
   await core.ask("delete_session", { id: core.id });
   await (await open(box, { session: id })).undo({ last: 1 });
   expect(await box.readFile("a")).toBe("0");
+});
+
+test("a fork reads its own copy of long output, unasked, once the original is gone", async () => {
+  await using box = await sandbox();
+  const core = await open(box);
+  await core.turn(sh("seq 20000"));
+  const { id } = await core.ask("fork_session");
+  await core.ask("delete_session", { id: core.id });
+  const fork = await open(box, { session: id, approval: "manual" });
+  await fork.turn((reply, { toolResults }) =>
+    reply.call("read_file", { path: /\/\S+\/output\/[\w-]+\.\w+/.exec(toolResults[0])[0], offset: 9999, limit: 1 }),
+  );
+  expect(fork.entries("tool_result")[0].result.text).toContain("9999|9999");
 });
 
 test("the list of sessions pages, sorts, searches, filters, deletes and opens", async () => {

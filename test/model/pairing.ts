@@ -2,7 +2,7 @@ import type { SeenMessage } from "./format.ts";
 
 /**
  * Real services refuse a conversation unless each call is followed at once by exactly one result. Says what is wrong.
- * The fields: `tool_call_id`, `call_id` and `tool_use_id` in the SDKs' types. The order is from memory.
+ * The fields: `tool_call_id`, `call_id` and `tool_use_id` in the SDKs' types. The order: as in rules/anthropic.ts.
  */
 export function findUnpaired(messages: readonly SeenMessage[]): string | undefined {
   const used = new Set<string>();

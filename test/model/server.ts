@@ -125,7 +125,7 @@ export async function startModel(script: Script = [], moreFormats: Format[] = []
     const seal: Seal = (text, position) =>
       digest(`${url} ${body.model} ${text} ${bindsThinking && position ? names[position] : ""}`).slice(0, 16);
     const inspection = { behaviour, headers: incoming.headers, seal };
-    // From memory: half a surrogate pair is not valid JSON to a service.
+    // github.com/anthropics/claude-code/issues/3277
     if (strict && rules && LONE_SURROGATE.test(raw)) throw new Error("The body is not valid JSON: lone surrogate.");
     if (strict) rules?.check(body, inspection);
 

@@ -15,7 +15,6 @@ const root = mkdtempSync(join(tmpdir(), "icode-"));
 afterAll(() => rmSync(root, { recursive: true }));
 const store = new SessionStore(root);
 const setup = { cwd: "/界", agent: "Code", model: "m" };
-const usage = { input: 0, output: 0, cached: 0 };
 
 const acts = fc.array(
   fc.record({
@@ -63,7 +62,7 @@ function play(script) {
       const [old, tail] = [history.items.slice(0, cut), history.items.slice(cut)];
       const items = [...dropCalls(trimResults(old), tail[0]?.turn ?? 0), ...tail];
       const span = { fromId: 1, keptId: 1, fromTurn: 1, toTurn: 1 };
-      const sizes = { tokensBefore: 0, tokensAfter: 0, usage };
+      const sizes = { tokensBefore: 0, tokensAfter: 0 };
       journal.commit({
         type: "compaction",
         span,

@@ -199,6 +199,45 @@ test("in home our own folder is left out, in a subfolder the repository's rules 
   expect(await core.caveats(last)).toEqual({ o: "" });
 });
 
+test.each([".", "~/tree"])(
+  "ignored files that are committed are restored, and none is deleted for being added: %s",
+  async (place) => {
+    await using box = await sandbox({ files: { "dist/a": "a", "dist/b": "b" }, git: true });
+    if (place !== ".") box.git("worktree", "add", "--quiet", box.path(place));
+    box.writeFiles({ [`${place}/.gitignore`]: "dist/\n", [`${place}/dist/mine`]: "m", [`${place}/dist/same`]: "s" });
+    const core = await open(box, { workdir: box.path(place) });
+    await core.turn(sh("echo 2 > dist/a; rm dist/b"));
+    await core.turn(sh("echo 2 > dist/b"));
+    expect(await core.caveats("session")).toEqual({ "dist/a": "", "dist/b": "" });
+    await core.turn(sh("sed -i s/m/n/ dist/mine; git add -f dist"));
+    expect(await core.caveats(last)).toEqual({ "dist/mine": "unseen" });
+    await core.agree({ keep: 0 });
+    expect(treeOf(box.path(`${place}/dist`))).toEqual({ a: "644 a", b: "644 b", mine: "644 n", same: "644 s" });
+  },
+);
+
+test("Esc does not wait for the first snapshot, and the command that did never runs", async () => {
+  const slowGit = `#!/bin/sh
+case "$*" in *update-index*) touch "$0.started"; until [ -e "$0.go" ]; do sleep 0.02; done;; esac
+PATH=\${PATH#*:} exec git "$@"`;
+  await using box = await sandbox({ files: { a: "1", "~/bin/git": slowGit } });
+  chmodSync(box.path("~/bin/git"), 0o755);
+  const core = await open(box, { env: { ...box.env, PATH: `${box.path("~/bin")}:${box.env.PATH}` } });
+  const turn = core.turn(sh("echo 1 > never"));
+  await vi.waitUntil(() => existsSync(box.path("~/bin/git.started")) && core.entries("tool_start").length, {
+    timeout: 30_000,
+    interval: 10,
+  });
+  core.send({ type: "interrupt" });
+  await turn;
+  expect(core.entries("tool_result")[0].result.status).toBe("interrupted");
+  await core.turn(write("a", "2"));
+  box.writeFiles({ "~/bin/git.go": "" });
+  await core.turn(sh("echo 3 > a"));
+  expect((await core.undo({ keep: 0 })).type).toBe("undone");
+  expect(treeOf(box.project)).toEqual({ a: "644 1" });
+});
+
 test("each prompt names the files that changed since the last, and diffs hide our secrets", async () => {
   await using box = await sandbox({ files: { a: "1\n", touched: "same" } });
   let core = await open(box);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { parseJson } from "../../base/json.ts";
 import { IcodeError } from "../../base/problem.ts";
 import type { Reply } from "../../models/conversation.ts";
+import { askAside } from "../aside.ts";
 import type { Prompt } from "../protocol.ts";
 import type { Scope } from "../scope.ts";
 import type { Concerning } from "./approvals.ts";
@@ -38,7 +39,7 @@ export async function askJudge(
   prompts: readonly Prompt[],
   outer: AbortSignal,
 ): Promise<{ safe: boolean; reason: string }> {
-  const { settings, options, journal } = session;
+  const { settings, options } = session;
   if (concerning.call.arguments.length > MAX_ARGUMENT_CHARS) {
     throw new IcodeError("too_large", `The call is over the judge's limit of ${MAX_ARGUMENT_CHARS} characters.`);
   }
@@ -47,10 +48,7 @@ export async function askJudge(
   const signal = AbortSignal.any([outer, late]);
   const ask = async (): Promise<Reply> => {
     const model = await session.model(settings["model.role.approval_judge"]);
-    return model.ask(
-      { system: SYSTEM, messages: [{ role: "user", text }], tools: [], sessionId: journal.log.id, side: true },
-      { signal, onDelta: (): void => {} },
-    );
+    return askAside(session, model, { system: SYSTEM, messages: [{ role: "user", text }], tools: [] }, signal);
   };
   const reply = await new Promise<Reply>((resolve, reject) => {
     signal.throwIfAborted();

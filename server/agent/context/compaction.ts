@@ -3,7 +3,6 @@ import { IcodeError, toProblem } from "../../base/problem.ts";
 import type { Item } from "../../sessions/entries/context.ts";
 import type { EntryOf, NewEntry } from "../../sessions/entries.ts";
 import type { Scope } from "../scope.ts";
-import { addUsage } from "../usage.ts";
 import { commitAndErase } from "./erase.ts";
 import { carriedText, dropCalls, isNote, note, tailStart, tokensOf, trimResults, unansweredStart } from "./items.ts";
 import type { Reading } from "./meter.ts";
@@ -184,8 +183,6 @@ export class Compaction {
     const { journal, settings, emit } = this.#scope;
     const { used, fixed, scale } = this.#reading;
     const facts = structuredClone(journal.history.facts);
-    const { usage } = this.#asker;
-    addUsage(facts.usage, usage);
     facts.compactions++;
     const keptId = tail[0]?.id ?? (journal.log.tip ?? 0) + 1;
     const { id: fromId = keptId, turn: fromTurn = facts.turns } = old.find((item) => !isNote(item)) ?? {};
@@ -195,7 +192,6 @@ export class Compaction {
       ...this.#written,
       tokensBefore: used,
       tokensAfter: Math.ceil((fixed + tokensOf(items)) * scale),
-      usage,
       erased: !settings["context.keep_raw_history"] && old.length > 0,
       setup: journal.log.setup,
       facts,

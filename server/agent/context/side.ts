@@ -1,9 +1,9 @@
 import { IcodeError } from "../../base/problem.ts";
-import type { Message, Usage } from "../../models/conversation.ts";
+import type { Message } from "../../models/conversation.ts";
 import { ModelError, type ModelRequest } from "../../models/model.ts";
+import { askAside } from "../aside.ts";
 import type { Activity } from "../protocol.ts";
 import type { Scope } from "../scope.ts";
-import { addUsage } from "../usage.ts";
 import { outputRoom } from "./budget.ts";
 import { type Passage, recordOf } from "./record.ts";
 import { messageTokens, sum, textTokens } from "./tokens.ts";
@@ -28,7 +28,6 @@ const MAY_YIELD_TO_LESS = new Set(["context_overflow", "request_rejected", "cont
 
 /** Asks the model about a part of the conversation, with less of that part each time that it gives no answer. */
 export class SideAsker {
-  readonly usage: Usage = { input: 0, output: 0, cached: 0 };
   readonly #scope: Scope;
   readonly #activity: Activity;
   readonly #signal: AbortSignal;
@@ -68,12 +67,10 @@ export class SideAsker {
 
   /** Resolves with a failure that a smaller request may avoid, and with no text if the model called a tool instead. */
   async #send(attempt: Attempt): Promise<string | ModelError> {
-    const { journal, imageFolder, context, emit } = this.#scope;
+    const { imageFolder, context, emit } = this.#scope;
     emit({ type: "activity", activity: this.#activity });
-    const request = { ...attempt, imageFolder, sessionId: journal.log.id, side: true };
     try {
-      const reply = await (await this.#scope.model()).ask(request, { signal: this.#signal, onDelta: () => {} });
-      addUsage(this.usage, reply.usage);
+      const reply = await askAside(this.#scope, await this.#scope.model(), { ...attempt, imageFolder }, this.#signal);
       return reply.calls.length ? "" : reply.text.trim();
     } catch (error) {
       if (!(error instanceof ModelError && MAY_YIELD_TO_LESS.has(error.code))) throw error;

@@ -3,7 +3,7 @@ import type { Problem } from "../../base/problem.ts";
 import type { Usage } from "../../models/conversation.ts";
 import type { Entry } from "../../sessions/entries.ts";
 import type { AgentEvent } from "../protocol.ts";
-import { addUsage } from "../usage.ts";
+import { addUsage, usageIn } from "../usage.ts";
 
 const LINE_CHARS = 200;
 const KEPT_CHARS = 8000;
@@ -38,9 +38,9 @@ export class Report {
   }
 
   #record(entry: Entry): void {
+    addUsage(this.usage, usageIn(entry));
     if (entry.type === "reply") {
-      const { text, calls, usage } = entry.reply;
-      addUsage(this.usage, usage);
+      const { text, calls } = entry.reply;
       this.#last += text;
       if (!calls.length) return;
       if (this.#last.trim()) this.#interim.push(this.#last.trim());
@@ -53,8 +53,7 @@ export class Report {
     else if (entry.type === "tool_result") {
       if (entry.result.status !== "ok") this.#step(`✗ ${this.#names.get(entry.callId)}: ${entry.result.status}`);
       this.#names.delete(entry.callId);
-    } else if (entry.type === "compaction") addUsage(this.usage, entry.usage);
-    else if (entry.type === "turn_end") this.problem = entry.problem;
+    } else if (entry.type === "turn_end") this.problem = entry.problem;
   }
 
   #step(text: string): void {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import type { Problem } from "../../base/problem.ts";
-import type { AgentProfile } from "../../config/agents.ts";
+import { type AgentProfile, asSubAgent } from "../../config/agents.ts";
 import { SessionLog } from "../../sessions/log.ts";
 import { SessionStore } from "../../sessions/store.ts";
 import type { Outcome } from "../../tools/tool.ts";
@@ -37,15 +37,7 @@ export class SubAgent {
       this.#report.apply(event);
       if (event.type === "warning" || event.type === "window_too_small") session.scope.emit(event);
     };
-    const agent: AgentProfile = {
-      ...profile,
-      approval: parent.agent.approval,
-      memory: { files: [], folders: [] },
-      tools: {
-        ...profile.tools,
-        builtins: profile.tools.builtins.filter((kind) => kind !== "ask_user" && kind !== "todo"),
-      },
-    };
+    const agent = asSubAgent(profile, parent.agent);
     const kit = assembleKit({ ...parent, agent, chosenModel: parent.profile }, options.secrets, options.env);
     for (const problem of kit.warnings) emit({ type: "warning", problem });
     const log = new SessionLog(

@@ -1,5 +1,5 @@
 import { toProblem } from "../../base/problem.ts";
-import type { AgentProfile } from "../../config/agents.ts";
+import { type AgentProfile, isReadOnly } from "../../config/agents.ts";
 import { Turn, type TurnParts } from "../turn.ts";
 
 const INTERRUPTED = { outcome: "interrupted" } as const;
@@ -11,8 +11,7 @@ export function makeTurn(parts: TurnParts, caller?: AgentProfile): AnyTurn {
   const { scope, addons, isNew = true } = parts;
   const { acp } = scope.kit.agent;
   if (!acp) return new Turn(parts);
-  const isReadOnly =
-    caller?.tools.shell_filter?.preset === "read_only" && !caller.tools.builtins.includes("filesystem.write");
+  const onlyReads = caller !== undefined && isReadOnly(caller);
   const controller = new AbortController();
   const { signal } = controller;
   return {
@@ -24,7 +23,7 @@ export function makeTurn(parts: TurnParts, caller?: AgentProfile): AnyTurn {
       scope.emit({ type: "activity", activity: { kind: "tools" } });
       const end = await addons
         .tell({ type: "turn_start", scope, isNew }, signal)
-        .then(async () => (await import("./task.ts")).runTask({ ...parts, acp, isReadOnly }, signal))
+        .then(async () => (await import("./task.ts")).runTask({ ...parts, acp, isReadOnly: onlyReads }, signal))
         .then(
           () => ({ outcome: "done" }) as const,
           (error) => (signal.aborted ? INTERRUPTED : ({ outcome: "failed", problem: toProblem(error) } as const)),

@@ -1,3 +1,4 @@
+import { askAside } from "../aside.ts";
 import type { Scope } from "../scope.ts";
 
 const INSTRUCTIONS =
@@ -16,16 +17,16 @@ export async function writeTitle(scope: Scope, signal: AbortSignal): Promise<str
   const excerpt = (text: string): string => options.secrets.mask(text).slice(0, MAX_EXCERPT_CHARS).toWellFormed();
   const text = `<programmer>\n${excerpt(asked)}\n</programmer>\n<agent>\n${excerpt(answered)}\n</agent>`;
   const model = await scope.model(settings["model.role.session_title"]);
-  const reply = await model.ask(
+  const reply = await askAside(
+    scope,
+    model,
     {
       system: INSTRUCTIONS,
       messages: [{ role: "user", text }],
       tools: [],
-      sessionId: journal.log.id,
       maxOutputTokens: MAX_OUTPUT_TOKENS,
-      side: true,
     },
-    { signal, onDelta: () => {} },
+    signal,
   );
   const [line = ""] = reply.stop === "length" ? [] : reply.text.trim().slice(0, MAX_EXCERPT_CHARS).split("\n");
   return options.secrets.mask(line).replace(/^[\s#*"“]*(title:)?[\s*"“]*|[\s*"”.。]+$/gi, "");

@@ -7,6 +7,7 @@ import { pickModel } from "../../config/model-profiles.ts";
 import { trustProject } from "../../config/trust.ts";
 import type { Handlers, Host } from "../host.ts";
 import { loadConfig } from "./config.ts";
+import { defaultModel } from "./defaults.ts";
 import { assembleKit } from "./kit.ts";
 import type { SetupCommand } from "./protocol.ts";
 
@@ -20,8 +21,8 @@ export async function reconfigure(
   const config = await loadConfig(options, cwd, kit.config);
   const { profiles, skipped } = config.models;
   const agent = findMainAgent(config.agents, change.agent ?? kit.agent.name);
-  const model = change.model ?? kit.chosenModel?.id ?? config.settings["model.profile.active"];
-  const chosenModel = pickModel(profiles, model, skipped);
+  const model = change.model ?? kit.chosenModel?.id;
+  const chosenModel = model === undefined ? defaultModel(config, options) : pickModel(profiles, model, skipped);
   session.equip(
     assembleKit({ config, cwd, agent, chosenModel, startedMs: kit.startedMs }, options.secrets, options.env),
     change.afresh,
@@ -57,6 +58,8 @@ export const setupHandlers: Handlers<SetupCommand> = {
   async chdir({ path }, host): Promise<void> {
     host.session.requireIdle("change directory");
     const cwd = resolveWorkdir(resolve(host.session.scope.kit.cwd, expandHome(path, host.options.env)));
+    // Snapshots are about to look elsewhere.
+    if (host.session.tasks.hasBackground) await (await host.session.changes.recorder).catchUp();
     await reconfigure(host, { cwd });
     host.choices.workdir = cwd;
   },

@@ -22,6 +22,11 @@ export class Tasks {
     this.#main = new AgentState(this.state);
   }
 
+  /** By path, the stamp that each file had when the session's own agent last saw it. */
+  get seen(): Map<string, string> {
+    return this.#main.seen;
+  }
+
   get hasBackground(): boolean {
     return this.state.background.commands.length > 0;
   }
@@ -66,12 +71,11 @@ export class Tasks {
     this.#main.inbox.knock();
   }
 
-  /** The turns from this time on are being discarded, so the model will know nothing of what they started or read. */
+  /** The turns from this time on are being discarded, so the model will know nothing of what they started. */
   async stopSince(atMs: number): Promise<void> {
     const { background } = this.state;
     const discarded = background.commands.filter(({ startedMs }) => startedMs >= atMs);
     await Promise.all(discarded.map(({ pid }) => background.stop(pid)));
-    this.#main.seen.clear();
   }
 
   async close(): Promise<void> {

@@ -42,11 +42,19 @@ export class Changes {
     return this.#recorder;
   }
 
-  /** Finishes whatever a process that was killed left half done. */
+  /** Learns what the model has seen of files, and finishes whatever a process that was killed left half done. */
   async recover(entries: readonly Entry[]): Promise<void> {
+    this.recall(entries);
     if (!existsSync(join(this.#scope.folder, "undo"))) return;
     const [{ recover }, recorder] = await Promise.all([import("./recover.ts"), this.recorder]);
     await recover(recorder, entries).catch((error) => this.#warn(error));
+  }
+
+  /** The model knows each file as these entries last showed it. */
+  recall(entries: readonly Entry[]): void {
+    for (const entry of entries) {
+      if (entry.type === "tool_result" && entry.result.seen) this.#tasks.seen.set(...entry.result.seen);
+    }
   }
 
   /** Resolves with what to tell the model. A turn that is not new is being continued. */

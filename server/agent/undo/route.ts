@@ -77,7 +77,7 @@ function routeForward(journal: Journal): Route {
   if (!journal.log.saved) throw nothing;
   return journal.log.read((reader) => {
     let rollback: Entry | undefined;
-    for (rollback of reader.branch()) if (rollback.type !== "setup" && rollback.type !== "redo") break;
+    for (rollback of reader.branch()) if (!/^(setup|redo|usage)$/.test(rollback.type)) break;
     if (rollback?.type !== "rollback") throw nothing;
     const { from, turns, discarded, record, parent } = rollback;
     let prompt: Route["prompt"];

@@ -66,7 +66,11 @@ export async function undo(
 
   // The conversation no longer accounts for what was left as it is.
   for (const { path } of plan.steps) recorder.news.add(path, false);
-  for (const { path } of made) recorder.news.forget(path);
+  session.changes.recall(entries);
+  for (const { path } of made) {
+    recorder.news.forget(path);
+    session.tasks.seen.delete(path);
+  }
   if (prompt && to !== "redo") {
     const attached = [...(prompt.images ?? []).map(({ name }) => join(imageFolder, name)), ...(prompt.files ?? [])];
     emit({ type: "returned", text: prompt.text, from: prompt.from, ...(attached.length && { files: attached }) });

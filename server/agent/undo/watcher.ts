@@ -36,6 +36,7 @@ export class Watcher {
   /** Looking again in this directory would be of no use. */
   #refusal: { cwd: string; error: unknown } | undefined;
   #isBroken = false;
+  #isAwaited = false;
 
   constructor(scope: Scope, copies: Copies, audience: () => Audience) {
     [this.#scope, this.#copies, this.#audience] = [scope, copies, audience];
@@ -76,6 +77,7 @@ export class Watcher {
    */
   look(between?: () => void): { told: Promise<string | undefined>; done: Promise<string | undefined> } {
     let survey: Survey | undefined;
+    this.#isAwaited = true;
     const told = this.#guarded(async (audience) => {
       const known = this.#known;
       this.#known = new Map();
@@ -89,7 +91,7 @@ export class Watcher {
     const heard = this.inTurn(() => told.finally(between));
     const advanced = this.#guarded(async ({ isBusy }) => {
       if (!survey || !this.#snapshot) return;
-      await this.#snapshot.advance(survey);
+      await this.#snapshot.advance(survey, () => this.#isAwaited);
       this.#snapshot.hold(isBusy);
       if (!survey.sinceMs) await pruneSlots(this.#root);
     });
@@ -98,7 +100,12 @@ export class Watcher {
 
   /** Takes the first snapshot before a command has to wait for it. A failure is reported to the first that does. */
   warmUp(): void {
-    void this.inTurn(async () => void (this.isWarm || this.look()));
+    void this.inTurn(async () => {
+      // A command may have come first, and be waiting already.
+      const isAwaited = this.#isAwaited;
+      if (!this.isWarm) this.look();
+      this.#isAwaited = isAwaited;
+    });
   }
 
   /** A command is about to run. Should we be killed, the snapshot is kept for this session to find what it did. */

@@ -48,12 +48,12 @@ export const contextEntries = [
     lastWords: z.string().optional(),
     tokensBefore: z.number(),
     tokensAfter: z.number(),
-    /** Of its own requests. */
-    usage: usageSchema,
     /** What it folded is gone from the disk, so no earlier entry can become the tip again. */
     erased: z.boolean(),
     setup: setupSchema,
     facts: factsSchema,
     items: z.array(itemSchema),
   }),
+  /** Of a request outside the conversation, such as for a summary, a title or a verdict. */
+  z.object({ ...stamp, type: z.literal("usage"), usage: usageSchema }),
 ] as const;

@@ -68,16 +68,18 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
     basis,
     writes: [real],
     async run(): Promise<Outcome> {
+      let stamp: string;
       try {
         const bytes = Buffer.from(raw?.startsWith(BOM) ? BOM + withoutBom(changed) : changed, "latin1");
         save(real, restore?.(bytes) ?? bytes, stats);
-        // An edit shows the model its own lines only, not what someone else changed.
-        if (!stale) seen.set(real, stampOf(statSync(real)));
+        stamp = stampOf(statSync(real));
       } catch (error) {
         throw fileError(`write ${name}`, error);
       }
       const view = diff();
-      return { text: change.report(view), view, rest: "Use read_file to see it." };
+      const outcome = { text: change.report(view), view, rest: "Use read_file to see it." };
+      // An edit shows the model its own lines only, not what someone else changed.
+      return stale ? outcome : { ...outcome, seen: [real, stamp] };
     },
   };
 }

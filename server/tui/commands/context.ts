@@ -1,6 +1,6 @@
 import type { ContextUse } from "../../agent/context/protocol.ts";
 import type { AgentEvent } from "../../agent/protocol.ts";
-import { addUsage } from "../../agent/usage.ts";
+import { addUsage, usageIn } from "../../agent/usage.ts";
 import type { Usage } from "../../models/conversation.ts";
 import type { Entry } from "../../sessions/entries.ts";
 import { pick } from "../dialogs/pick.ts";
@@ -19,7 +19,7 @@ export function contextFeature(ui: Ui): Feature {
 
   function record(entry: Entry): void {
     if (entry.type === "compaction") usage = { ...entry.facts.usage };
-    else if (entry.type === "reply") addUsage(usage, entry.reply.usage);
+    else addUsage(usage, usageIn(entry));
   }
 
   function react(event: AgentEvent): void {

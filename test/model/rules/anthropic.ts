@@ -24,7 +24,7 @@ function checkThinking({ max_tokens, ...body }: Body, { headers }: Inspection): 
   const thinking: Thinking | undefined = body.thinking;
   const betas = String(headers["anthropic-beta"]).split(",");
   if (thinking?.type === "enabled") {
-    // SDK, ThinkingConfigEnabled.budget_tokens. The exception for interleaved thinking is from memory.
+    // platform.claude.com/docs/en/build-with-claude/extended-thinking/reference
     const budget = thinking.budget_tokens ?? 0;
     must(budget >= 1024, "thinking.budget_tokens: Input should be greater than or equal to 1024");
     const spansTurn = betas.includes("interleaved-thinking-2025-05-14") && body.tools;
@@ -50,8 +50,9 @@ function checkMessages(body: Body, { behaviour, seal }: Inspection): void {
       must(++images <= 100, "Too many images: at most 100 are allowed.");
     } else if (block.type === "tool_use") {
       checkToolName(block.name);
-      // From memory.
+      // github.com/RooCodeInc/Roo-Code/pull/10649
       must(/^[\w-]+$/.test(block.id), `${where}.tool_use.id: String should match pattern '^[a-zA-Z0-9_-]+$'`);
+      // github.com/anthropics/anthropic-sdk-typescript/issues/648
       must(block.input?.constructor === Object, `${where}.tool_use.input: Input should be a valid dictionary`);
     } else if (block.type === "tool_result" && Array.isArray(block.content)) {
       for (const part of block.content) checkBlock(part as Anthropic.ContentBlockParam, position);
@@ -66,12 +67,14 @@ function checkMessages(body: Body, { behaviour, seal }: Inspection): void {
   };
   for (const [position, { role, content, ...rest }] of body.messages.entries()) {
     onlyFields(rest, "", `messages.${position}`);
-    // From memory, as are the next two.
+    // github.com/anthropics/claude-code/issues/3196
     must(content.length, `messages.${position}: all messages must have non-empty content`);
     if (typeof content === "string") continue;
     for (const block of content) checkBlock(block, position);
+    // platform.claude.com/docs/en/agents-and-tools/tool-use/handle-tool-calls, as others quote it.
     const isLate = content.some(({ type }, at) => type === "tool_result" && (content[at - 1]?.type ?? type) !== type);
     must(!isLate, `messages.${position}: \`tool_result\` blocks must come first`);
+    // github.com/tailcallhq/forgecode/pull/3073
     must(role === "user" || content.at(-1)?.type !== "thinking", "The final block of a message cannot be `thinking`.");
   }
 }
@@ -85,7 +88,7 @@ export const anthropicRules: Rules<Body> = {
     must(Number.isInteger(body.max_tokens) && body.max_tokens >= 0, "max_tokens: Field required");
     // github.com/ericc-ch/copilot-api/pull/261
     must(body.messages.at(-1)?.role === "user", "The conversation must end with a user message.");
-    // From memory.
+    // Unchecked.
     must(!body.tool_choice || body.tools?.length, "tool_choice may only be specified while providing tools.");
     checkToolNames((body.tools ?? []).flatMap((tool) => ("input_schema" in tool ? [tool.name] : [])));
     checkThinking(body, inspection);

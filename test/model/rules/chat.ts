@@ -23,7 +23,7 @@ function checkAssistant(message: Assistant, where: string, { behaviour: { servic
   const { content, tool_calls: calls, reasoning_content: reasoning } = message;
   // SDK, ChatCompletionAssistantMessageParam.content.
   must(content || calls, `${where}: content is required unless tool_calls is specified.`);
-  // From memory.
+  // github.com/openai/openai-node/pull/1341
   must(calls?.length !== 0, `${where}.tool_calls: empty array.`);
   // github.com/MoonshotAI/kimi-cli/issues/2141
   const passedBack = "The `reasoning_content` in the thinking mode must be passed back to the API.";
@@ -34,8 +34,9 @@ function checkAssistant(message: Assistant, where: string, { behaviour: { servic
     must(call.type === "function", `${where}.tool_calls: type must be "function".`);
     onlyFields(call, service === "openai" ? "id type function" : "id type function extra_content", where);
     checkToolName(call.function.name);
-    // From memory, for OpenAI and then for vLLM, which parses the arguments of past calls.
+    // github.com/Portkey-AI/gateway/issues/1062
     must(service !== "openai" || call.id.length <= 40, `${where}.tool_calls.id: string too long.`);
+    // vLLM parses the arguments of past calls: github.com/vllm-project/vllm/issues/43995
     JSON.parse(call.function.arguments);
     if (service !== "gemini" || index > 0) continue;
     // github.com/earendil-works/pi/issues/6733, and for the stand-in, github.com/jeremychone/rust-genai/pull/115

@@ -1,5 +1,5 @@
 // Beside each rule is where it comes from: a file of the service's SDK, a page of its docs, or a public report that
-// quotes its refusal. "From memory" marks a rule that could be checked against none of these.
+// quotes its refusal. "Unchecked" marks a rule that was found in none of these.
 
 export function must(holds: unknown, refusal: string): asserts holds {
   if (!holds) throw new Error(refusal);
@@ -17,7 +17,7 @@ export function checkToolName(name: string): void {
 
 export function checkToolNames(names: string[]): void {
   names.forEach(checkToolName);
-  // From memory.
+  // github.com/tailcallhq/forgecode/issues/892
   must(new Set(names).size === names.length, "Tool names must be unique.");
 }
 

@@ -49,7 +49,7 @@ export const responsesRules: Rules<Body> = {
         );
       } else if (item.type === "function_call") {
         checkToolName(item.name);
-        // From memory.
+        // github.com/AnswerDotAI/fastllm/issues/45
         must(item.call_id.length <= 64, `${where}.call_id: string too long.`);
       }
       const parts =

@@ -37,7 +37,7 @@ export async function changesIn(
   await paced(found, ({ path, before: indexed, state, changedMs, bornMs }) => {
     const before = known.get(path) ?? indexed;
     const after = state ?? disk.read(path).state;
-    if (sameState(before, after)) return;
+    if (sameState(before, after) || (before === unseen && isOld(changedMs))) return;
     const folderModes = after.kind === "absent" ? snapshot.folderModesAbove(path) : undefined;
     if (before.kind !== "absent") return void changes.push({ path, before, after, folderModes });
     const wasMoved = hasContent(after) && contents.has(after.hash);

@@ -30,6 +30,8 @@ interface RunOptions {
   /** Sent with a NUL after each. */
   input?: string[];
   workTree?: string;
+  /** Another repository's, to list. */
+  index?: string;
   /** It gives way to other work. */
   gently?: boolean;
 }
@@ -63,10 +65,10 @@ export class Git {
   }
 
   /** Resolves with the fields of the output, which NULs end. */
-  async run(args: string[], { input = [], workTree, gently }: RunOptions = {}): Promise<string[]> {
+  async run(args: string[], { input = [], gently, ...place }: RunOptions = {}): Promise<string[]> {
     const chunks: Buffer[] = [];
     let bytes = 0;
-    const { child, ended } = this.#start(args, input.map((field) => `${field}\0`).join(""), workTree);
+    const { child, ended } = this.#start(args, input.map((field) => `${field}\0`).join(""), place);
     if (gently) attempt(() => child.pid && setPriority(child.pid, 10));
     const timer = input.length ? undefined : setTimeout(() => child.kill(), MAX_LISTING_MS);
     child.stdout.on("data", (chunk: Buffer) => {
@@ -109,10 +111,10 @@ export class Git {
   #start(
     args: string[],
     input: string,
-    workTree = this.#workTree,
+    { workTree = this.#workTree, index }: Pick<RunOptions, "workTree" | "index"> = {},
   ): { child: ChildProcessWithoutNullStreams; ended: Promise<void> } {
     this.#signal.throwIfAborted();
-    const env = { ...this.#env, GIT_WORK_TREE: workTree };
+    const env = { ...this.#env, GIT_WORK_TREE: workTree, GIT_INDEX_FILE: index };
     // In a group of its own, so that Ctrl+C stops the command and not the snapshot after it.
     const child = spawn("git", args, { cwd: workTree, env, detached: true, windowsHide: true });
     const stop = (): void => void child.kill();

@@ -14,6 +14,7 @@ import {
   unreadable,
   unusualModes,
 } from "../file-state.ts";
+import { CommittedFiles } from "./committed.ts";
 import { Git, tooManyFiles } from "./git.ts";
 import { Notes } from "./notes.ts";
 import { type Slot, wipeSlot } from "./slots.ts";
@@ -68,6 +69,7 @@ export class Snapshot {
   readonly slot: Slot;
   readonly #root: string;
   readonly #signal: AbortSignal;
+  readonly #committed: CommittedFiles;
   #notes: Notes;
   #takenMs: number;
   #isOwn: boolean;
@@ -75,6 +77,7 @@ export class Snapshot {
   private constructor(place: Place, slot: Slot, root: string, signal: AbortSignal) {
     [this.place, this.slot, this.#root, this.#signal] = [place, slot, root, signal];
     this.git = new Git(join(slot.folder, "git"), root, place.env, signal);
+    this.#committed = new CommittedFiles(this.git, root);
     const notes = Notes.load(slot.folder);
     this.#notes = notes ?? new Notes(root);
     this.#takenMs = notes?.root === root ? (slot.found?.takenMs ?? 0) : 0;
@@ -125,8 +128,12 @@ export class Snapshot {
   async survey(): Promise<Survey> {
     const startedMs = Date.now();
     const { fresh, uncopied } = this.#notes;
-    const [dirty, unknown] = await Promise.all([this.git.run(["diff-files", "-z"]), this.#listUnknown()]);
-    const befores = new Map<string, FileState>(unknown.map((name) => [name, absent]));
+    const [dirty, unknown, committed] = await Promise.all([
+      this.git.run(["diff-files", "-z"]),
+      this.#listUnknown(),
+      this.#listCommitted(),
+    ]);
+    const befores = new Map<string, FileState>([...unknown.map((name) => [name, absent] as const), ...committed]);
     for (let at = 0; at < dirty.length; at += 2) {
       const name = dirty[at + 1] ?? "";
       const [mode = "", , hash = ""] = dirty[at]?.slice(1).split(" ") ?? [];
@@ -161,8 +168,8 @@ export class Snapshot {
     return { startedMs, sinceMs: this.#takenMs, found };
   }
 
-  /** Brings the snapshot up to what a survey found. */
-  async advance({ startedMs, sinceMs, found }: Survey): Promise<void> {
+  /** Brings the snapshot up to what a survey found. The first gives way to other work, until it `isAwaited`. */
+  async advance({ startedMs, sinceMs, found }: Survey, isAwaited: () => boolean): Promise<void> {
     const notes = this.#notes;
     const [added, removed]: [string[], string[]] = [[], []];
     const settled = [...notes.fresh].filter(([, stamp]) => Number(stamp.split(":").at(-1)) < startedMs - FRESH_MS);
@@ -199,7 +206,7 @@ export class Snapshot {
       added.length >= LEAST_PACKED_FILES && (await this.#canPack()) ? ["-c", "core.bigFileThreshold=0"] : [];
     for (let at = 0; at < added.length; at += BATCH_FILES) {
       const args = [...packing, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-      await this.git.run(args, { input: added.slice(at, at + BATCH_FILES), gently: !sinceMs });
+      await this.git.run(args, { input: added.slice(at, at + BATCH_FILES), gently: !sinceMs && !isAwaited() });
     }
     [this.#takenMs, this.#isOwn] = [startedMs, true];
   }
@@ -211,6 +218,15 @@ export class Snapshot {
 
   #folderName(folder: string): string {
     return `${relative(this.#root, folder)}/`;
+  }
+
+  /** The ignored files that the index lacks, and should have. */
+  async #listCommitted(): Promise<[string, FileState][]> {
+    const { cwd, ownFolders } = this.place;
+    const isWanted = (path: string): boolean =>
+      isWithin(cwd, path) && !ownFolders.some((folder) => isWithin(folder, path)) && existsSync(path);
+    const lacking = await this.#committed.lacking(this.#ignoreRules());
+    return lacking.filter(([name]) => isWanted(join(this.#root, name)));
   }
 
   /** The files that the index lacks, ignored ones aside. */
