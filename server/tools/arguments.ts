@@ -31,7 +31,7 @@ export function decodeArguments(json: string): unknown {
 
 /** Unchecked, and empty if they are not an object. */
 export function argumentsOf(call: ToolCall): Record<string, unknown> {
-  const value = parseJson(call.arguments);
+  const value = parseJson(call.arguments.trim());
   return isRecord(value) ? value : {};
 }
 

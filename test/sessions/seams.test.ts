@@ -30,7 +30,11 @@ test("usage counts every request, and one that ends after a rollback does not ba
   const titled = new Promise<void>((resolve) => {
     giveTitle = resolve;
   });
-  const steps = [sh("touch a"), calls("explore_agent", { prompt: "look" }), says("Seen.")];
+  const steps = [
+    calls("bash", '\ufeff{"command": "touch a"}'),
+    calls("explore_agent", { prompt: "look" }),
+    says("Seen."),
+  ];
   steps.push(calls("recall_context", { question: "What?", turn: 1 }), says("Done."));
   box.model.play(async (reply, request) => {
     if (request.system.includes("You name conversations")) await titled;
@@ -42,6 +46,8 @@ test("usage counts every request, and one that ends after a rollback does not ba
   await core.idle();
   await box.model.waitForRequest(8);
   await core.undo({ last: 1 });
+  // Whatever the runner can read of a call, the judge can too.
+  expect(box.model.requests[1].userTexts[0]).toContain("touch a");
   giveTitle();
   await core.next("entry", ({ entry }) => entry.type === "usage");
   expect((await core.undo("redo")).type).toBe("undone");

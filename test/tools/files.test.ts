@@ -244,3 +244,10 @@ test("UTF-16 and CR endings read as plain text does, and an edit keeps them", as
     expect(readFileSync(shop.path(path))).toEqual(encode("thé"));
   }
 });
+
+test("an edit that misspells its only word is shown the right one", async () => {
+  await using shop = await workshop();
+  await shop.call("write_file", { path: "a.ts", content: "one\nloadSettings();\n" });
+  const { text } = await shop.call("edit_file", { path: "a.ts", old_string: "loadSetings", new_string: "x" });
+  expect(text).toContain("2|loadSettings();");
+});

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { parseJson } from "../../base/json.ts";
 import { IcodeError } from "../../base/problem.ts";
 import type { Reply } from "../../models/conversation.ts";
+import { argumentsOf } from "../../tools/arguments.ts";
 import { askAside } from "../aside.ts";
 import type { Prompt } from "../protocol.ts";
 import type { Scope } from "../scope.ts";
@@ -81,7 +82,7 @@ function describe({ call, need, scope }: Concerning, prompts: readonly Prompt[])
     tool: call.name,
     tool_kind: scope.toolbox.label(call).kind,
     concerns: [...new Set(need.concerns.map(({ kind }) => kind))],
-    untrusted_arguments: parseJson(call.arguments),
+    untrusted_arguments: argumentsOf(call),
   };
   return JSON.stringify(facts, (_, value) => (typeof value === "string" ? secrets.mask(value) : value), 1);
 }

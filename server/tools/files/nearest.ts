@@ -2,16 +2,23 @@ import { cutLine } from "../cap.ts";
 
 const MAX_WANTED_LINES = 30;
 const MAX_LINE_CHARS = 300;
+const STEM_CHARS = 4;
 // A word on more lines than this says nothing about where the text belongs.
 const MAX_LINES_PER_WORD = 1000;
 
 /** The numbered lines of `text` that share the most words with `wanted`, rare words counting for more. */
 export function nearestLines(text: string, wanted: string): string | undefined {
+  // A misspelt name shares no word with the right one, but mostly its start.
+  return nearestBy(text, wanted, MAX_LINE_CHARS) ?? nearestBy(text, wanted, STEM_CHARS);
+}
+
+function nearestBy(text: string, wanted: string, wordChars: number): string | undefined {
+  const stemsOf = (line: string): string[] => [...new Set(wordsOf(line).map((word) => word.slice(0, wordChars)))];
   const lines = text.split(/\r?\n/);
-  const wantedWords = wanted.trimEnd().split("\n", MAX_WANTED_LINES).map(wordsOf);
+  const wantedWords = wanted.trimEnd().split("\n", MAX_WANTED_LINES).map(stemsOf);
   const places = new Map(wantedWords.flat().map((word): [string, number[]] => [word, []]));
   lines.forEach((line, index) => {
-    for (const word of wordsOf(line)) places.get(word)?.push(index);
+    for (const word of stemsOf(line)) places.get(word)?.push(index);
   });
 
   const scores = new Map<number, number>();
@@ -31,12 +38,10 @@ export function nearestLines(text: string, wanted: string): string | undefined {
 }
 
 function wordsOf(line: string): string[] {
-  return [
-    ...new Set(
-      line
-        .slice(0, MAX_LINE_CHARS)
-        .toLowerCase()
-        .match(/[\p{L}\p{N}]+/gu),
-    ),
-  ];
+  return (
+    line
+      .slice(0, MAX_LINE_CHARS)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
 }

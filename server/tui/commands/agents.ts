@@ -1,7 +1,7 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
 import type { Option } from "../../agent/setup/protocol.ts";
 import { pick } from "../dialogs/pick.ts";
-import type { Feature, SlashCommand, Ui } from "../ui.ts";
+import type { Choice, Feature, SlashCommand, Ui } from "../ui.ts";
 import { forms } from "../words/forms.ts";
 import { words } from "../words.ts";
 
@@ -53,11 +53,11 @@ export function agentFeature(ui: Ui): Feature {
     agents: (agent: string): void => ui.send({ type: "set_agent", agent }),
     models: (model: string): void => ui.send({ type: "set_model", model }),
   };
-  const listed = (kind: keyof typeof use): { value: string; summary: string; current: boolean }[] =>
+  const listed = (kind: keyof typeof use): Choice[] =>
     offered[kind].map(({ id, name, summary }) => {
       const current = name === inUse[kind]();
       const parts = new Set([name !== id && name, summary, current && commands.current]);
-      return { value: id, current, summary: [...parts].filter(Boolean).join(" · ") };
+      return { value: id, current, private: true, summary: [...parts].filter(Boolean).join(" · ") };
     });
 
   let closePicker: (() => void) | undefined;
