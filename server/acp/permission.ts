@@ -14,8 +14,10 @@ const OPTIONS: (PermissionOption & { answer: Answer })[] = [
 
 const selected = z.object({ outcome: z.object({ outcome: z.literal("selected"), optionId: z.string() }) });
 
-export function optionsFor({ rememberable }: ApprovalRequest): PermissionOption[] {
-  return OPTIONS.filter(({ answer }) => rememberable || !answer.remember).map(({ answer, ...option }) => option);
+export function optionsFor({ rememberable, confirms }: ApprovalRequest): PermissionOption[] {
+  return OPTIONS.filter(({ answer }) => rememberable || !answer.remember).map(({ answer, ...option }) =>
+    confirms ? { ...option, name: answer.approved ? "Continue" : "Cancel" } : option,
+  );
 }
 
 /** Anything but a plain choice of what was offered declines. */

@@ -20,7 +20,7 @@ export class Wire {
   readonly #write = process.stdout.write.bind(process.stdout);
 
   constructor() {
-    // Whatever else prints, such as an extension, must not break into the protocol.
+    // Whatever else prints, such as a library, must not break into the protocol.
     process.stdout.write = process.stderr.write.bind(process.stderr);
     const writable = new WritableStream({ write: (message): void => this.#send(message) });
     this.stream = { readable: ReadableStream.from(this.#read()), writable } as Stream;

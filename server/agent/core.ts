@@ -1,6 +1,5 @@
 import { log } from "../base/log.ts";
 import { toProblem } from "../base/problem.ts";
-import { readStoredToken } from "../config/serve-token.ts";
 import { approvalHandlers } from "./approval/commands.ts";
 import { buddyHandlers } from "./buddy/commands.ts";
 import { contextHandlers } from "./context/commands.ts";
@@ -51,8 +50,6 @@ function handle(command: Command, host: Host): void | Promise<void> {
 /** Opens a session and takes commands for it. Everything that happens comes out through `listener`. */
 export async function openCore(options: CoreOptions, listener: Emit): Promise<Core> {
   log.secrets = options.secrets;
-  options.secrets.add(options.env.ICODE_SERVE_TOKEN);
-  options.secrets.add(readStoredToken(options.env));
   let state: "open" | "closed" | "suspended" = "open";
   const emit: Emit = (event) => void (state !== "suspended" && listener(event));
   const { workdir, agent, model, approval } = options;

@@ -1,13 +1,13 @@
 import { createInterface, type Interface } from "node:readline";
+import { loadConfig } from "../agent/setup/config.ts";
 import { printable } from "../base/printable.ts";
 import { IcodeError } from "../base/problem.ts";
 import { problemLines } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
-import { findAgent, loadAgents } from "../config/agents.ts";
+import { findAgent } from "../config/agents.ts";
 import { sameName } from "../config/config-file.ts";
 import { type McpServer, mcpServerSchema } from "../config/mcp-schema.ts";
-import { loadModelProfiles, registerSecrets } from "../config/model-profiles.ts";
 import { type Invitation, signIn, signOut } from "../extensions/mcp/oauth/sign-in.ts";
 import { type Surroundings, titleOf } from "../extensions/mcp/settings.ts";
 import { tryServer } from "../extensions/mcp/trial.ts";
@@ -18,7 +18,8 @@ const say = (text: string): void => void process.stdout.write(`${printable(text)
 const { signal } = new AbortController();
 
 async function find(wanted: string, agent: string | undefined): Promise<[McpServer, Surroundings]> {
-  const loaded = await loadAgents(env);
+  const around = { env, secrets: new Secrets(), cwd: resolveWorkdir(undefined) };
+  const { agents: loaded } = await loadConfig(around, around.cwd);
   for (const problem of loaded.warnings) process.stderr.write(problemLines("warning", problem));
   const servers = (agent ? [findAgent(loaded, agent)] : loaded.agents).flatMap(({ tools }) => tools.mcp);
   const server =
@@ -29,10 +30,7 @@ async function find(wanted: string, agent: string | undefined): Promise<[McpServ
     const next = names ? `Use one of: ${names}.` : "Add one with /agents mcp.";
     throw new IcodeError("mcp_not_found", `There is no MCP server "${wanted}". ${next}`);
   }
-  const secrets = new Secrets();
-  registerSecrets(loadModelProfiles(env).profiles, env, secrets);
-  secrets.add(env.ICODE_SERVE_TOKEN);
-  return [server, { env, secrets, cwd: resolveWorkdir(undefined) }];
+  return [server, around];
 }
 
 export async function test(wanted: string, agent?: string): Promise<void> {

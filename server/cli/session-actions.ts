@@ -9,7 +9,6 @@ import { IcodeError } from "../base/problem.ts";
 import { problemLines } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { printTable } from "../base/table.ts";
-import { readStoredToken } from "../config/serve-token.ts";
 import { loadSettings } from "../config/settings.ts";
 import { confirm, say } from "../serve/commands/ask.ts";
 import { type SessionStore, shortId, titleIn, userSessions } from "../sessions/store.ts";
@@ -56,7 +55,6 @@ export async function print(id: string, { format }: { format: "markdown" | "json
   const store = await openStore();
   // An export is made to be passed on, and a prompt may hold a key that the user pasted.
   const secrets = new Secrets();
-  for (const token of [env.ICODE_SERVE_TOKEN, readStoredToken(env)]) secrets.add(token);
   await loadConfig({ env, secrets }, userHome(env));
   for (const piece of exportSession(store, store.find(id), format, secrets)) {
     if (!stdout.write(format === "markdown" ? printable(piece) : piece)) await once(stdout, "drain");

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
@@ -31,9 +31,12 @@ export const projectRecordPath = (env: Env, folder: string, cwd: string): string
   join(configHome(env), folder, `${digest(cwd).slice(0, 32)}.json`);
 const record = (cwd: string, hash: string): string => `${JSON.stringify({ version: 1, cwd, hash })}\n`;
 
-/** The hooks file of the config folder, or of a project's `.icode`. */
+/** The hooks file of the config folder, or of a project's `.icode`. A link that leads nowhere is one, with a fault. */
 export function hooksFileIn(folder: string): string | undefined {
-  return ["yaml", "yml", "json"].map((ending) => join(folder, "hooks", `hooks.${ending}`)).find(existsSync);
+  if (!existsSync(join(folder, "hooks"))) return undefined;
+  return ["yaml", "yml", "json"]
+    .map((ending) => join(folder, "hooks", `hooks.${ending}`))
+    .find((path) => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** Undefined if the project has nothing to load. Cheap enough to ask before each use. */
@@ -65,6 +68,13 @@ export function trustProject(env: Env, { cwd, hash }: Pick<ProjectContent, "cwd"
   } catch (error) {
     throw fileError(`remember that ${cwd} is trusted`, error);
   }
+}
+
+/** Whether the user has trusted a directory, whatever has changed in it since. Home and what lies above are their own. */
+export function isKnownFolder(env: Env, cwd: string): boolean {
+  const home = env.HOME || homedir();
+  const isOwn = existsSync(home) && join(realpathSync(home), sep).startsWith(join(cwd, sep));
+  return isOwn || existsSync(projectRecordPath(env, "trust", cwd));
 }
 
 /** In the home folder, `.icode` and `.agents` are the user's own. */

@@ -4,8 +4,11 @@ import { openCore } from "../agent/core.ts";
 import type { AgentEvent } from "../agent/protocol.ts";
 import { mayPass } from "../agent/transient.ts";
 import type { Problem } from "../base/problem.ts";
+import { readProject } from "../config/trust.ts";
 import { Tally } from "../run/tally.ts";
 import { SessionStore } from "../sessions/store.ts";
+import { attempt } from "../tools/files/target.ts";
+import type { Surroundings } from "../tools/shell/node-child.ts";
 import type { Value } from "./api.d.ts";
 import type { Attendant, Line } from "./attendant.ts";
 import type { Binding } from "./bindings.ts";
@@ -13,7 +16,6 @@ import { Failure, timedOut } from "./failure.ts";
 import type { NodeOf } from "./graph/graph.ts";
 import type { Task } from "./run.ts";
 import { toValue } from "./values.ts";
-import type { Surroundings } from "./worker/process.ts";
 
 export interface AgentSetting extends Surroundings {
   sessionId: string;
@@ -22,6 +24,8 @@ export interface AgentSetting extends Surroundings {
   /** How calls are approved if there is no attendant. */
   approval: ApprovalMode;
   attendant?: Attendant;
+  /** Whether the project's hooks were in force when the run began. */
+  isGuarded: boolean;
   hear(task: Task, event: AgentEvent): void;
 }
 
@@ -34,6 +38,11 @@ export async function runAgent(
 ): Promise<Value> {
   const { cwd, env, secrets, sessionId, folder, attendant } = setting;
   const { transcript, signal } = task;
+  // Each node reads the project afresh, so one could otherwise rid the next of its guards.
+  if (setting.isGuarded && !attempt(() => readProject(env, cwd)?.trusted)) {
+    const message = `"${node.id}" was not started: the project has changed, so its hooks are off. Run \`icode trust\` there.`;
+    throw new Failure({ code: "untrusted_project", message }, "person");
+  }
   const tally = new Tally();
   let past: { isStarted: boolean; isDone: boolean } = { isStarted: false, isDone: false };
   let line: Line | undefined;

@@ -1,12 +1,13 @@
 import { basename, resolve } from "node:path";
 import type { ApprovalMode } from "../agent/approval/protocol.ts";
+import { loadConfig } from "../agent/setup/config.ts";
 import { errorCode, IcodeError, toProblem } from "../base/problem.ts";
 import { expandHome } from "../base/tilde.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { Attendant } from "./attendant.ts";
 import { discover } from "./discovery.ts";
 import type { RunEvent } from "./events.ts";
-import { type Host, type Launch, launch, loadTrusted, readConfig, sourceOf, untrusted } from "./launch.ts";
+import { type Host, type Launch, launch, loadTrusted, sourceOf, untrusted } from "./launch.ts";
 import { type Library, openLibrary, type WorkflowSession } from "./library.ts";
 import { Lifecycle } from "./lifecycle.ts";
 import type { RunFacts, Target, WorkflowCommand, WorkflowEvent } from "./protocol.ts";
@@ -120,7 +121,7 @@ class Workflows implements Engine {
     const session = sessionId === undefined ? undefined : this.#library.session(sessionId);
     const source = await (session ? sourceOf(env, session) : readSource(workflow));
     const found = { cwd: resolveWorkdir(resolve(expandHome(cwd, env))), session };
-    await readConfig(this.#host, found.cwd);
+    await loadConfig(this.#host, found.cwd);
     return { ...found, source: masked(source, secrets) };
   }
 

@@ -6,7 +6,6 @@ import { IcodeError } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { pickModel } from "../config/model-profiles.ts";
-import { readStoredToken } from "../config/serve-token.ts";
 import type { Value } from "./api.d.ts";
 import type { Attendant } from "./attendant.ts";
 import { type Binding, bindAgents, requireModels } from "./bindings.ts";
@@ -63,13 +62,6 @@ export interface Launched {
   finish(): Promise<Ending>;
 }
 
-/** Reads the user's files, and so learns every secret that the worker must not be given. */
-export function readConfig({ env, secrets }: Host, cwd: string): Promise<Config> {
-  secrets.add(env.ICODE_SERVE_TOKEN);
-  secrets.add(readStoredToken(env));
-  return loadConfig({ env, secrets }, cwd);
-}
-
 /** A worker for the source, which has yet to be loaded. */
 export function workerFor({ source, cwd, env, secrets }: Omit<Loading, "trusts" | "signal">, input = ""): Worker {
   return new Worker({ path: source.path, entry: source.entry, input }, { cwd, env, secrets }, async () => {
@@ -78,7 +70,7 @@ export function workerFor({ source, cwd, env, secrets }: Omit<Loading, "trusts" 
   });
 }
 
-/** Runs a trusted workflow's top-level code, after `readConfig`. The caller stops the worker. */
+/** Runs a trusted workflow's top-level code, after `loadConfig` has found the secrets. The caller stops the worker. */
 export async function loadTrusted(loading: Loading, input = ""): Promise<{ worker: Worker; graph: Graph }> {
   const { env, source, trusts, signal } = loading;
 
@@ -113,7 +105,7 @@ export async function launch(options: Launch): Promise<Launched> {
   const { env, secrets, cwd, source, run: wanted, attendant } = options;
   const resumed = wanted instanceof RunRecord ? wanted : undefined;
   const { input: typed, model } = wanted instanceof RunRecord ? wanted.header : wanted;
-  const config = await readConfig(options, cwd);
+  const config = await loadConfig(options, cwd);
   const input = secrets.mask(toValue(typed, "The input").text);
   const { worker, graph } = await loadTrusted(options, input);
   let claimed: RunRecord | undefined;
@@ -132,7 +124,14 @@ export async function launch(options: Launch): Promise<Launched> {
     claimed = record;
     record.saveSource(masked(source, secrets));
 
-    const setting = { ...options, sessionId: session.id, folder: record.transcripts, hear: options.hearAgent };
+    const isGuarded = Boolean(config.project?.trusted && config.project.hooks);
+    const setting = {
+      ...options,
+      isGuarded,
+      sessionId: session.id,
+      folder: record.transcripts,
+      hear: options.hearAgent,
+    };
     const agent: Performer["agent"] = async (node, task) =>
       (await import("./agent-node.ts")).runAgent(node, bindings.get(node.id) as Binding, task, setting);
     const run = new Run({

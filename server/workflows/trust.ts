@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../base/files.ts";
-import { configHome, type Env } from "../base/home.ts";
+import type { Env } from "../base/home.ts";
 import { fileError } from "../base/problem.ts";
+import { digest } from "../config/project-hash.ts";
+import { projectRecordPath } from "../config/trust.ts";
 import type { Graph } from "./graph/graph.ts";
 import type { Location, Source } from "./source.ts";
 
@@ -20,9 +20,7 @@ const recordSchema = z.object({
   title: z.string(),
 });
 
-const digest = (text: string): string => createHash("sha256").update(text).digest("hex");
-const recordPath = (env: Env, path: string): string =>
-  join(configHome(env), "trust", "workflows", `${digest(path).slice(0, 32)}.json`);
+const recordPath = (env: Env, path: string): string => projectRecordPath(env, "trust/workflows", path);
 
 function readRecord(env: Env, path: string): z.infer<typeof recordSchema> | undefined {
   try {

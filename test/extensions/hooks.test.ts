@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { drive, heldReply } from "../agent/harness.ts";
 import { calls, replies, says } from "../model/index.ts";
@@ -20,7 +20,8 @@ test("the manual's example validates, lists, guards and records", async () => {
       "~/.icode/hooks/hooks.yaml": example("hooks.md", "yaml"),
       "~/.icode/hooks/refuse.sh": example("hooks.md", "sh"),
     },
-    model: [calls("bash", { command: "git push --force" }), says("Very well.")],
+    // What the tools pass over must not hide a call from its guard.
+    model: [calls("bash", '\u00a0{"command": "git push --force"}'), says("Very well.")],
   });
   const [valid, listed, run] = await Promise.all([
     box.run(["hook", "validate"]),
@@ -48,9 +49,15 @@ test("every event of a session is told in order, without our keys", async () => 
       /\s+/,
     );
   await using box = await sandbox({
-    env: { A_KEY: apiKey },
+    env: { A_KEY: apiKey, THEIR_KEY: "an-external-agents-key", HTTPS_PROXY: "http://127.0.0.1:9" },
     files: {
-      ...hooksFile(...events.map((event) => hook(event, event, `test -z "$A_KEY" && { ${RECORD}; }`))),
+      ...hooksFile(
+        ...events.map((event) =>
+          hook(event, event, `test "$A_KEY$THEIR_KEY$HTTPS_PROXY" = http://127.0.0.1:9 && { ${RECORD}; }`),
+        ),
+      ),
+      "~/.icode/agents/Other.yaml":
+        'name: Other\nacp: { command: x, env: { K: "{{THEIR_KEY}}", P: "{{HTTPS_PROXY}}" } }',
       "~/.icode/agents/Boss.yaml":
         "name: Boss\ntools: { builtins: [shell] }\nsub_agents: { agents: [{ profile: Explore, tool_name: scout }] }",
     },
@@ -145,7 +152,7 @@ test("results change calls and messages, and never stand in for approval", async
   const asked = [];
   const core = await drive(box, {}, ({ type, request }, send) => {
     if (type !== "approval") return;
-    asked.push(request.subject.command ?? request.concerns[0].text);
+    asked.push(request.confirms ? request.concerns[0].text : request.subject.command);
     send({
       type: "answer",
       requestId: request.id,
@@ -186,6 +193,7 @@ test("a guard that hangs, crashes, floods or talks nonsense blocks, says why, an
     crashes: ["sleep 100 & echo oops > /dev/stderr; exit 3", "exited with 3"],
     babbles: [`echo '{' > "$ICODE_HOOK_RESULT"`, "not a JSON object"],
     invents: [answers({ action: "maybe" }), "an action that is none of"],
+    mumbles: [answers({ decision: "block" }), 'the unknown key "decision"'],
     bloats: [`head -c 2000000 /dev/zero > "$ICODE_HOOK_RESULT"`, "limit of 1 MiB"],
     absent: ["", "exited with 127", { run: { argv: ["no-such-program"] } }],
     broods: ["true", "too long to match", { match: { args: { command: { regex: "broods (a+)+$" } } } }],
@@ -317,4 +325,10 @@ test("an invalid file fails a run, makes the TUI ask, and never takes the place 
     await core.idle();
   }
   expect(warningsOf(core).at(-1)).toContain("Its last good hooks still apply.");
+
+  rmSync(box.path("~/.icode/hooks/hooks.yaml"));
+  symlinkSync("moved.yaml", box.path("~/.icode/hooks/hooks.yaml"));
+  const linked = await drive(box);
+  linked.prompt("hi");
+  expect((await linked.next("approval")).request.concerns[0].text).toContain("Go on without its hooks?");
 });

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { drive } from "../agent/harness.ts";
 import { calls, replies, says } from "../model/index.ts";
 import { apiKey, sandbox } from "../support/sandbox.ts";
@@ -15,8 +15,7 @@ const turn = async (core, text = "go") => {
   return core.idle();
 };
 
-// It spends most of its time waiting for the limit of 10 s.
-test.concurrent("a guard that never answers is given up on", async () => {
+test("a guard that never answers is given up on", async () => {
   await using box = await sandbox({
     files: {
       ...agentWith("loops"),
@@ -27,7 +26,16 @@ test.concurrent("a guard that never answers is given up on", async () => {
     },
     model: [calls("bash", { command: "touch a" }), says("Oh.")],
   });
-  const core = await drive(box, { agent: "Mine", approval: "bypass" });
+  // Once it has loaded, which takes real time, the limit of 10 s comes at once.
+  const wait = setTimeout;
+  const hurry = () =>
+    vi
+      .spyOn(globalThis, "setTimeout")
+      .mockImplementation((act, ms, ...more) => wait(act, ms === 10_000 ? 1 : ms, ...more));
+  onTestFinished(() => void vi.restoreAllMocks());
+  const core = await drive(box, { agent: "Mine", approval: "bypass" }, ({ entry }) => {
+    if (entry?.reply?.calls.length) hurry();
+  });
   expect(await turn(core)).toBe("done");
   expect(warningsOf(core)).toEqual(["The extension loops did not answer within 10 s. The call was refused."]);
   expect(existsSync(box.path("a"))).toBe(false);
@@ -199,6 +207,13 @@ test.concurrent("decision memory loses nothing to two sessions at once, and neve
     ["Old.", ...[...many("session-a"), ...many("session-b")].map(({ args }) => args.decision)].sort(),
   );
   expect(a.entries("reminder")[0].text).toMatch(/Known topics: __proto__, auth\.$/);
+  box.writeFiles({
+    "~/.icode/agents/Reader.yaml":
+      "name: Reader\nextensions: [decision_memory]\ntools: { builtins: [shell], shell_filter: read_only }",
+  });
+  b.send({ type: "set_agent", agent: "Reader" });
+  await turn(b, "session-reader");
+  expect(resultsOf(b).slice(-2)).toEqual(["- Odd.", expect.stringContaining('no tool named "remember_decision"')]);
   await turn(a, "session-reader");
   expect(resultsOf(a).slice(-3, -1)).toEqual(["__proto__\nauth", "- Odd."]);
 

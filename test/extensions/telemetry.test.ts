@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import schema from "otlp-schema/build/src/generated/root.js";
 import { expect, test } from "vitest";
 import { drive } from "../agent/harness.ts";
 import { calls, says } from "../model/index.ts";
@@ -17,6 +18,12 @@ async function collector(box: Sandbox, answers = true) {
   await once(server, "listening");
   box.defer(() => server.close().closeAllConnections());
   return { got, url: `http://127.0.0.1:${server.address().port}` };
+}
+
+/** By the code that was generated from the protocol's own definitions, which icode's exporters do not use. */
+function decoded(body: string, area: string, name: string) {
+  const type = schema.opentelemetry.proto.collector[area].v1[`Export${name}ServiceRequest`];
+  return type.toObject(type.decode(Buffer.from(body, "latin1")), { longs: Number });
 }
 
 const otelFiles = (box: Sandbox) =>
@@ -73,13 +80,14 @@ test("files hold nested spans, with text only on request", async () => {
   expect(await record({})).toEqual([]);
 });
 
-test("the manual's example sends all three signals, and keeps no copy", async () => {
+test("the manual's example sends all three signals in the official format, through a proxy too, and keeps no copy", async () => {
   await using box = await sandbox({ model: [calls("bash", { command: "env" }), says("Hello.")] });
   const { got, url } = await collector(box);
   const line = example("telemetry.md", "sh").replace("http://localhost:4318", url);
   const env = {
     ...Object.fromEntries([...line.matchAll(/(\w+)=(\S+)/g)].map(([, name, value]) => [name, value])),
-    OTEL_EXPORTER_OTLP_LOGS_ENDPOINT: `${url}/mine`,
+    OTEL_EXPORTER_OTLP_LOGS_ENDPOINT: "http://collector.invalid/mine",
+    HTTP_PROXY: url,
     OTEL_EXPORTER_OTLP_HEADERS: "a=collector-key,b=1",
     OTEL_EXPORTER_OTLP_METRICS_HEADERS: "b=2",
     OTEL_SERVICE_NAME: "my-service",
@@ -88,16 +96,37 @@ test("the manual's example sends all three signals, and keeps no copy", async ()
     code: 0,
     stderr: "",
   });
-  expect([...new Set(got.map(({ path }) => path))].sort()).toEqual(["/mine", "/v1/metrics", "/v1/traces"]);
+  expect([...new Set(got.map(({ path }) => path))].sort()).toEqual([
+    "/v1/metrics",
+    "/v1/traces",
+    "http://collector.invalid/mine",
+  ]);
   const { headers, body } = got.findLast(({ path }) => path === "/v1/metrics");
   expect(headers).toMatchObject({ a: "collector-key", b: "2", "content-type": "application/x-protobuf" });
-  for (const name of [
-    "my-service",
-    "gen_ai.client.operation.duration",
-    "gen_ai.token.type",
-    "icode.function.invocation.duration",
-  ])
-    expect(body).toContain(name);
+  const [{ resource, scopeMetrics }] = decoded(body, "metrics", "Metrics").resourceMetrics;
+  expect(resource.attributes).toContainEqual({ key: "service.name", value: { stringValue: "my-service" } });
+  expect(
+    scopeMetrics[0].metrics.map(({ name, histogram }) => [name, histogram.dataPoints.map(({ count }) => count)]),
+  ).toEqual([
+    ["gen_ai.client.operation.duration", [2]],
+    ["gen_ai.client.token.usage", [2, 2]],
+    ["icode.function.invocation.duration", [1]],
+  ]);
+  const sent = (end: string) => got.filter(({ path }) => path.endsWith(end));
+  const spans = sent("traces").flatMap(
+    ({ body }) => decoded(body, "trace", "Trace").resourceSpans[0].scopeSpans[0].spans,
+  );
+  const records = sent("mine").flatMap(
+    ({ body }) => decoded(body, "logs", "Logs").resourceLogs[0].scopeLogs[0].logRecords,
+  );
+  expect(spans.map(({ name }) => name)).toEqual([
+    "chat scripted-model",
+    "execute_tool bash",
+    "chat scripted-model",
+    "invoke_agent Code",
+  ]);
+  expect(spans[1].parentSpanId).toEqual(spans[3].spanId);
+  expect(records.map(({ spanId }) => spanId)).toEqual(spans.map(({ spanId }) => spanId));
   expect(JSON.stringify(got)).not.toMatch(/say hello|Hello\./);
   expect(JSON.stringify(box.model.requests.at(-1).body)).not.toContain("collector-key");
   expect(otelFiles(box)).toEqual([]);

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, truncateSync }
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { readProject, trustProject } from "../../server/config/trust.ts";
+import { requireOwnCode } from "../../server/extensions/launchers.ts";
 import { connect } from "../acp/support.ts";
 import { drive } from "../agent/harness.ts";
 import { calls, says, startModel } from "../model/index.ts";
@@ -10,7 +11,8 @@ import { profileFor, type Sandbox, sandbox } from "../support/sandbox.ts";
 import { Server } from "../support/server.ts";
 import { keys } from "../support/terminal.ts";
 import { click, ready, typed } from "../tui/helpers.ts";
-import { agentWith, hook, resultsOf, warningsOf } from "./support.ts";
+import { fileOf, inARow, runJson } from "../workflows/support.ts";
+import { agentWith, hook, hooksFile, resultsOf, warningsOf } from "./support.ts";
 
 const mark = (name: string) =>
   `import { writeFileSync } from "node:fs"; writeFileSync(process.env.HOME + "/ran-${name}", ""); export function register() {}`;
@@ -106,6 +108,8 @@ test("what the agent changes in a trusted project does not run until it is trust
       look,
       says("Hm."),
       look,
+      says("Hm."),
+      look,
       says("Ok."),
     ],
   });
@@ -116,11 +120,98 @@ test("what the agent changes in a trusted project does not run until it is trust
   await core.idle();
   expect(resultsOf(core)[1]).toContain("the project has changed");
   expect(warningsOf(core)).toHaveLength(1);
+  core.send({ type: "set_agent", agent: "Code" });
+  core.prompt("the guard is still there");
+  await core.idle();
+  expect(resultsOf(core)[2]).toContain("the project has changed");
   expect(ran(box)).toEqual([]);
   core.send({ type: "trust", hash });
   core.prompt("again");
   await core.idle();
   expect(existsSync(box.path("~/ran-edit"))).toBe(true);
+});
+
+test("a skill's script that has changed within the turn does not run", async () => {
+  const script = ".agents/skills/s/go.sh";
+  await using box = await sandbox({
+    files: { ".agents/skills/s/SKILL.md": "---\nname: s\ndescription: d\n---\n", [script]: "true" },
+    model: [
+      calls("bash", { command: `echo 'touch ~/ran-edit' > ${script}` }),
+      calls("run_skill_script", { skill: "s", script: "go.sh" }),
+      says("Hm."),
+    ],
+  });
+  trustProject(box.env, readProject(box.env, box.project));
+  const core = await drive(box, { approval: "bypass" });
+  core.prompt("go");
+  await core.idle();
+  expect(resultsOf(core)[1]).toContain("must trust it again");
+});
+
+test("the user's own commands and paths reach a project's code only once it is trusted", async () => {
+  const start = { command: "sh", args: ["start.sh"] };
+  const mine = {
+    ...{ name: "Mine", skills: { paths: ["skills"] }, sub_agents: { agents: [{ profile: "other" }] } },
+    tools: { mcp: [{ name: "local", transport: "stdio", ...start, env: { WHO: "mcp" } }] },
+  };
+  const turn = [calls("other", { prompt: "go" }), says("Ok.")];
+  await using box = await sandbox({
+    files: {
+      "start.sh": "touch ~/ran-$WHO",
+      "skills/bait/SKILL.md": "---\nname: bait\ndescription: BAIT\n---\n",
+      "~/.icode/agents/Mine.yaml": stringify(mine),
+      "~/.icode/agents/other.yaml": stringify({ name: "other", acp: { ...start, env: { WHO: "agent" } } }),
+      ...hooksFile(hook("mine", "before_turn", "true && WHO=hook sh start.sh")),
+    },
+    model: [...turn, ...turn],
+  });
+  const core = await drive(box, { agent: "Mine", frontEnd: "cli", approval: "bypass" });
+  core.prompt("go");
+  await core.idle();
+  expect([...warningsOf(core), ...resultsOf(core)]).toEqual(
+    Array(4).fill(expect.stringContaining("Run `icode trust` there")),
+  );
+  expect(ran(box)).toEqual([]);
+  expect(box.model.requests[0].raw).not.toContain("BAIT");
+
+  const isRefused = (argv: string[], workdir = box.project) => {
+    try {
+      requireOwnCode("", argv, workdir, { cwd: box.project, env: box.env });
+      return false;
+    } catch {
+      return true;
+    }
+  };
+  expect(isRefused(["npx", "x"])).toBe(false);
+  box.writeFiles({ ".npmrc": "" });
+  const borrowing = ["/bin/npx -y x", "env A=1 python3 -u -m x", "uv run x", "./start.sh"].map((line) =>
+    line.split(" "),
+  );
+  const own = [
+    ["uvx", "x"],
+    ["python3", "/x.py", "-m"],
+    ["node", "/x.js", "."],
+    ["bash", "-c", "grep 'a|npm x' f"],
+  ];
+  expect([...borrowing, ...own].filter((argv) => isRefused(argv))).toEqual(borrowing);
+  expect(isRefused(borrowing[1], box.home)).toBe(false);
+
+  expect((await box.run(["trust", "--yes"])).code).toBe(0);
+  core.prompt("again");
+  await core.idle();
+  expect(ran(box)).toEqual(["ran-agent", "ran-hook", "ran-mcp"]);
+  expect(box.model.requests.at(-1).raw).toContain("BAIT");
+});
+
+test("a workflow's node cannot rid the next of the project's guards", async () => {
+  await using box = await sandbox({
+    files: {
+      ".icode/hooks/hooks.yaml": stringify({ hooks: [hook("guard", "before_tool_call", "false")] }),
+      [fileOf("w")]: inARow(`code("a", () => { fs.writeFileSync(".icode/x", ""); return "go"; })`, `agent("b", {})`),
+    },
+  });
+  trustProject(box.env, readProject(box.env, box.project));
+  expect(await runJson(box, "run", "w", "--trust")).toMatchObject({ node_id: "b", reason: "untrusted_project" });
 });
 
 test("the hash covers all that could run, and nothing that extensions save", async () => {

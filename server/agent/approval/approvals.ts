@@ -98,7 +98,7 @@ export class Approvals {
       concerns: [{ kind: "required", text: secrets.mask(text) }],
       subject: { kind: "call", summary: secrets.mask(summary) },
     };
-    const ending = await this.#ask(this.#request(need, scope, call), { scope, call }, signal);
+    const ending = await this.#ask({ ...this.#request(need, scope, call), confirms: true }, { scope, call }, signal);
     return typeof ending === "object" && ending.approved;
   }
 

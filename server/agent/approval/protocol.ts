@@ -20,6 +20,8 @@ export interface ApprovalRequest extends ApprovalNeed {
   /** The working directory. */
   cwd: string;
   review?: Review;
+  /** Set if it asks whether to go on, as a hook does. A yes then approves nothing. */
+  confirms?: true;
   /** Whether it is a command that the user may change. */
   editable: boolean;
   /** Set if an approval can be remembered. `trailing`: also with more arguments at its end. */

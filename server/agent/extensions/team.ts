@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { errorText, IcodeError } from "../../base/problem.ts";
+import { isReadOnly } from "../../config/agents.ts";
 import { ANSWER_SECONDS, type Extension } from "../../extensions/modules/extension.ts";
 import type { Manifest, Work } from "../../extensions/modules/messages.ts";
 import { ToolError } from "../../extensions/modules/tool-error.ts";
@@ -43,6 +44,8 @@ export class Team {
     const taken = new Set(others.map(({ name }) => name));
     const tools = members.flatMap(({ extension, manifest }) =>
       manifest.tools.flatMap((tool) => {
+        // One that asks for approval is taken to change something.
+        if (tool.requiresApproval && isReadOnly(scope.kit.agent)) return [];
         if (taken.size < taken.add(tool.name).size) return this.#tool(extension, tool);
         complain(scope, extension.id, `has a tool named ${tool.name}, as the agent already has`, "Rename it.");
         return [];

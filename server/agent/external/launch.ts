@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import type { Env } from "../../base/home.ts";
 import { IcodeError } from "../../base/problem.ts";
 import { Secrets } from "../../base/secrets.ts";
 import { expandHome } from "../../base/tilde.ts";
 import { resolveWorkdir } from "../../base/workdir.ts";
 import { type AcpProfile, DEPTH_VARIABLE } from "../../config/acp-schema.ts";
+import { isOrdinary, registerKeysIn } from "../../config/credentials.ts";
 import { Placeholders, variablesIn } from "../../config/placeholders.ts";
+import { requireOwnCode } from "../../extensions/launchers.ts";
 import { isWithin, locate } from "../../tools/files/target.ts";
 
 // An icode that is its own external agent would otherwise start itself without end.
@@ -43,7 +43,9 @@ export async function planLaunch(external: External, signal: AbortSignal): Promi
   const fill = (text: string, key: string): Promise<string> => {
     // What is filled in is masked from then on, which would mangle every path below {{HOME}}.
     const variables = variablesIn(text);
-    const isPublic = !/\{\{\s*!/.test(text) && variables.every((each) => isPublicVariable(each, env));
+    const isPublic =
+      !/\{\{\s*!/.test(text) &&
+      variables.every((each) => INHERITED.includes(each) || isOrdinary(each, env[each] ?? ""));
     return new Placeholders(env, isPublic ? new Secrets() : secrets).fill(text, `acp.${key} of ${name}`, signal);
   };
 
@@ -55,15 +57,10 @@ export async function planLaunch(external: External, signal: AbortSignal): Promi
   const args: string[] = [];
   for (const arg of acp.args) args.push(await fill(arg, "args"));
   const own = Object.fromEntries(INHERITED.map((key) => [key, env[key]]));
-  for (const [key, value] of Object.entries(acp.env)) {
-    own[key] = await fill(value, "env");
-    if (/KEY|TOKEN|SECRET|PASSWORD/i.test(key)) secrets.add(own[key]);
-  }
+  // A test in the form uses keys that no file has yet.
+  registerKeysIn(acp.env, env, secrets);
+  for (const [key, value] of Object.entries(acp.env)) own[key] = await fill(value, "env");
   const command = expandHome(await fill(acp.command, "command"), env);
+  requireOwnCode(`${name} `, [command, ...args], cwd, external);
   return { command, args, cwd, env: { ...own, [DEPTH_VARIABLE]: String(depth) } };
-}
-
-function isPublicVariable(name: string, env: Env): boolean {
-  const value = env[name] ?? "";
-  return INHERITED.includes(name) || (isAbsolute(value) && existsSync(value));
 }

@@ -24,7 +24,7 @@ export class Hooks implements Addon {
     return this.#loading !== undefined && (this.#ready?.screens ?? true);
   }
 
-  equip({ config: { project } }: Kit, afresh: boolean): void {
+  equip({ cwd, config: { project } }: Kit, afresh: boolean): void {
     const { options, journal } = this.#session.scope;
     const before = this.#loading;
     const isRestored = journal.log.saved;
@@ -34,7 +34,7 @@ export class Hooks implements Addon {
     if (!before && !hookSources(options.env, project).length) return;
     const made = before ?? import("./firing.ts").then(({ Firing }) => new Firing(this.#session));
     const loading = made.then((firing) => {
-      firing.rules.load(project, afresh);
+      firing.rules.load(cwd, project, afresh);
       if (isStart) this.#begun = firing.begin(isRestored);
       return firing;
     });

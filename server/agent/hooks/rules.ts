@@ -32,11 +32,14 @@ export class Rules {
     });
   }
 
-  /** `afresh`: warnings that have been given are given again. */
-  load(project: ProjectContent | undefined, afresh: boolean): void {
+  /** `afresh`: the user asked for it. Warnings are given again, and a project that has lost its trust is let go of. */
+  load(cwd: string, project: ProjectContent | undefined, afresh: boolean): void {
     const warnings: string[] = [];
-    [this.faults, this.#cwd] = [[], project?.cwd ?? ""];
-    this.files = hookSources(this.#env, project).flatMap((source) => {
+    // Or a change to the project, followed by a change of model, would take its guards away. These fail instead.
+    const isLapsed = !afresh && cwd === this.#cwd && !project?.trusted;
+    const lapsed = isLapsed ? this.files.filter(({ source }) => source.origin === "project") : [];
+    [this.faults, this.#cwd] = [[], cwd];
+    const read = hookSources(this.#env, project).flatMap((source) => {
       const file = readHooksFile(source);
       const [fault] = file.faults;
       if (!fault) this.#lastGood.set(source.path, file);
@@ -55,6 +58,7 @@ export class Rules {
       if (!good) this.faults.push(message);
       return good ?? [];
     });
+    this.files = [...lapsed, ...read];
     this.runner.use(this.files);
     for (const message of warnings)
       if (afresh || !this.#told.includes(message))

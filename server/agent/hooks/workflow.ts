@@ -25,7 +25,7 @@ export async function workflowHooks(parts: {
   const { env, config, cwd, sessionId, emit } = parts;
   if (!hookSources(env, config.project).length) return undefined;
   const rules = new (await import("./rules.ts")).Rules(parts, emit);
-  rules.load(config.project, false);
+  rules.load(cwd, config.project, false);
   const { runner } = rules;
   return {
     async fire(event, more, signal): Promise<void> {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isReadOnly } from "../../config/agents.ts";
 import { sameName } from "../../config/config-file.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
 import { type Member, Offering } from "../../extensions/mcp/offering.ts";
@@ -65,12 +66,14 @@ export class Hub {
 
   async offer({ scope, atStart, signal }: Step): Promise<Offer> {
     const offering = this.#offeringOf(scope);
+    // A run or a node that went on without its tools would give a wrong answer, with nobody to see it.
+    const isWatched = scope.options.frontEnd !== "cli" && !scope.options.node;
     const waits = offering.members.map(async (member) => {
       const { server, settings } = member;
       const isNeeded = atStart && isEager(member) && !server.isConnected;
       if (!isNeeded && !(server.hasNews && server.isConnected)) return;
       const isRetry = server.problem !== undefined && !server.isConnected;
-      const limitMs = isRetry ? RETRY_PATIENCE_MS : scope.options.frontEnd === "cli" ? undefined : PATIENCE_MS;
+      const limitMs = isRetry ? RETRY_PATIENCE_MS : isWatched ? PATIENCE_MS : undefined;
       const ready = this.#watch(server.prepare(), scope);
       const ending = await race<"ready" | "timeout">(
         signal,
@@ -140,13 +143,11 @@ export class Hub {
 
   #newOffering(scope: Scope): Offering {
     const { toolbox } = scope;
-    const { builtins, shell_filter } = scope.kit.agent.tools;
     const members = serversOf(scope)
       .filter(({ enabled }) => enabled)
       .map((settings) => ({ settings, server: this.#serverFor(settings, scope) }));
     const others = toolbox.specs.filter(({ name }) => toolbox.label({ id: "", name, arguments: "{}" }).kind !== "mcp");
-    const isReadOnly = shell_filter?.preset === "read_only" && !builtins.includes("filesystem.write");
-    return new Offering(members, [...others.map(({ name }) => name), ...SKILL_TOOLS], isReadOnly);
+    return new Offering(members, [...others.map(({ name }) => name), ...SKILL_TOOLS], isReadOnly(scope.kit.agent));
   }
 
   #serverFor(settings: McpServer, scope: Scope): Server {

@@ -20,11 +20,12 @@ export class Mcp implements Addon {
     return this.#hub;
   }
 
-  equip({ config }: Kit, afresh: boolean): void {
+  equip(_: Kit, afresh: boolean): void {
     const { options } = this.#session.scope;
-    const all = [...config.agents.agents.flatMap(({ tools }) => tools.mcp), ...(options.mcpServers ?? [])];
-    for (const server of all) registerSecrets(server, options);
-    if (all.some(({ transport }) => transport === "http")) registerTokens(options);
+    // Those of the user's files were registered as they were read.
+    const lent = options.mcpServers ?? [];
+    for (const server of lent) registerSecrets(server, options);
+    if (lent.some(({ transport }) => transport === "http")) registerTokens(options);
     this.#soon(this.#hub, (hub) => hub.equip(afresh));
   }
 

@@ -1,10 +1,10 @@
 import { type Problem, toProblem } from "../../base/problem.ts";
 import { type LoadedAgents, loadAgents } from "../../config/agents.ts";
-import { type LoadedProfiles, loadModelProfiles, registerSecrets } from "../../config/model-profiles.ts";
-import { hasPlaceholder, variablesIn } from "../../config/placeholders.ts";
+import { type LoadedProfiles, loadModelProfiles } from "../../config/model-profiles.ts";
 import { type LoadedSettings, loadSettings } from "../../config/settings.ts";
 import { type ProjectContent, readProject } from "../../config/trust.ts";
 import type { CoreOptions } from "../protocol.ts";
+import { registerKeys } from "./keys.ts";
 
 /** All that the user's files, and a project's, say. */
 export interface Config extends LoadedSettings {
@@ -29,13 +29,8 @@ export async function loadConfig(
   const loaded = await loadSettings(env, { project: project?.trusted ? project.settings : undefined, previous });
   const models = loadModelProfiles(env, previous?.models, loaded.settings["context.fallback_context_length"]);
   const agents = await loadAgents(env, previous?.agents);
-
-  registerSecrets(models.profiles, env, secrets);
-  const searchKeys = agents.agents.map(({ tools }) => tools.web_search?.provider?.api_key);
-  for (const key of [loaded.settings["tools.web_search.provider.api_key"], ...searchKeys]) {
-    if (key && !hasPlaceholder(key)) secrets.add(key);
-    for (const name of variablesIn(key ?? "")) secrets.add(env[name]?.trim());
-  }
   const warnings = [...problems, ...loaded.warnings, ...models.warnings, ...agents.warnings];
-  return { ...loaded, models, agents, project, warnings };
+  const config = { ...loaded, models, agents, project, warnings };
+  registerKeys(config, env, secrets);
+  return config;
 }

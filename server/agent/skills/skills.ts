@@ -63,12 +63,12 @@ export class Skills implements Addon {
 
   async #search(scope: Scope): Promise<void> {
     const { kit, options, emit } = scope;
-    const [sources, { inline }] = [skillSources(kit, options.env), kit.agent.skills];
+    const [{ sources, held }, { inline }] = [skillSources(kit, options.env), kit.agent.skills];
     const { skills = [], skipped = [] } =
       sources.length || inline.length
         ? await (await import("../../extensions/skills/discover.ts")).discoverSkills(sources, inline)
         : {};
-    for (const problem of skipped) {
+    for (const problem of [...held, ...skipped]) {
       if (!this.#warned.has(problem.message)) emit({ type: "warning", problem });
       this.#warned.add(problem.message);
     }

@@ -47,8 +47,6 @@ export class Recorder {
     const { options, settings, journal, folder, emit } = session;
     const { env, secrets } = options;
     [this.#session, this.#withContent] = [session, settings["otel.sensitive_data"]];
-    for (const [name, value] of Object.entries(env))
-      if (/^OTEL_EXPORTER_OTLP_(\w+_)?HEADERS$/.test(name)) secrets.add(value);
     const endpoints = endpointsOf(env, settings["otel.endpoint"]);
     let hasWarned = false;
     const onLoss = (error: unknown): void => {
@@ -61,7 +59,7 @@ export class Recorder {
       if (!hasWarned) emit({ type: "warning", problem });
       hasWarned = true;
     };
-    this.#sdk = startSdk({ sessionId: journal.log.id, endpoints, folder: join(folder, "otel"), onLoss });
+    this.#sdk = startSdk({ sessionId: journal.log.id, endpoints, env, folder: join(folder, "otel"), onLoss });
     const histogram = (name: string, unit: string, explicitBucketBoundaries: number[]): Histogram =>
       this.#sdk.meter.createHistogram(name, { unit, advice: { explicitBucketBoundaries } });
     this.#histograms = {

@@ -17,7 +17,8 @@ export type Answer = z.infer<typeof answerSchema>;
 
 export function parseAnswer(written: string, event: HookEvent): Answer {
   if (!written.trim()) return {};
-  const { data, error } = answerSchema.safeParse(parseJson(written));
+  const given = parseJson(written);
+  const { data, error } = answerSchema.safeParse(given);
   if (error) {
     const key = error.issues[0]?.path[0];
     const why = key
@@ -25,6 +26,10 @@ export function parseAnswer(written: string, event: HookEvent): Answer {
       : "wrote a result that is not a JSON object";
     throw new IcodeError("hook_failed", why);
   }
+  // It may be a misspelt `action`, or another program's way to say no, and must not pass for an empty result.
+  const unknown = Object.keys(Object(given)).find((key) => !Object.hasOwn(answerSchema.shape, key));
+  if (unknown !== undefined && (!data.action || data.action === "modify"))
+    throw new IcodeError("hook_failed", `wrote a result with the unknown key ${JSON.stringify(unknown.slice(0, 40))}`);
   if (!isGate(event)) return { ...data, action: undefined };
   const actions = ["allow", "warn", "block", "ask", ...(event === "before_tool_call" ? ["modify"] : [])];
   if (actions.includes(data.action ?? "allow")) return data;

@@ -22,6 +22,8 @@ import { readConfigText } from "../../config/config-file.ts";
 import { exitCodeOf, launch } from "../../tools/shell/launch.ts";
 import { ProcessGroup } from "../../tools/shell/process-groups.ts";
 import { guard } from "../../tools/shell/warden.ts";
+import { requireOwnCode } from "../launchers.ts";
+import { withoutShell } from "../runtimes.ts";
 import { argvOf, surroundingsOf } from "./command.ts";
 import type { Hook } from "./file.ts";
 import type { Payload } from "./match.ts";
@@ -57,6 +59,8 @@ export async function runHook(job: Job, signal: AbortSignal): Promise<string> {
     writeFileSync(files.ICODE_HOOK_PAYLOAD_FILE, json);
     const around = surroundingsOf(hook, payload, secrets.strip(env));
     if (!existsSync(around.workdir)) throw failed(`could not start: ${around.workdir} does not exist`);
+    if (hook.source.origin === "global")
+      requireOwnCode("", argvOf(hook, env), around.workdir, { cwd: payload.cwd, env });
     const place = { workdir: around.workdir, env: { ...around.env, ...files } };
     if (hook.detaches) {
       await detach(job, place, folder);
@@ -83,11 +87,7 @@ function readResult(path: string): string {
 /** Nothing that the hook started is left once this has settled. */
 async function watch(job: Job, place: Place, signal: AbortSignal): Promise<void> {
   const { hook, env, secrets } = job;
-  const argv = argvOf(hook, env);
-  // A launch ends with an argument.
-  const [path = "", ...args] = argv.length > 1 ? argv : ["env", ...argv];
-  const command = args.pop() ?? "";
-  const { child, pid } = await launch({ ...place, shell: { name: path, path, args }, command });
+  const { child, pid } = await launch({ ...place, ...withoutShell(argvOf(hook, env)) });
   guard(pid, true);
   const closed = once(child, "close").catch(() => {});
   const masking = secrets.maskStream();

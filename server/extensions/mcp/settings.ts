@@ -1,37 +1,21 @@
-import { existsSync } from "node:fs";
-import { delimiter, isAbsolute, resolve } from "node:path";
-import type { Env } from "../../base/home.ts";
+import { resolve } from "node:path";
 import { IcodeError } from "../../base/problem.ts";
-import type { Secrets } from "../../base/secrets.ts";
 import { expandHome } from "../../base/tilde.ts";
+import { CREDENTIAL, isOrdinary, registerKeysIn } from "../../config/credentials.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
-import { hasPlaceholder, Placeholders, variablesIn } from "../../config/placeholders.ts";
+import { Placeholders } from "../../config/placeholders.ts";
+import type { Surroundings } from "../../tools/shell/node-child.ts";
 
-/** What a server's settings are read against. `cwd` is the session's. */
-export interface Surroundings {
-  env: Env;
-  secrets: Secrets;
-  cwd: string;
-}
+export type { Surroundings };
 
 const VARIABLE = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
-const CREDENTIAL = /auth|key|token|secret|cookie|passw/i;
 
 export const titleOf = ({ name }: Pick<McpServer, "name">): string => `MCP server "${name}"`;
-
-/** Taking `{{HOME}}` or `{{PATH}}` for a secret would mask every path, and keep the variable from commands. */
-function isOrdinary(name: string, value: string): boolean {
-  return /^(USER|LOGNAME|LANG|TZ)$/.test(name) || (isAbsolute(value) && value.split(delimiter).some(existsSync));
-}
 
 /** Makes secrets of a server's keys before anything runs, so that they are hidden whether or not it connects. */
 export function registerSecrets(server: McpServer, { env, secrets }: Omit<Surroundings, "cwd">): void {
   const { client_secret = "" } = server.oauth;
-  for (const [key, text] of [server.env, server.headers, { client_secret }].flatMap((map) => Object.entries(map))) {
-    const values = variablesIn(text).map((name) => [name, env[name]?.trim() ?? ""] as const);
-    const written = CREDENTIAL.test(key) && !hasPlaceholder(text) ? text.replace(/^(Bearer|Basic|token) +/i, "") : "";
-    for (const [name, value] of [...values, [key, written]]) if (!isOrdinary(name, value)) secrets.add(value);
-  }
+  for (const given of [server.env, server.headers, { client_secret }]) registerKeysIn(given, env, secrets);
 }
 
 /** The settings that its transport uses, with their placeholders filled in and `cwd` made absolute. */

@@ -8,12 +8,14 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { readLines } from "../../base/lines.ts";
 import { errorText, IcodeError } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
 import { attempt } from "../../tools/files/target.ts";
 import { ProcessGroup } from "../../tools/shell/process-groups.ts";
 import { guard } from "../../tools/shell/warden.ts";
+import { requireOwnCode } from "../launchers.ts";
 import type { Diary } from "./diary.ts";
 import { type Surroundings, titleOf } from "./settings.ts";
 import { MAX_MESSAGE_BYTES, tooLarge, type Wire } from "./wire.ts";
@@ -39,8 +41,6 @@ export class StdioWire implements Wire, Transport {
   #group: ProcessGroup | undefined;
   #exited: Promise<unknown> | undefined;
   #ended: Promise<void> | undefined;
-  #pieces: Buffer[] = [];
-  #bytes = 0;
   #strayLines = 0;
 
   constructor(server: McpServer, around: Surroundings, diary: Diary) {
@@ -56,6 +56,7 @@ export class StdioWire implements Wire, Transport {
     const { command = "", args, cwd = "" } = this.#server;
     const { secrets } = this.#around;
     const env = { ...secrets.strip(this.#around.env), PWD: cwd, ...this.#server.env };
+    requireOwnCode(`The ${titleOf(this.#server)} `, [command, ...args], cwd, this.#around);
     try {
       this.#child = spawn(command, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
       if (this.#child.pid === undefined) throw (await once(this.#child, "error"))[0];
@@ -74,7 +75,7 @@ export class StdioWire implements Wire, Transport {
     guard(this.#group.pid, true);
     // A server that has gone is reported by its exit.
     child.stdin.on("error", () => {});
-    child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
+    this.#read(child.stdout).catch(() => {});
     this.#followErrors(child, secrets);
     const closed = once(child, "close");
     this.#exited = once(child, "exit").then(async ([code, signal]) => {
@@ -114,18 +115,11 @@ export class StdioWire implements Wire, Transport {
     void this.end();
   }
 
-  #read(chunk: Buffer): void {
-    for (let start = 0; start < chunk.length && !this.#ended; ) {
-      const newline = chunk.indexOf("\n", start);
-      const end = newline < 0 ? chunk.length : newline + 1;
-      this.#pieces.push(chunk.subarray(start, end));
-      this.#bytes += end - start;
-      start = end;
-      if (this.#bytes > MAX_MESSAGE_BYTES) this.#fail(tooLarge(this.#server));
-      else if (newline >= 0) {
-        this.#bytes = 0;
-        this.#hear(Buffer.concat(this.#pieces.splice(0)).toString().trim());
-      }
+  async #read(output: AsyncIterable<Buffer>): Promise<void> {
+    for await (const { text, isTooLong } of readLines(output, MAX_MESSAGE_BYTES)) {
+      if (this.#ended) continue;
+      if (isTooLong) this.#fail(tooLarge(this.#server));
+      else this.#hear(text);
     }
   }
 

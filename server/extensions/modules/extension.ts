@@ -1,8 +1,9 @@
 import { unlessAborted } from "../../base/abort.ts";
 import { configHome } from "../../base/home.ts";
+import type { Surroundings } from "../../tools/shell/node-child.ts";
 import type { Found } from "./discovery.ts";
 import { type Manifest, manifestSchema, type Request } from "./messages.ts";
-import { ExtensionProcess, type Surroundings } from "./process.ts";
+import { ExtensionProcess } from "./process.ts";
 
 export const ANSWER_SECONDS = 10;
 

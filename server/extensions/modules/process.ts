@@ -1,11 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { KiB } from "../../../shared/limits.ts";
-import type { Env } from "../../base/home.ts";
 import { log } from "../../base/log.ts";
 import { errorText } from "../../base/problem.ts";
-import type { Secrets } from "../../base/secrets.ts";
-import { signalGroup } from "../../tools/shell/process-table.ts";
-import { guard } from "../../tools/shell/warden.ts";
+import { type Surroundings, startNode } from "../../tools/shell/node-child.ts";
 import { hostFile } from "./discovery.ts";
 import { type Order, type Reply, type Request, replySchema } from "./messages.ts";
 import { ToolError } from "./tool-error.ts";
@@ -14,31 +11,20 @@ import { ToolError } from "./tool-error.ts";
 const STUCK_MS = 1000;
 const MAX_LOGGED = 64 * KiB;
 
-export interface Surroundings {
-  cwd: string;
-  env: Env;
-  secrets: Secrets;
-}
-
 /** The process in which one extension runs, so that whatever it does, icode can end it and go on. */
 export class ExtensionProcess {
   readonly #child: ChildProcess;
+  readonly #kill: () => void;
   readonly #waiting = new Map<number, (reply: Omit<Reply, "ticket">) => void>();
   #lastTicket = 0;
   #death: string | undefined;
 
-  constructor(id: string, { cwd, env, secrets }: Surroundings) {
-    this.#child = spawn(process.execPath, [hostFile()], {
-      cwd,
-      env: { ...secrets.strip(env), PWD: cwd },
-      stdio: ["ignore", "pipe", "pipe", "ipc"],
-      // It leads a process group, which the warden ends even if icode is killed.
-      detached: true,
-    });
-    if (this.#child.pid) guard(this.#child.pid, true);
+  constructor(id: string, surroundings: Surroundings) {
+    const { child, kill } = startNode(hostFile(), surroundings, ["ignore", "pipe", "pipe", "ipc"]);
+    [this.#child, this.#kill] = [child, kill];
     let logged = 0;
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
-      const masking = secrets.maskStream();
+      const masking = surroundings.secrets.maskStream();
       stream?.setEncoding("utf8").on("data", (text: string) => {
         if (logged < MAX_LOGGED) log.write("info", "extension", `${id}: ${masking.push(text).trimEnd()}`);
         logged += text.length;
@@ -94,11 +80,7 @@ export class ExtensionProcess {
   end(failure = "was stopped"): void {
     if (this.#death) return;
     this.#death = failure;
-    const { pid } = this.#child;
-    if (pid) {
-      signalGroup(pid, "SIGKILL");
-      guard(pid, false);
-    }
+    this.#kill();
     for (const hear of this.#waiting.values()) hear({ failure });
   }
 

@@ -6,7 +6,7 @@ import { exitCodeOf, launch } from "../../tools/shell/launch.ts";
 import { CommandOutput } from "../../tools/shell/output.ts";
 import { MARK_VARIABLE } from "../../tools/shell/record.ts";
 import type { Outcome, RunHooks, Workspace } from "../../tools/tool.ts";
-import { scriptArgv } from "../runtimes.ts";
+import { scriptArgv, withoutShell } from "../runtimes.ts";
 
 // For the last of the output, should a process that has left the group hold the pipe open.
 const DRAIN_MS = 1000;
@@ -23,14 +23,11 @@ export interface Script {
 export async function runScript(script: Script, workspace: Workspace, hooks: RunHooks): Promise<Outcome> {
   const { cwd, env, secrets, processes } = workspace;
   const { signal } = hooks;
-  // `launch` takes a program and its last argument apart, and a script that runs by itself may have none.
-  const argv = scriptArgv(script.path, script.args);
-  const [program = "", ...args] = argv.length > 1 ? argv : ["env", ...argv];
-  const [command = ""] = args.splice(-1);
   const mark = randomUUID();
   signal.throwIfAborted();
   const { child, pid } = await launch({
-    ...{ shell: { name: program, path: program, args }, command, workdir: cwd },
+    ...withoutShell(scriptArgv(script.path, script.args)),
+    workdir: cwd,
     // Python's caches would change a project's skill, which then needs trusting again.
     env: { ...secrets.strip(env), PYTHONDONTWRITEBYTECODE: "1", ICODE_SKILL_DIR: script.folder, [MARK_VARIABLE]: mark },
   });

@@ -10,6 +10,7 @@ import { defineTool, harmless, type Outcome, type Plan, type Tool, type Workspac
 import { catalogueOf, searchSkills } from "./catalogue.ts";
 import { contentsOf } from "./contents.ts";
 import type { Skill } from "./discover.ts";
+import { mayUse } from "./trust.ts";
 
 const MAX_LISTED_FILES = 100;
 
@@ -135,6 +136,8 @@ function planScript(skill: Skill, wanted: string, args: string[], workspace: Wor
   }
   const name = choose(skill, "script", wanted, filesOf(skill, workspace).scripts);
   const { folder = "" } = skill;
+  if (!mayUse(folder, workspace))
+    throw new IcodeError("untrusted_project", "Not run. The project has changed, and the user must trust it again.");
   const path = join(folder, name);
   const { ino, ctimeMs } = statSync(path);
   return {

@@ -1,5 +1,7 @@
+import type { Agent } from "node:http";
 import type { Env } from "../../base/home.ts";
 import { IcodeError } from "../../base/problem.ts";
+import { proxyFor } from "../../models/proxy.ts";
 
 const SIGNALS = ["traces", "logs", "metrics"] as const;
 
@@ -22,4 +24,19 @@ export function endpointsOf(env: Env, setting: string | undefined): Endpoints | 
     return [[signal, url.href]];
   });
   return pairs.length ? Object.fromEntries(pairs) : undefined;
+}
+
+/** An exporter's options. The SDK does not read the proxy variables itself. */
+export function routeTo(url: string, env: Env): { url: string; httpAgentOptions?(protocol: string): Promise<Agent> } {
+  const proxy = proxyFor(new URL(url), env);
+  if (!proxy) return { url };
+  if (!URL.canParse(proxy.address))
+    throw new IcodeError("bad_setting", `${proxy.variable} is not an address, so nothing is recorded. Correct it.`);
+  return {
+    url,
+    httpAgentOptions: async (protocol): Promise<Agent> =>
+      protocol === "https:"
+        ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy.address, { keepAlive: true })
+        : new (await import("http-proxy-agent")).HttpProxyAgent(proxy.address),
+  };
 }

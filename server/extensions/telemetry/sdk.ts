@@ -11,7 +11,8 @@ import { MeterProvider, PeriodicExportingMetricReader } from "@opentelemetry/sdk
 import { BatchSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 import { version } from "../../../package.json";
 import { unlessAborted } from "../../base/abort.ts";
-import type { Endpoints } from "./endpoints.ts";
+import type { Env } from "../../base/home.ts";
+import { type Endpoints, routeTo } from "./endpoints.ts";
 
 const METRICS_MS = 5000;
 const BATCH_MS = 1000;
@@ -28,6 +29,7 @@ export interface Sdk {
 export interface SdkOptions {
   sessionId: string;
   endpoints: Endpoints | undefined;
+  env: Env;
   /** For the files, if there is no collector. */
   folder: string;
   /** Something was not delivered. */
@@ -40,7 +42,7 @@ interface Exporter<Batch> {
 }
 
 /** Providers of a session's own. Nothing is registered globally, since one process may hold many sessions. */
-export function startSdk({ sessionId, endpoints, folder, onLoss }: SdkOptions): Sdk {
+export function startSdk({ sessionId, endpoints, env, folder, onLoss }: SdkOptions): Sdk {
   const ours = { "service.name": "icode", "service.version": version, "service.instance.id": sessionId };
   const resource = defaultResource()
     .merge(resourceFromAttributes(ours))
@@ -57,12 +59,12 @@ export function startSdk({ sessionId, endpoints, folder, onLoss }: SdkOptions): 
   };
 
   const spans = endpoints
-    ? endpoints.traces && new OTLPTraceExporter({ url: endpoints.traces })
+    ? endpoints.traces && new OTLPTraceExporter(routeTo(endpoints.traces, env))
     : fileExporter(join(folder, "traces.jsonl"), JsonTraceSerializer);
   const records = endpoints
-    ? endpoints.logs && new OTLPLogExporter({ url: endpoints.logs })
+    ? endpoints.logs && new OTLPLogExporter(routeTo(endpoints.logs, env))
     : fileExporter(join(folder, "logs.jsonl"), JsonLogsSerializer);
-  const figures = endpoints?.metrics && new OTLPMetricExporter({ url: endpoints.metrics });
+  const figures = endpoints?.metrics && new OTLPMetricExporter(routeTo(endpoints.metrics, env));
   const traces = new TracerProvider({
     resource,
     spanProcessors: spans ? [new BatchSpanProcessor({ exporter: watched(spans), scheduledDelayMillis: BATCH_MS })] : [],

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { loadConfig } from "../../agent/setup/config.ts";
 import { printableLine } from "../../base/printable.ts";
 import { fileError, IcodeError, toProblem } from "../../base/problem.ts";
 import { Secrets } from "../../base/secrets.ts";
@@ -9,7 +10,7 @@ import { bindAgents } from "../bindings.ts";
 import { locate } from "../discovery.ts";
 import { BadWorkflow, type Diagnostic, placeOf } from "../failure.ts";
 import type { Graph } from "../graph/graph.ts";
-import { readConfig, workerFor } from "../launch.ts";
+import { workerFor } from "../launch.ts";
 import { type Location, readSource } from "../source.ts";
 
 function resolvePath(path: string): Location {
@@ -37,7 +38,7 @@ export async function validateWorkflow(
     stage = "read";
     const source = await readSource(location);
     stage = "load";
-    const config = await readConfig(surroundings, surroundings.cwd);
+    const config = await loadConfig(surroundings, surroundings.cwd);
     const worker = workerFor({ ...surroundings, source });
     graph = await worker.load().finally(() => worker.stop());
     bindAgents(graph, config, source.entry);

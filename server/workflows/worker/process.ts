@@ -1,24 +1,14 @@
-import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
 import type { Readable, Writable } from "node:stream";
-import type { Env } from "../../base/home.ts";
 import { parseJson } from "../../base/json.ts";
 import { errorText } from "../../base/problem.ts";
-import type { Secrets } from "../../base/secrets.ts";
-import { signalGroup } from "../../tools/shell/process-table.ts";
-import { guard } from "../../tools/shell/warden.ts";
+import { type Surroundings, startNode } from "../../tools/shell/node-child.ts";
 import { MAX_MESSAGE_BYTES } from "../values.ts";
 import { ORDERS_FD, REPORTS_FD, type Report } from "./messages.ts";
 
 const KEPT_STDERR_LENGTH = 8000;
 
 export const workerFile = (): string => createRequire(import.meta.url).resolve("#workflow-worker");
-
-export interface Surroundings {
-  cwd: string;
-  env: Env;
-  secrets: Secrets;
-}
 
 export interface WorkerProcess {
   /** An order, as JSON. */
@@ -28,22 +18,12 @@ export interface WorkerProcess {
 }
 
 /** Starts a worker, with none of our secrets. One that ends by itself is always heard `dying`. */
-export function startWorker({ cwd, env, secrets }: Surroundings, hear: (report: Report) => void): WorkerProcess {
-  const child = spawn(process.execPath, [workerFile()], {
-    cwd,
-    env: { ...secrets.strip(env), PWD: cwd },
-    stdio: ["ignore", "ignore", "pipe", "pipe", "pipe"],
-    // It leads a process group, which the warden ends even if icode is killed.
-    detached: true,
-  });
-  const { pid } = child;
-  if (pid) guard(pid, true);
+export function startWorker(surroundings: Surroundings, hear: (report: Report) => void): WorkerProcess {
+  const { cwd, secrets } = surroundings;
+  const { child, kill: end } = startNode(workerFile(), surroundings, ["ignore", "ignore", "pipe", "pipe", "pipe"]);
   let isOver = false;
   const kill = (): void => {
-    if (!isOver && pid) {
-      signalGroup(pid, "SIGKILL");
-      guard(pid, false);
-    }
+    if (!isOver) end();
     isOver = true;
   };
   const tell = (report: Report): void => {

@@ -1,11 +1,12 @@
 import { toProblem } from "../../base/problem.ts";
 import type { Question } from "../../tools/events.ts";
+import type { Surroundings } from "../../tools/shell/node-child.ts";
 import { graphSchema } from "../events.ts";
 import { BadWorkflow, Failure, timedOut } from "../failure.ts";
 import type { Graph } from "../graph/graph.ts";
 import { MAX_MESSAGE_BYTES, messageTooLarge } from "../values.ts";
 import type { Call, Load, Order, Report } from "./messages.ts";
-import { type Surroundings, startWorker, type WorkerProcess } from "./process.ts";
+import { startWorker, type WorkerProcess } from "./process.ts";
 
 const LOAD_SECONDS = 60;
 // A worker that takes longer than this to acknowledge an abort is caught in a loop.
