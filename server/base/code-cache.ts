@@ -1,7 +1,10 @@
 import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import Module from "node:module";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { Script } from "node:vm";
+
+// A chunk is named for its content, so its cache is never stale.
+const CHUNK = /^\/[\w.-]+-[\w-]{8}\.cjs$/;
 
 // V8 takes compiled code back only under the flags that it was made with, so they are part of each file's name.
 let flags = "";
@@ -14,25 +17,42 @@ let unsaved: { script: Script; path: string }[] = [];
 export function useCodeCache(chunkFolder: string, command: string): void {
   const folder = cacheFolder();
   if (!folder) return;
+  const nodeRequire = Module.createRequire(`${chunkFolder}/`);
+  const paths = nodeRequire.resolve.paths("package") ?? [];
   const compile = Reflect.get(Module.prototype, "_compile");
-  Reflect.set(
-    Module.prototype,
-    "_compile",
-    function (this: Module, source: string, file: string, ...rest: unknown[]): unknown {
-      const path = join(folder, `${command}${flags}-${basename(file)}.bin`);
-      // A chunk is named for its content, so its cache is never stale.
-      const isChunk = dirname(file) === chunkFolder && /-[\w-]{8}\.cjs$/.test(file);
-      const cachedData = isChunk ? quietly(() => readFileSync(path)) : undefined;
-      // A cached script cannot import an ES module.
-      if (!cachedData && (!isChunk || /[^.\w`]import\(/.test(source))) return compile.call(this, source, file, ...rest);
-      const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
-        filename: file,
-        cachedData,
-      });
-      if (script.cachedDataRejected !== false) unsaved.push({ script, path });
-      return script.runInThisContext()(this.exports, Module.createRequire(file), this, file, chunkFolder);
-    },
-  );
+
+  /** A run loads fifty chunks, and Node's search for each would take as long as reading its cache. */
+  const require = Object.assign((id: string): unknown => {
+    if (!id.startsWith("./") || !CHUNK.test(id.slice(1))) return nodeRequire(id);
+    const file = chunkFolder + id.slice(1);
+    if (nodeRequire.cache[file]) return nodeRequire.cache[file].exports;
+    const chunk = Object.assign(new Module(file), { filename: file, paths });
+    nodeRequire.cache[file] = chunk;
+    try {
+      compileCached.call(chunk, readFileSync(file, "utf8"), file);
+    } catch (error) {
+      delete nodeRequire.cache[file];
+      throw error;
+    }
+    return Object.assign(chunk, { loaded: true }).exports;
+  }, nodeRequire);
+
+  function compileCached(this: Module, source: string, file: string, ...rest: unknown[]): unknown {
+    const name = file.slice(chunkFolder.length);
+    const isChunk = file.startsWith(chunkFolder) && CHUNK.test(name);
+    const path = `${folder}/${command}${flags}-${name.slice(1)}.bin`;
+    const cachedData = isChunk ? quietly(() => readFileSync(path)) : undefined;
+    // A cached script cannot import an ES module.
+    if (!cachedData && (!isChunk || /[^.\w`]import\(/.test(source))) return compile.call(this, source, file, ...rest);
+    const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
+      filename: file,
+      cachedData,
+    });
+    if (script.cachedDataRejected !== false) unsaved.push({ script, path });
+    return script.runInThisContext()(this.exports, require, this, file, chunkFolder);
+  }
+
+  Reflect.set(Module.prototype, "_compile", compileCached);
   process.on("exit", save);
 }
 
@@ -41,6 +61,14 @@ export function setV8Flag(flag: string): void {
   save();
   process.getBuiltinModule("node:v8").setFlagsFromString(flag);
   flags += flag;
+}
+
+/**
+ * Leaves V8's optimising compiler for code that really is hot. At its usual pace, it spends more on a stream of small
+ * updates than it ever wins back, and pages in 5 MiB. Later versions of V8 have no such flag, and would complain of it.
+ */
+export function optimiseLate(): void {
+  if (process.versions.node.startsWith("20.")) setV8Flag("--interrupt-budget=8000000");
 }
 
 /** The cache is code, so a folder that anyone else could write to is not used. */

@@ -1,3 +1,5 @@
+import { StringDecoder } from "node:string_decoder";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { isRecord, parseJson } from "../base/json.ts";
 import { ReplyFault, ServiceFault } from "./failures/faults.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
@@ -8,7 +10,7 @@ import type { CallOptions, Reader, Send, Wire } from "./wire.ts";
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 // Some gateways leave the response open after a stream's last event.
 const LINGER_MS = 250;
-const LAST_EVENTS = new Set<string | null>(["message_stop", "response.completed", "response.incomplete"]);
+const LAST_EVENTS = new Set<string | undefined>(["message_stop", "response.completed", "response.incomplete"]);
 // A byte order mark and blank space, as bytes.
 const LEAD_IN = /^(\xef\xbb\xbf)?[ \t\r\n]*/;
 
@@ -47,7 +49,7 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
     yield Buffer.from("\n\n");
   })();
   const isStream = /^(data|event|id|retry)?:/.test(start);
-  if (isStream) await readStream(wire.events(asResponse(all)), reader, draft, () => response.body.destroy());
+  if (isStream) await readStream(all, reader, draft, () => response.body.destroy());
   else readWhole(await textOf(all), reader, draft);
   reader.end();
 }
@@ -66,23 +68,26 @@ async function chunksOf(response: HttpResponse): Promise<AsyncGenerator<Buffer>>
 }
 
 async function readStream(
-  events: ReturnType<Wire["events"]>,
+  chunks: AsyncIterable<Buffer>,
   reader: Reader,
   draft: ReplyDraft,
   hangUp: () => void,
 ): Promise<void> {
   let lingering: NodeJS.Timeout | undefined;
+  const onEvent = ({ event, data }: EventSourceMessage): void => {
+    const isDone = data.startsWith("[DONE]");
+    if (isDone || LAST_EVENTS.has(event)) lingering ??= setTimeout(hangUp, LINGER_MS);
+    if (isDone || event === "ping" || !data.trim()) return;
+    const parsed = parseJson(data);
+    if (event === "error" || isFailure(parsed)) throw new ServiceFault(parsed ?? data);
+    if (!isRecord(parsed)) throw new ReplyFault("reply_interrupted", `Not a JSON object: ${data}`);
+    reader.event(parsed);
+  };
+  const parser = createParser({ onEvent });
+  const decoder = new StringDecoder();
   try {
     // To the very end: usage may follow the finish, and only a drained connection can be used again.
-    for await (const { event, data } of events) {
-      const isDone = data.startsWith("[DONE]");
-      if (isDone || LAST_EVENTS.has(event)) lingering ??= setTimeout(hangUp, LINGER_MS);
-      if (isDone || event === "ping" || !data.trim()) continue;
-      const parsed = parseJson(data);
-      if (event === "error" || isFailure(parsed)) throw new ServiceFault(parsed ?? data);
-      if (!isRecord(parsed)) throw new ReplyFault("reply_interrupted", `Not a JSON object: ${data}`);
-      reader.event(parsed);
-    }
+    for await (const chunk of chunks) parser.feed(decoder.write(chunk));
   } catch (error) {
     // A connection that drops after the reply has finished has cost nothing.
     if (!(draft.stop || lingering) || error instanceof ServiceFault) throw error;
@@ -104,8 +109,8 @@ function isFailure(body: unknown): boolean {
 }
 
 /** As much of a `Response` as the SDKs use. Node's own would load a second copy of undici. */
-function asResponse(body?: AsyncIterable<Buffer>): Response {
-  return { ok: true, status: 200, headers: new Headers(), body } as unknown as Response;
+function asResponse(): Response {
+  return { ok: true, status: 200, headers: new Headers() } as unknown as Response;
 }
 
 async function* limited(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

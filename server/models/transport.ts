@@ -1,8 +1,8 @@
 import type { Dispatcher } from "undici";
 import request from "undici/lib/api/api-request.js";
-import { setV8Flag } from "../base/code-cache.ts";
 import type { Env } from "../base/home.ts";
 import type { ModelProfile } from "../config/profile.ts";
+import { readInGulps } from "./gulps.ts";
 import { ModelError } from "./model.ts";
 import { proxyFor } from "./proxy.ts";
 
@@ -33,10 +33,6 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
   const { origin, search } = url;
   const proxy = profile.bypassProxy ? undefined : proxyFor(url, env);
   const connect = { timeout: profile.connectTimeoutMs, rejectUnauthorized: profile.verifySsl, autoSelectFamily: true };
-  // Once a V8 flag has changed, Node's own modules load without their code cache, so this comes first.
-  if (url.protocol === "https:") process.getBuiltinModule("node:tls");
-  // undici parses HTTP in WebAssembly. Optimising that code takes V8 longer than a whole run, and holds up the exit.
-  setV8Flag("--liftoff-only");
   const dispatcher = proxy
     ? await throughProxy(proxy, connect)
     : new (await import("undici/lib/dispatcher/pool.js")).default(origin, { connect, keepAliveTimeout: KEEP_ALIVE_MS });
@@ -54,6 +50,7 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
       const options = { origin, path: path + search, method, headers, body, signal, ...timeouts };
       const response = await untilAborted(request.call(dispatcher, options), signal);
       answeredOrigins.add(origin);
+      if (body) response.body.once("close", readInGulps(body));
       return response;
     },
   };

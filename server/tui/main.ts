@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Command, Core, CoreOptions } from "../agent/protocol.ts";
+import { optimiseLate } from "../base/code-cache.ts";
 import { errorText, IcodeError } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
 import { joinChannel } from "../channel/client.ts";
@@ -28,7 +29,12 @@ async function loadRest(app: App, options: CoreOptions): Promise<(more?: Partial
   await nextTurn();
   const { openCore } = await import("../agent/core.ts");
   await nextTurn();
-  return (more) => openCore({ ...options, ...more }, (event) => app.apply(event));
+  return (more) =>
+    openCore({ ...options, ...more }, (event) => {
+      // Not sooner: what a request needs would then load without Node's cached code.
+      if (event.type === "delta") optimiseLate();
+      app.apply(event);
+    });
 }
 
 /** Runs the interface until the user leaves it. Resolves to the exit code. */

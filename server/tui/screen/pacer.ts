@@ -1,12 +1,12 @@
 // While changes keep coming they share frames, at a little over 30 a second.
 const FRAME_MS = 28;
-// A pause this long may be the end of a stream, whose last piece is due within one 60 Hz frame.
-const LULL_MS = 11;
+const SOON_MS = 11;
 
 /** Decides when to draw. It holds a timer only while a frame is owed. */
 export class Pacer {
   readonly #draw: () => void;
   #timer: NodeJS.Timeout | undefined;
+  #dueMs = 0;
   #drawnMs = 0;
   #stopped = false;
 
@@ -22,20 +22,32 @@ export class Pacer {
     this.#draw();
   }
 
-  /** Draws when the last frame is old enough, or sooner if nothing more changes. */
+  /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
   soon(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.after(Math.min(LULL_MS, this.#drawnMs + FRAME_MS - Date.now()));
+    this.after(Math.min(SOON_MS, this.#restMs));
   }
 
-  /** Asks for a frame, unless one is owed already. */
+  /** For a change that more of its kind will follow: draws when the last frame is old enough. */
+  steadily(): void {
+    this.after(this.#restMs);
+  }
+
+  /** Asks for a frame, unless one is owed by then already. */
   after(delayMs: number): void {
-    if (!this.#stopped) this.#timer ??= setTimeout(() => this.now(), Math.max(0, delayMs));
+    const dueMs = Date.now() + Math.max(0, delayMs);
+    if (this.#stopped || (this.#timer && this.#dueMs <= dueMs + 1)) return;
+    clearTimeout(this.#timer);
+    this.#dueMs = dueMs;
+    this.#timer = setTimeout(() => this.now(), Math.max(0, delayMs));
   }
 
   stop(): void {
     this.#stopped = true;
     clearTimeout(this.#timer);
+  }
+
+  get #restMs(): number {
+    // The clock may have been set back.
+    return Math.min(FRAME_MS, this.#drawnMs + FRAME_MS - Date.now());
   }
 }

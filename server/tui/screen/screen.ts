@@ -8,20 +8,41 @@ import { isDoubtful } from "./width.ts";
 // From this many blanks on, erasing them and moving past takes fewer bytes than writing them.
 const MIN_ERASE_CELLS = 12;
 
-function sameRow(a: Row | undefined, b: Row | undefined): boolean {
-  if (!a || !b || a.length !== b.length) return false;
-  return a.every(({ text, width, style }, i) => text === b[i]?.text && width === b[i].width && style === b[i].style);
+// When fewer rows than this have changed, scrolling could save too little to be worth looking into.
+const MIN_SCROLLED_ROWS = 3;
+
+function sameRow(a: Row, b: Row | undefined): boolean {
+  if (a.length !== b?.length) return false;
+  for (let index = 0; index < a.length; index++) {
+    const one = a[index];
+    const other = b[index];
+    if (one?.text !== other?.text || one?.width !== other?.width || one?.style !== other?.style) return false;
+  }
+  return true;
 }
 
-/** The pieces that start within the first `width` cells, and the rest. */
-function halves(row: Row, width: number): [Row, Row] {
-  let [count, x] = [0, 0];
-  while (count < row.length && x < width) x += row[count++]?.width ?? 0;
-  return [row.slice(0, count), row.slice(count)];
+/** The text of the pieces that start within the first `width` cells, and that of the rest. */
+function halves(row: Row, width: number): { left: string; right: string } {
+  const texts = { left: "", right: "" };
+  let x = 0;
+  for (const piece of row) {
+    texts[x < width ? "left" : "right"] += piece.text;
+    x += piece.width;
+  }
+  return texts;
 }
 
 function sameCell(a: Cell | undefined, b: Cell | undefined): boolean {
-  return a !== undefined && b !== undefined && a.text === b.text && samePen(a.pen, b.pen);
+  return a !== undefined && b !== undefined && (a === b || (a.text === b.text && samePen(a.pen, b.pen)));
+}
+
+function isBlank({ text, pen }: Cell): boolean {
+  return text === " " && pen.marks === 0 && !pen.link;
+}
+
+/** A blank shows only its background, and changes of colour are most of a frame's bytes. */
+function looksSame(a: Cell | undefined, b: Cell | undefined): boolean {
+  return sameCell(a, b) || (!!a && !!b && isBlank(a) && isBlank(b) && a.pen.bg === b.pen.bg);
 }
 
 /** Remembers what the terminal shows, and turns each frame into the bytes that change it. */
@@ -33,6 +54,8 @@ export class Screen {
   /** Unset when the terminal's cursor could be anywhere. */
   #cursor: Point | undefined;
   #cursorVisible: boolean | undefined;
+  /** The caret may take the foreground of the blank under it, so this row is drawn exactly. */
+  #caretRow: number | undefined;
   #output = "";
 
   /** Sets the colours of unstyled text. */
@@ -50,13 +73,16 @@ export class Screen {
   draw(frame: Frame): string {
     this.#output = "";
     if (this.veil?.refresh()) this.forget();
-    this.#scroll(frame);
+    const changes = (): boolean[] => frame.rows.map((row, y) => !sameRow(row, this.#shown[y]?.row));
+    let changed = changes();
+    if (this.#scroll(frame, changed)) changed = changes();
+    if (frame.caret && frame.caret.y !== this.#caretRow) this.#shown[frame.caret.y] = undefined;
+    this.#caretRow = frame.caret?.y;
     frame.rows.forEach((row, y) => {
-      const before = this.#shown[y];
-      if (sameRow(row, before?.row)) return;
+      if (!changed[y] && this.#shown[y]) return;
       const bare = toCells(row, frame.width, this.#ground);
       const cells = this.veil?.cover(bare) ?? bare;
-      this.#drawRow(y, cells, before?.cells ?? []);
+      this.#drawRow(y, cells, this.#shown[y]?.cells ?? []);
       this.#shown[y] = { row, cells };
     });
     this.#usePen({ ...this.#pen, link: "" });
@@ -67,46 +93,51 @@ export class Screen {
     return this.#output && `\x1b[?2026h${this.#output}\x1b[?2026l`;
   }
 
-  /** Has the terminal move the scrolling rows itself, if that leaves less to write. */
-  #scroll({ rows, scrolling: { top, height, width = Number.POSITIVE_INFINITY } }: Frame): void {
+  /** Has the terminal move the scrolling rows itself, if that leaves less to write. Says whether it did. */
+  #scroll({ rows, scrolling: { top, height, width = Number.POSITIVE_INFINITY } }: Frame, changed: boolean[]): boolean {
+    if (changed.slice(top, top + height).filter(Boolean).length < MIN_SCROLLED_ROWS) return false;
     const before = this.#shown.slice(top, top + height);
-    if (before.length < height) return;
+    if (before.length < height) return false;
     const was = before.map((old) => old && halves(old.row, width));
     const now = rows.slice(top, top + height).map((row) => halves(row, width));
-    const size = (row: Row): number => row.reduce((sum, { text }) => sum + text.length, 0);
-    const kept = (y: number, shift: number, side: 0 | 1): number => {
-      const half = now[y]?.[side] ?? [];
-      return sameRow(half, was[y + shift]?.[side]) ? size(half) : 0;
-    };
-    const saving = (shift: number): number => now.reduce((sum, _, y) => sum + kept(y, shift, 0) + kept(y, shift, 1), 0);
+    const saving = (shift: number): number =>
+      now.reduce((sum, { left, right }, y) => {
+        const old = was[y + shift];
+        return sum + (left === old?.left ? left.length : 0) + (right === old?.right ? right.length : 0);
+      }, 0);
     // Each changed row nominates the shift that would bring its text from where it was.
-    const shifts = new Set(
-      now.flatMap(([left], y) =>
-        sameRow(left, was[y]?.[0]) ? [] : was.findIndex((old) => sameRow(left, old?.[0])) - y,
-      ),
-    );
-    if (shifts.size === 0) return;
+    const places = new Map(was.map((old, y) => [old?.left, y]));
+    const shifts = new Set(now.map(({ left }, y) => (left === was[y]?.left ? 0 : (places.get(left) ?? y) - y)));
     let best = { shift: 0, saved: saving(0) };
     for (const shift of shifts) {
       const saved = saving(shift);
       if (saved > best.saved) best = { shift, saved };
     }
     const { shift } = best;
-    if (shift === 0) return;
+    if (shift === 0) return false;
     this.#output += `\x1b[${top + 1};${top + height}r\x1b[${Math.abs(shift)}${shift > 0 ? "S" : "T"}\x1b[r`;
     this.#cursor = undefined;
     for (let y = 0; y < height; y++) this.#shown[top + y] = before[y + shift];
+    if (this.#caretRow !== undefined && this.#caretRow >= top && this.#caretRow < top + height)
+      this.#caretRow = undefined;
+    return true;
   }
 
   #drawRow(y: number, cells: Cell[], before: Cell[]): void {
     // A terminal may draw a doubtful cluster wider than we think, so nothing to the right of one can be trusted.
     let trusted = true;
+    const isExact = y === this.#caretRow;
+    const same = isExact ? sameCell : looksSame;
     for (let x = 0, width = 1; x < cells.length; x += width) {
       const cell = cells[x];
-      for (width = 1; cells[x + width]?.text === ""; ) width++;
-      if (!cell || (trusted && sameCell(cell, before[x]))) continue;
-      this.#moveTo(x, y);
-      this.#usePen(cell.pen);
+      width = 1;
+      if (!cell?.text || (trusted && same(cell, before[x]))) continue;
+      while (cells[x + width]?.text === "") width++;
+      // The space between two words is shorter than a move.
+      if (this.#cursor?.y === y && this.#cursor.x === x - 1 && same(cells[x - 1], { text: " ", pen: this.#pen })) {
+        this.#output += " ";
+      } else this.#moveTo(x, y);
+      this.#usePen(!isExact && isBlank(cell) ? { ...cell.pen, fg: this.#pen.fg } : cell.pen);
       if (isDoubtful(before[x]?.text ?? "")) trusted = false;
       if (isDoubtful(cell.text)) {
         // Erasing first covers a terminal that draws it narrower.
@@ -115,11 +146,12 @@ export class Screen {
         trusted = false;
         continue;
       }
-      if (cell.text === " " && cell.pen.marks === 0 && !cell.pen.link) {
-        while (sameCell(cell, cells[x + width])) width++;
-        while (trusted && sameCell(cell, before[x + width - 1])) width--;
+      if (isBlank(cell)) {
+        while (same(cell, cells[x + width])) width++;
+        while (trusted && same(cell, before[x + width - 1])) width--;
         if (width >= MIN_ERASE_CELLS) {
           this.#output += `\x1b[${width}X`;
+          this.#cursor = { x, y };
           continue;
         }
       }
@@ -135,6 +167,7 @@ export class Screen {
   }
 
   #usePen(pen: Pen): void {
+    if (pen === this.#pen) return;
     this.#output += changePen(this.#pen, pen);
     this.#pen = pen;
   }

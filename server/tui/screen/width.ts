@@ -29,14 +29,19 @@ export function clusters(text: string): string[] {
   });
 }
 
+/** One printable ASCII character, as most cells hold. */
+function isAscii(text: string): boolean {
+  return text.length === 1 && text >= " " && text <= "~";
+}
+
 /** Whether terminals may disagree on how many cells a cluster takes. */
 export function isDoubtful(cluster: string): boolean {
-  return !narrow.test(cluster) && !wide.test(cluster);
+  return !isAscii(cluster) && !narrow.test(cluster) && !wide.test(cluster);
 }
 
 /** The cells that plain text takes. */
 export function widthOf(text: string): number {
-  if (narrow.test(text)) return text.length;
+  if (isAscii(text) || narrow.test(text)) return text.length;
   return wide.test(text) ? 2 : measure(text);
 }
 

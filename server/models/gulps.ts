@@ -1,0 +1,57 @@
+import { subscribe } from "node:diagnostics_channel";
+import type { Socket } from "node:net";
+
+// With the frame that follows, this keeps the end of a reply within one 60 Hz frame.
+const REST_MS = 9;
+// A stream trickles once this many small reads in a row have each come after a short wait.
+const TRICKLE = { reads: 16, waitMs: 5, bytes: 16 * 1024 };
+
+/** Node has no public way to leave a socket unread: `pause` reads on into a buffer that an error throws away. */
+interface Handle {
+  reading: boolean;
+  readStop(): void;
+  readStart(): void;
+}
+
+/** By the body of the request that went out on each. */
+const sockets = new WeakMap<object, Socket>();
+
+subscribe("undici:client:sendHeaders", (message) => {
+  const { request, socket } = message as { request: { body: unknown }; socket: Socket };
+  if (Buffer.isBuffer(request.body)) sockets.set(request.body, socket);
+});
+
+/**
+ * Waking for each token of a fast reply costs more than reading it, so the answer to `sent` is left in the kernel for a
+ * moment between reads. Linux hands those bytes over even if the connection breaks meanwhile; elsewhere this does
+ * nothing. Returns the way to stop.
+ */
+export function readInGulps(sent: Buffer): () => void {
+  const socket = sockets.get(sent);
+  if (!socket || process.platform !== "linux") return () => {};
+  const handle = (): Handle | undefined => Reflect.get(socket, "_handle") ?? undefined;
+  let resting: NodeJS.Timeout | undefined;
+  let quickReads = 0;
+  let sinceMs = 0;
+
+  const wake = (): void => {
+    if (resting && handle()?.reading) handle()?.readStart();
+    clearTimeout(resting);
+    resting = undefined;
+    sinceMs = Date.now();
+  };
+  const onRead = ({ length }: Buffer): void => {
+    if (resting) return;
+    const nowMs = Date.now();
+    quickReads = nowMs - sinceMs < TRICKLE.waitMs && length < TRICKLE.bytes ? quickReads + 1 : 0;
+    sinceMs = nowMs;
+    if (quickReads < TRICKLE.reads) return;
+    handle()?.readStop();
+    resting = setTimeout(wake, REST_MS);
+  };
+  socket.on("data", onRead);
+  return () => {
+    socket.off("data", onRead);
+    wake();
+  };
+}
