@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { countItem } from "./tokens.ts";
 
 // Services cache nothing shorter.
 const MIN_CACHED_TOKENS = 1024;
 const MARKER = /,"cache_control":\{[^{}]*\}/g;
 
-export const digest = (text: string): string => createHash("sha1").update(text).digest("hex");
+export const digest = (text: string): string => hash("sha1", text);
 
 /** A name for each prefix of a prompt, cache markers aside. */
 export function prefixNames(model: unknown, parts: readonly unknown[]): string[] {
