@@ -133,13 +133,17 @@ export class App implements Controlled {
     else if (event.type === "configured") this.#adopt(event.settings);
     if (event.type === "opened" && !event.session.model) this.openSetup();
     for (const feature of this.registry.features) feature.react?.(event);
-    this.dialog?.react?.(event);
+    this.#dialogs.react(event);
     // A command may have switched the branch.
     const { session } = this.progress;
     if (session && (event.type === "opened" || event.type === "session" || event.type === "activity")) {
       this.#place = describePlace(session.cwd, this.env.HOME);
     }
-    this.redraw();
+    if (event.type === "delta") this.#pacer.steadily();
+    // The last words of an answer have nothing to share a frame with.
+    else if (event.type === "entry" && event.entry.type === "reply" && !event.entry.reply.calls.length)
+      this.#pacer.now();
+    else this.redraw();
   }
 
   handle(inputs: Input[]): void {

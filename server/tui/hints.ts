@@ -7,9 +7,9 @@ const STANDING = "/ f8 f1 ctrl+q f2 f4 f10 ctrl+g f9 f6 ctrl+j ctrl+x ctrl+f ctr
 
 /** The keys worth naming at this moment, the most useful first. */
 export function currentHints({ dialog, mode, sidebar, progress, pane, composer, registry }: Controlled): Hint[] {
-  if (dialog) return dialog.hints;
-  if (mode) return mode.hints;
-  if (sidebar.hasKeyboard) return sidebar.hints;
+  const held = (dialog ?? mode ?? (sidebar.hasKeyboard ? sidebar : undefined))?.hints;
+  // The way out is always in the same place, and is never the one that does not fit.
+  if (held) return held.toSorted((a, b) => Number(b.key === "escape") - Number(a.key === "escape"));
   const { hints } = words;
   const { busy, queue, activity, session } = progress;
   const blank = composer.draft.isEmpty;

@@ -40,7 +40,7 @@ function style(on: string, off: string): Style {
   const open = `\x1b[${on}m`;
   const close = `\x1b[${off}m`;
   // An inner style of the same kind ends by handing back to this one.
-  return (text: string): string => open + text.replaceAll(close, open) + close;
+  return (text: string): string => open + (text.includes("\x1b") ? text.replaceAll(close, open) : text) + close;
 }
 
 function painter(code: string, layer: "fg" | "bg"): Style {

@@ -41,7 +41,13 @@ test("a phone composes, runs commands and approves; a watcher sees neither histo
   owner.type(keys.up);
   await owner.screen.waitFor("an older prompt");
   await watcher.next("hidden");
-  owner.type(`${keys.down}half a thought`);
+  owner.type(`${keys.down}x`);
+  await watcher.screen.waitFor("❯ x");
+  owner.type(`${keys.backspace}$`);
+  await owner.screen.waitFor("scripted-model");
+  await watcher.sync();
+  expect(watcher.all("hidden")).toHaveLength(2);
+  owner.type(`${keys.backspace}half a thought`);
   await watcher.screen.waitFor("half a thought");
 
   owner.send({ type: "compose", id: 1, text: "/nonsense" });

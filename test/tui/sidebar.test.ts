@@ -40,7 +40,14 @@ test("a finished turn folds, and the sidebar's tabs work by keys and by the mous
 
   await typed(app, `${keys.tab}${keys.down}${keys.down}\r`, /Changes in this session[\s\S]*by the shell/);
   await typed(app, keys.escape, "1 background command");
-  const tasks = await typed(app, keys.right, /To do +1 of 2 done[\s\S]*○ Check the page[\s\S]*│ listening0[\s\S]*Stop/);
+  await typed(app, keys.escape, "Tab to browse");
+  await typed(app, "/jobs\r", /Background commands ─[\s\S]*│ listening0/);
+  await typed(app, keys.escape, "Tab to browse");
+  const tasks = await typed(
+    app,
+    `${keys.tab}${keys.right}`,
+    /To do +1 of 2 done[\s\S]*○ Check the page[\s\S]*│ listening0[\s\S]*Stop/,
+  );
   expect(tasks.match(/Check the page/g)).toHaveLength(1);
   app.type(`${keys.down}\r`);
   await app.screen.waitForGone("Background commands");
@@ -98,6 +105,16 @@ test("compacted turns are grey, and a click or a search reaches what is not even
   expect(colourOf(" 1  Message")).toBe(grey);
   click(app, " 7  Message 7.");
   await app.screen.waitFor(/^[^❯]*❯ Message 7\./);
+});
+
+test("a waiting approval leaves no gap below the conversation, and the core's phrases are in Chinese", async () => {
+  const reads = [{ name: "read_file", args: { path: "a.txt" } }];
+  await using app = await ready({
+    ...{ cols: 120, rows: 40, files: { "a.txt": "a\nb\n" }, env: { ICODE_LOCALE: "zh-Hans" } },
+    model: [replies({ text: "Line.\n\n".repeat(30), calls: reads }), calls("bash", { command: "touch b" })],
+  });
+  const asking = await typed(app, "go\r", "touch 不是已知的只读程序。");
+  expect(asking).toMatch(/读取 a\.txt {2}2 行[\s\S]*等待审批.*\n.*\n╰/);
 });
 
 test("streaming beside a full sidebar stays within the byte budget", async () => {

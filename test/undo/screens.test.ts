@@ -39,7 +39,7 @@ test("/diff, /rollback and /redo, by keyboard and mouse", async () => {
   app.type(keys.down);
   await screen.waitFor(/- bye/);
   click(app, "src/long.js");
-  await screen.waitFor("+80 -0");
+  await screen.waitFor("+80 −0");
   app.wheel("down", { x: 60, y: 10 }, 40);
   await screen.waitFor("line79");
   app.resize(40, 16);

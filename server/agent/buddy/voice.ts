@@ -1,5 +1,6 @@
 import { IcodeError } from "../../base/problem.ts";
 import { connectModel } from "../../models/connect.ts";
+import { askAside } from "../aside.ts";
 import { noModel } from "../refusals.ts";
 import type { Scope } from "../scope.ts";
 
@@ -13,7 +14,7 @@ const TIMEOUT_MS = 30_000;
 
 /** One line in the pet's voice. Empty if the model gave nothing usable. */
 export async function speak(scope: Scope, character: string): Promise<string> {
-  const { kit, settings, options, journal, folder } = scope;
+  const { kit, settings, options, folder } = scope;
   const { env, secrets } = options;
   if (!kit.profile) throw noModel();
   const modelId = settings["model.role.buddy_model_id"];
@@ -22,16 +23,16 @@ export async function speak(scope: Scope, character: string): Promise<string> {
     : scope.model());
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const { text } = await model.ask(
+    const { text } = await askAside(
+      scope,
+      model,
       {
         system: INSTRUCTIONS,
         messages: [{ role: "user", text: secrets.mask(character) }],
         tools: [],
-        sessionId: journal.log.id,
         maxOutputTokens: MAX_OUTPUT_TOKENS,
-        side: true,
       },
-      { signal, onDelta: () => {} },
+      signal,
     );
     const [line = ""] = secrets.mask(text).trim().split("\n", 1);
     return line.slice(0, MAX_LINE_CHARS).toWellFormed().trim();

@@ -41,7 +41,7 @@ export class BuddyDialog implements Dialog {
 
   render(width: number, maxHeight: number, theme: Theme): Block {
     const rows = this.#shown.rows(Math.max(1, width - BOX_MARGINS), theme).slice(0, Math.max(0, maxHeight - 2));
-    return box({ rows }, width, theme.fg.accent, {
+    return box({ rows }, width, theme.fg.primary, {
       title: [span(buddy.title, theme.bold)],
       bottomRight: onClick([button(buddy.pet, theme.fg.primary, false, theme)], this.#shown.pet),
     });

@@ -37,7 +37,7 @@ export function approvalBody(
     return [...paragraph(approval.edited, width, theme.fg.warning), ...verbatim(edited, "$", width, theme), ...place];
   const why = [
     ...reviewRows(review, width, theme),
-    ...concerns.flatMap(({ text }) => paragraph(text, width, theme.fg.warning)),
+    ...concerns.flatMap(({ text }) => paragraph(approval.concern(text), width, theme.fg.warning)),
   ];
   if (subject.kind === "change")
     return [...why, ...renderDiff(subject.diff, width, theme, onStale).map((text) => [{ text, width }])];

@@ -37,7 +37,7 @@ export class CommandEditor {
     const inner = Math.max(1, width - BOX_MARGINS);
     const options = { width: inner, maxRows: Math.max(1, maxHeight - 2), placeholder: "", focus: (): void => {} };
     const { above, below, ...body } = field(this.#draft, theme, options);
-    return box(body, width, theme.fg.accent, {
+    return box(body, width, theme.fg.primary, {
       title: [span(clip(words.approval.editTitle, inner - 2), theme.bold)],
       bottomLeft: below > 0 ? [span(words.approval.below(below), theme.fg.muted)] : [],
       bottomRight: above > 0 && inner >= 36 ? [span(words.approval.above(above), theme.fg.muted)] : [],

@@ -1,7 +1,7 @@
 import type { ApprovalRequest, Remember } from "../../agent/approval/protocol.ts";
 import type { Row } from "../screen/frame.ts";
 import type { Theme } from "../theme.ts";
-import { onClick, paragraph } from "../views/pieces.ts";
+import { onClick, paragraph, tickBox } from "../views/pieces.ts";
 import { approval } from "../words/approval.ts";
 
 /** Off, this session, this project, and off again. What a guest chooses ends with the session. */
@@ -19,7 +19,7 @@ export function rememberRows(
   { fg }: Theme,
 ): Row[] {
   const runsCode = concerns.some(({ kind }) => kind === "command");
-  const option = paragraph(`A [${trailing ? "x" : " "}] ${approval.trailing}`, width, fg.foreground);
+  const option = paragraph(`A ${tickBox(trailing)} ${approval.trailing}`, width, fg.foreground);
   return [
     [],
     ...paragraph(approval.remembers(subject.kind === "change", scope), width, fg.primary),

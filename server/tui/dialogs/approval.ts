@@ -64,7 +64,7 @@ export class ApprovalDialog implements Dialog {
       input: [{ key: "tab", label: hints.answer }],
       buttons: [{ key: "tab", label: hints.reason }],
       reason: [
-        { key: "enter", label: approval.decline },
+        { key: "enter", label: this.#answers.no },
         { key: "tab", label: hints.answer },
       ],
     };
@@ -160,6 +160,11 @@ export class ApprovalDialog implements Dialog {
     return this.#remember ? [...rows, ...rememberRows(request, this.#remember, toggle, width, theme)] : rows;
   }
 
+  get #answers(): { yes: string; no: string } {
+    const { goOn, cancel, approve, decline } = approval;
+    return this.#request.confirms ? { yes: goOn, no: cancel } : { yes: approve, no: decline };
+  }
+
   /** What each letter does, of those that can be used now. */
   get #actions(): Partial<Record<string, () => void>> {
     const { editable, rememberable } = this.#request;
@@ -205,7 +210,8 @@ export class ApprovalDialog implements Dialog {
       );
     };
     const scope = this.#remember?.scope;
-    const answers = [make("y", approval.approve, "success", true), make("n", approval.decline, "error", true)];
+    const { yes, no } = this.#answers;
+    const answers = [make("y", yes, "success", true), make("n", no, "error", true)];
     const others = [
       this.#focus === "input" && [span(approval.tabToAnswer, theme.fg.warning)],
       actions.r && make("r", scope ? approval.scopes[scope] : approval.remember, scope ? "primary" : "muted", false),

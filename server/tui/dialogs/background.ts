@@ -80,7 +80,7 @@ export class BackgroundDialog implements Dialog {
     this.#scrolled = Math.max(0, Math.min(this.#scrolled, all.length - height));
     const end = all.length - this.#scrolled;
     const shown = all.slice(Math.max(0, end - height), end).map((row) => [span("│ ", theme.fg.border), ...row]);
-    return box({ rows: [...list, ...air, ...shown] }, width, theme.fg.accent, {
+    return box({ rows: [...list, ...air, ...shown] }, width, theme.fg.primary, {
       title: [span(clip(say.title, inner - 2), theme.bold)],
       bottomLeft: chosen && inner >= 40 ? [span(clip(chosen.logPath, inner - 4, "start"), theme.fg.faint)] : [],
     });

@@ -2,7 +2,7 @@ import type { Block } from "../screen/frame.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
-import { BOX_MARGINS, box, span } from "../views/pieces.ts";
+import { BOX_MARGINS, padded, screenBox, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
@@ -59,10 +59,7 @@ export class EditorDialog implements Dialog {
       focus: (): void => {},
     });
     const place = words.editor.place(above + caret.y + 1, draft.layOut().rows.length);
-    const body = { rows: Array.from({ length: this.#pageRows }, (_, y) => rows[y] ?? []), caret };
-    return box(body, width, theme.fg.primary, {
-      title: [span(words.editor.title, theme.bold)],
-      bottomRight: [span(place, theme.fg.faint)],
-    });
+    const body = { rows: padded(rows, this.#pageRows), caret };
+    return screenBox(words.editor.title, body, width, theme, { bottomRight: [span(place, theme.fg.faint)] });
   }
 }

@@ -3,7 +3,7 @@ import type { Block } from "../screen/frame.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import type { TranscriptPane } from "../transcript/pane.ts";
-import { field } from "../views/field.ts";
+import { promptLine } from "../views/field.ts";
 import { BOX_MARGINS, box, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { words } from "../words.ts";
@@ -53,9 +53,9 @@ export class FindDialog implements Dialog {
 
   render(width: number, _maxHeight: number, theme: Theme): Block {
     const { find } = words;
-    const options = { width: width - BOX_MARGINS, maxRows: 1, placeholder: find.placeholder, focus: (): void => {} };
+    const options = { width: width - BOX_MARGINS, placeholder: find.placeholder, focus: (): void => {} };
     const state = this.#pane.finding;
-    return box(field(this.#typed, theme, options), width, theme.fg.accent, {
+    return box(promptLine(this.#typed, theme, options), width, theme.fg.primary, {
       title: [span(find.title, theme.bold)],
       bottomRight: state ? [span(find.states[state], theme.fg[state === "searching" ? "muted" : "warning"])] : [],
     });

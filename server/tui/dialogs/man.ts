@@ -60,7 +60,7 @@ export class ManDialog implements Dialog {
     this.#top = Math.max(0, Math.min(this.#top, page.length - this.#pageRows));
     const below = page.length - this.#top - this.#pageRows;
     const more = below > 0 ? [button(words.approval.below(below), theme.fg.accent, true, theme)] : [];
-    return box({ rows: page.slice(this.#top, this.#top + this.#pageRows) }, width, theme.fg.accent, {
+    return box({ rows: page.slice(this.#top, this.#top + this.#pageRows) }, width, theme.fg.primary, {
       title: [span(words.man.title(this.#command.names[0]), theme.bold)],
       bottomLeft: onClick(more, () => this.scrollBy(this.#pageRows)),
     });

@@ -3,7 +3,7 @@ import { type Block, type Row, stack } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
-import { field } from "../views/field.ts";
+import { promptLine } from "../views/field.ts";
 import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { words } from "../words.ts";
@@ -121,7 +121,7 @@ export class Picker implements Dialog {
     return box(
       stack({ rows: body }, line, { rows: list }),
       width,
-      theme.fg[this.#as === "question" ? "warning" : "accent"],
+      theme.fg[this.#as === "question" ? "warning" : this.hasKeyboard ? "primary" : "border"],
       {
         title: [span(clip(this.#spec.title, inner - 2), theme.bold)],
         bottomLeft: below > 0 ? onClick(more, () => this.scrollBy(this.#pageRows)) : [],
@@ -147,20 +147,11 @@ export class Picker implements Dialog {
 
   #fieldRow(width: number, theme: Theme): Block {
     if (!this.#spec.field) return { rows: [] };
-    const mark = span("❯ ", theme.fg.primary, theme.bold);
     const focus = (): void => {
       this.hasKeyboard = true;
     };
-    const { rows, caret } = field(this.#typed, theme, {
-      ...this.#spec.field,
-      width: width - mark.width,
-      maxRows: 1,
-      focus,
-    });
-    return {
-      rows: rows.map((row) => [mark, ...row]),
-      caret: this.hasKeyboard ? { x: caret.x + mark.width, y: 0 } : undefined,
-    };
+    const { rows, caret } = promptLine(this.#typed, theme, { ...this.#spec.field, width, focus });
+    return { rows, caret: this.hasKeyboard ? caret : undefined };
   }
 
   #listRows(width: number, maxRows: number, theme: Theme): Row[] {

@@ -5,7 +5,7 @@ import type { Theme } from "../theme.ts";
 import { MarkdownReader } from "../transcript/markdown/reader.ts";
 import { MARGIN, paint } from "../transcript/row.ts";
 import { field } from "../views/field.ts";
-import { gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { gap, onClick, paragraph, span, tickBox } from "../views/pieces.ts";
 import { tasks } from "../words/tasks.ts";
 
 const MAX_TYPED_ROWS = 4;
@@ -59,7 +59,7 @@ export class QuestionPage {
     const { question, options, multi_select } = this.question;
     const lead = (index: number, on: boolean): Row => [
       span(hasKeyboard && index === this.index ? "› " : "  ", theme.fg.primary),
-      span(multi_select ? (on ? "[✓] " : "[ ] ") : on ? "● " : "○ ", theme.fg[on ? "success" : "faint"]),
+      span(multi_select ? `${tickBox(on)} ` : on ? "● " : "○ ", theme.fg[on ? "success" : "faint"]),
     ];
     const indent = multi_select ? 6 : 4;
     const room = Math.max(1, width - indent);

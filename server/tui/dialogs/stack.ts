@@ -1,3 +1,4 @@
+import type { AgentEvent } from "../../agent/protocol.ts";
 import { toProblem } from "../../base/problem.ts";
 import type { Ui } from "../ui.ts";
 import type { Dialog, DialogHost, Manner } from "./dialog.ts";
@@ -5,7 +6,8 @@ import type { Dialog, DialogHost, Manner } from "./dialog.ts";
 interface Opened {
   make(host: DialogHost): Dialog | Promise<Dialog>;
   manner: Manner;
-  loading?: boolean;
+  /** Set once it starts to load: the events since then, until it is there to see them. */
+  missed?: AgentEvent[];
   dialog?: Dialog;
 }
 
@@ -45,6 +47,12 @@ export class DialogStack {
     return (): void => this.#close(opened);
   }
 
+  react(event: AgentEvent): void {
+    const [first] = this.#opened;
+    if (first?.dialog) first.dialog.react?.(event);
+    else first?.missed?.push(event);
+  }
+
   /** Another conversation is on the screen. */
   clear(): void {
     this.#set(this.#opened.filter(({ manner }) => manner.lasting));
@@ -59,14 +67,14 @@ export class DialogStack {
     this.#opened = next;
     for (const { dialog } of gone) dialog?.dispose?.();
     const [first] = next;
-    if (first && !first.loading) void this.#load(first);
+    if (first && !first.missed) void this.#load(first);
     this.#ui.redraw();
   }
 
   async #load(opened: Opened): Promise<void> {
     const ui = this.#ui;
     const close = (): void => this.#close(opened);
-    opened.loading = true;
+    opened.missed = [];
     try {
       const made = opened.make({
         ui,
@@ -78,6 +86,7 @@ export class DialogStack {
       });
       opened.dialog = made instanceof Promise ? await made : made;
       if (!this.#opened.includes(opened)) opened.dialog.dispose?.();
+      else for (const event of opened.missed.splice(0)) opened.dialog.react?.(event);
     } catch (error) {
       close();
       ui.notify(toProblem(error).message, "warning");

@@ -5,7 +5,7 @@ import type { Block, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
-import { airIf, BOX_MARGINS, box, gap, span, spread } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, gap, padded, screenBox, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { locale } from "../words/locale.ts";
 import { reading } from "../words/reading.ts";
@@ -79,13 +79,13 @@ class HelpDialog implements Dialog {
     const finder = this.#focus === "search" ? this.#finder : undefined;
     const showsPage = !finder && (this.#showsBoth || this.#focus === "page");
     const body: Block = finder?.render(inner, height, theme) ?? { rows: this.#panes(inner, height, theme) };
-    const rows = [...air, ...Array.from({ length: height }, (_, y) => body.rows[y] ?? [])];
+    const rows = [...air, ...padded(body.rows, height)];
     const { page, progress } = this.#view;
     const notice = this.#copied ? say.copied : showsPage && !page.translated && say.englishOnly;
     const where = finder ? say.search : showsPage ? page.label : say.topics;
     const caret = body.caret && { x: body.caret.x, y: body.caret.y + air.length };
-    return box({ rows, caret }, width, theme.fg.accent, {
-      title: [span(say.title, theme.bold), span(clip(` › ${where}`, inner - 12), theme.fg.muted)],
+    return screenBox(say.title, { rows, caret }, width, theme, {
+      title: [span(clip(` › ${where}`, inner - 12), theme.fg.muted)],
       bottomLeft: notice ? [span(notice, theme.fg.muted)] : [],
       bottomRight: showsPage && progress !== undefined ? [span(`${progress}%`, theme.fg.faint)] : [],
     });

@@ -4,7 +4,7 @@ import { clip } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Style, Theme } from "../theme.ts";
 import { paint } from "../transcript/row.ts";
-import { field } from "../views/field.ts";
+import { promptLine } from "../views/field.ts";
 import { airIf, onClick, paragraph, span, spread } from "../views/pieces.ts";
 import { reading } from "../words/reading.ts";
 import type { Page, Place } from "./manual.ts";
@@ -45,12 +45,11 @@ export class Finder {
   }
 
   render(width: number, height: number, theme: Theme): Block {
-    const mark = span("❯ ", theme.fg.primary, theme.bold);
     const { length } = this.#results;
     const tally = span(length && width >= 40 ? say.found(length) : "", theme.fg.faint);
-    const options = { width: width - mark.width - tally.width, maxRows: 1, placeholder: say.placeholder };
-    const { rows, caret } = field(this.#query, theme, { ...options, focus: () => undefined });
-    const top = [[mark, ...(rows[0] ?? []), tally], ...airIf(height >= 8)];
+    const options = { width: width - tally.width, placeholder: say.placeholder };
+    const { rows, caret } = promptLine(this.#query, theme, { ...options, focus: () => undefined });
+    const top = [[...(rows[0] ?? []), tally], ...airIf(height >= 8)];
     const air = airIf(height >= 24);
     this.#perPage = Math.max(1, Math.floor((height - top.length + air.length) / (2 + air.length)));
     this.#first = Math.max(Math.min(this.#first, this.#chosen), this.#chosen - this.#perPage + 1);
@@ -58,7 +57,7 @@ export class Finder {
       .slice(this.#first, this.#first + this.#perPage)
       .flatMap((result, at) => [...this.#rows(result, this.#first + at === this.#chosen, width, theme), ...air]);
     const nothing = this.#terms.length && !length ? paragraph(say.nothing, width, theme.fg.muted) : [];
-    return { rows: [...top, ...found, ...nothing], caret: { x: caret.x + mark.width, y: 0 } };
+    return { rows: [...top, ...found, ...nothing], caret };
   }
 
   #rows(result: Result, chosen: boolean, width: number, theme: Theme): Row[] {

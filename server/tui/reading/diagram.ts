@@ -7,7 +7,7 @@ import { type Drawing, draw } from "../transcript/markdown/mermaid.ts";
 import { MarkdownReader } from "../transcript/markdown/reader.ts";
 import { paint } from "../transcript/row.ts";
 import { crop } from "../transcript/wrap.ts";
-import { BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { BOX_MARGINS, button, gap, onClick, paragraph, screenBox, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { reading } from "../words/reading.ts";
 
@@ -91,8 +91,8 @@ export class DiagramDialog implements Dialog {
     });
     const { length } = this.#sources;
     const notice = this.#copied ? say.copied : !this.#drawing ? say.undrawn : drawing?.simplified && say.simplified;
-    return box({ rows }, width, theme.fg.accent, {
-      title: [span(say.title, theme.bold), span(length > 1 ? ` ${this.#index + 1}/${length}` : "", theme.fg.muted)],
+    return screenBox(say.title, { rows }, width, theme, {
+      title: [span(length > 1 ? ` ${this.#index + 1}/${length}` : "", theme.fg.muted)],
       bottomLeft: notice ? [span(notice, theme.fg.muted)] : [],
       bottomRight: this.#arrows(size, inner, height, theme),
     });

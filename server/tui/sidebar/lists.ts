@@ -1,7 +1,7 @@
 import type { Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import type { Theme } from "../theme.ts";
-import { gap, rowWidth, span, spread } from "../views/pieces.ts";
+import { padded, rowWidth, span, spread } from "../views/pieces.ts";
 import { share } from "./share.ts";
 import type { Section } from "./tab.ts";
 
@@ -55,14 +55,14 @@ export class Lists {
         const row = spread(section.row(index), [span(mark, theme.fg.scrollbar)], width).map((piece) => ({
           ...piece,
           click: piece.click ?? ((): void => section.choose?.(index)),
-          style: isAt ? theme.bg.selection : piece.style,
+          style: isAt ? theme.bg.userMessage : piece.style,
         }));
         // The mark is for terminals without colours.
-        rows.push(isAt ? [...row.slice(0, -1), { ...span(" ‹", theme.fg.primary), style: theme.bg.selection }] : row);
+        rows.push(isAt ? [...row.slice(0, -1), { ...span(" ‹", theme.fg.primary), style: theme.bg.userMessage }] : row);
       }
       return { end: rows.length, top, rows: count };
     });
-    return Array.from({ length: height }, (_, y) => rows[y] ?? [gap(0)]);
+    return padded(rows, height);
   }
 
   /** Scrolls the section that is drawn at row `y`. */

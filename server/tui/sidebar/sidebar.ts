@@ -1,7 +1,7 @@
 import type { Row } from "../screen/frame.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Feature } from "../ui.ts";
-import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, gap, onClick, padded, paragraph, rowWidth, span } from "../views/pieces.ts";
 import type { Hint, Scene } from "../views/scene.ts";
 import { words } from "../words.ts";
 import { Lists, MARK_CELLS } from "./lists.ts";
@@ -119,7 +119,7 @@ export class Sidebar {
   render(scene: Scene, height: number): Row[] {
     const { theme } = scene;
     const tab = this.#tabs[this.#index];
-    if (!tab || height < LEAST_ROWS) return Array.from({ length: height }, () => []);
+    if (!tab || height < LEAST_ROWS) return padded([], height);
     [this.#drawn, this.#frame] = [tab, [scene, height]];
     const inner = Math.max(1, this.width - BOX_MARGINS);
     const padding = airIf(height >= 20);

@@ -1,10 +1,10 @@
 import { toProblem } from "../../base/problem.ts";
 import type { Dialog, DialogHost } from "../dialogs/dialog.ts";
 import { pick } from "../dialogs/pick.ts";
-import { type Block, type Row, stack } from "../screen/frame.ts";
+import { type Block, stack } from "../screen/frame.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Design, Theme } from "../theme.ts";
-import { airIf, BOX_MARGINS, box, paragraph, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, padded, paragraph, screenBox, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { themes } from "../words/themes.ts";
 import { useTheme } from "./choosing.ts";
@@ -85,8 +85,7 @@ export class ThemeDialog implements Dialog {
     const problem = this.#problem ? paragraph(this.#problem, inner, theme.fg.error) : [];
     const room = height - 2 - 2 * air.length - problem.length;
     const { rows, caret } = stack({ rows: air }, this.#page.render(inner, room, theme), { rows: problem });
-    return box({ rows: padded(rows, height - 2), caret }, width, theme.fg.accent, {
-      title: [span(this.#page.title, theme.bold)],
+    return screenBox(this.#page.title, { rows: padded(rows, height - 2), caret }, width, theme, {
       bottomRight: this.#page.buttons(theme),
     });
   }
@@ -132,8 +131,4 @@ export class ThemeDialog implements Dialog {
       this.#host.redraw();
     }
   }
-}
-
-function padded(rows: Row[], height: number): Row[] {
-  return Array.from({ length: Math.max(0, height) }, (_, y) => rows[y] ?? []);
 }

@@ -23,7 +23,13 @@ export function sample(theme: Theme, width: number, height: number): Row[] {
     [8, [span("▾ ", fg.primary), span(words.calls, fg.toolGroup)]],
     [
       5,
-      [span("✓ ", fg.success), span(words.edit, bold), span(" src/bill.js", fg.secondary), span("  +1 -1", fg.faint)],
+      [
+        span("✓ ", fg.success),
+        span(words.edit, bold),
+        span(" src/bill.js", fg.secondary),
+        span("  +1", fg.success),
+        span(" −1", fg.error),
+      ],
     ],
     [3, change("-", "floor")],
     [3, change("+", "round")],

@@ -1,4 +1,5 @@
 import type { Role } from "../theme.ts";
+import { transcript } from "../words/transcript.ts";
 import { continuing, type Look, MARGIN, MEASURE, type Part, type Row } from "./row.ts";
 import { indentBy, wrap } from "./wrap.ts";
 
@@ -6,11 +7,12 @@ import { indentBy, wrap } from "./wrap.ts";
 export const PIECE_LENGTH = 2000;
 
 export function duration(ms: number): string {
-  if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`;
+  const { time } = transcript;
+  if (ms < 9950) return time.seconds((ms / 1000).toFixed(1));
   const seconds = Math.round(ms / 1000);
   const minutes = Math.floor(seconds / 60);
-  if (minutes >= 60) return `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
-  return minutes ? `${minutes}m ${seconds % 60}s` : `${seconds}s`;
+  if (minutes >= 60) return `${time.hours(Math.floor(minutes / 60))} ${time.minutes(minutes % 60)}`;
+  return minutes ? `${time.minutes(minutes)} ${time.seconds(seconds % 60)}` : time.seconds(seconds);
 }
 
 export function countLines(text: string): number {

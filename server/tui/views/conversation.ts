@@ -3,7 +3,7 @@ import type { Block, Point, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import { words } from "../words.ts";
 import { keyName, placeLabel } from "./bars.ts";
-import { airIf, BOX_MARGINS, box, button, centre, gap, onClick, rowWidth, span } from "./pieces.ts";
+import { airIf, BOX_MARGINS, box, button, centre, gap, onClick, padded, rowWidth, span } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
 
 // A terminal scrolls whole rows, so the sidebar is written again after each step. Longer steps make fewer of them.
@@ -63,6 +63,8 @@ function bordered(scene: Scene, body: Block): Block {
 /** Exactly `height` rows. `pane` says where among them the conversation itself is. */
 export function conversation(scene: Scene, height: number): Block & { pane: Point & { height: number } } {
   if (scene.width < 1) return { rows: [], pane: { x: 0, y: 0, height: 0 } };
+  // Beside boxes, a row or two without one look like litter.
+  if (height < 3 && scene.height >= 20) return { rows: padded([], height), pane: { x: 0, y: 0, height: 0 } };
   if (height < 3 || scene.height < 8)
     return { rows: content(scene, scene.width, height), pane: { x: 0, y: 0, height } };
   const padding = airIf(height >= 20);

@@ -40,3 +40,10 @@ export function field(
   });
   return { rows: shown, caret: { x: caret.x, y: caret.y - above }, above, below: rows.length - above - shown.length };
 }
+
+/** One line to type on, behind the prompt's mark. */
+export function promptLine(draft: Draft, theme: Theme, options: Omit<FieldOptions, "maxRows">): Required<Block> {
+  const mark = span("❯ ", theme.fg.primary, theme.bold);
+  const { rows, caret } = field(draft, theme, { ...options, width: options.width - mark.width, maxRows: 1 });
+  return { rows: rows.map((row) => [mark, ...row]), caret: { x: caret.x + mark.width, y: 0 } };
+}

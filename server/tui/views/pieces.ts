@@ -22,28 +22,40 @@ export function airIf(roomy: boolean): Row[] {
   return roomy ? [[]] : [];
 }
 
+/** Exactly `height` rows. */
+export function padded(rows: Row[], height: number): Row[] {
+  return Array.from({ length: Math.max(0, height) }, (_, y) => rows[y] ?? []);
+}
+
+export function tickBox(isTicked: boolean | undefined): string {
+  return isTicked ? "[✓]" : "[ ]";
+}
+
 export function paragraph(text: string, width: number, style: Style): Row[] {
   return wrap(text, width).map((line) => [span(line, style)]);
 }
 
 export function rowWidth(row: Row): number {
-  return row.reduce((sum, { width }) => sum + width, 0);
+  let sum = 0;
+  for (const piece of row) sum += piece.width;
+  return sum;
 }
 
 export function onClick(row: Row, click: (() => void) | undefined): Row {
-  return row.map((piece) => ({ ...piece, click }));
+  return row.map(({ text, width, style }) => ({ text, width, style, click }));
 }
 
 /** Exactly `width` cells: `left`, cut short if need be, and `right` against the far edge. */
 export function spread(left: Row, right: Row, width: number, fill: (width: number) => Piece = gap): Row {
   const tail = rowWidth(right) <= width ? right : [];
   let room = width - rowWidth(tail);
-  const head = left.map((piece) => {
-    const kept = Math.min(piece.width, room);
-    room -= kept;
-    return { ...piece, width: kept };
-  });
-  return [...head, fill(room), ...tail];
+  const row: Row = [];
+  for (const piece of left) {
+    row.push(piece.width > room ? { ...piece, width: room } : piece);
+    room = Math.max(0, room - piece.width);
+  }
+  row.push(fill(room));
+  return tail.length ? row.concat(tail) : row;
 }
 
 export function centre(row: Row, width: number): Row {
@@ -53,9 +65,11 @@ export function centre(row: Row, width: number): Row {
 /** As many of the items as fit, from the first on. */
 export function joinFitting(items: Row[], separator: Piece, width: number): Row {
   const row: Row = [];
+  let room = width;
   for (const item of items) {
     const more = row.length > 0 ? [separator, ...item] : item;
-    if (rowWidth(row) + rowWidth(more) > width) break;
+    room -= rowWidth(more);
+    if (room < 0) break;
     row.push(...more);
   }
   return row;
@@ -87,9 +101,15 @@ export function box(body: Block, width: number, border: Style, labels: BoxLabels
   return {
     rows: [
       edge("╭─", inset(labels.title), inset(labels.topRight), "─╮"),
-      ...body.rows.map((row) => [leftSide, ...spread(row, [], inner), rightSide]),
+      ...body.rows.map((row) => [leftSide].concat(spread(row, [], inner), rightSide)),
       edge("╰─", inset(labels.bottomLeft), inset(labels.bottomRight), "─╯"),
     ],
     caret: body.caret && { x: body.caret.x + BOX_MARGINS / 2, y: body.caret.y + 1 },
   };
+}
+
+/** The box of a dialog that fills the screen. It is quiet, since nothing else could have the keyboard. */
+export function screenBox(name: string, body: Block, width: number, theme: Theme, labels: BoxLabels = {}): Block {
+  const title = [span(name, theme.fg.primary, theme.bold), ...(labels.title ?? [])];
+  return box(body, width, theme.fg.border, { ...labels, title });
 }

@@ -4,8 +4,9 @@ import { clip, widthOf } from "../screen/width.ts";
 import { words } from "../words.ts";
 import { field } from "./field.ts";
 import { BOX_MARGINS, box, button, gap, onClick, paragraph, rowWidth, span, spread } from "./pieces.ts";
-import type { Scene } from "./scene.ts";
+import type { Notice, Scene } from "./scene.ts";
 
+const MAX_CAUSE_ROWS = 3;
 const MAX_QUEUE_ROWS = 3;
 const MAX_SUGGESTION_ROWS = 8;
 const MAX_LABEL_CELLS = 32;
@@ -104,9 +105,12 @@ function suggestions({ width, height, theme, composer, suggestions: all, act }: 
   });
 }
 
-/** What sits just above the input: queued messages, a notice and suggestions. */
+/** What sits just above the input: why a request is being retried, queued messages, a notice and suggestions. */
 export function aboveInput(scene: Scene): Row[] {
   const { notice, width, theme } = scene;
-  const remark = notice ? paragraph(notice.text, Math.max(1, width - 4), theme.fg[notice.tone]) : [];
-  return [...queue(scene), ...remark.map((row) => [gap(2), ...row]), ...suggestions(scene)];
+  const { activity } = scene.progress;
+  const remark = ({ text, tone }: Notice): Row[] =>
+    paragraph(text, Math.max(1, width - 4), theme.fg[tone]).map((row) => [gap(2), ...row]);
+  const cause = activity.kind === "retry" ? remark({ text: activity.problem.message, tone: "warning" }) : [];
+  return [...cause.slice(0, MAX_CAUSE_ROWS), ...queue(scene), ...(notice ? remark(notice) : []), ...suggestions(scene)];
 }

@@ -32,9 +32,13 @@ export const approval = {
   unjudged: (reason: string): string => `The judge could not decide. ${reason}`,
   workdir: (path: string): string => `in ${path}`,
   origin: (origin: string): string => `sent to ${origin}`,
+  /** Why icode asks, as the core put it. */
+  concern: (english: string): string => english,
   purpose: (reason: string): string => `The agent says: ${reason}`,
   approve: "Approve",
   decline: "Decline",
+  goOn: "Continue",
+  cancel: "Cancel",
   reason: "Reason",
   reasonPlaceholder: "optional, if you decline",
   tabToAnswer: "Tab to answer",

@@ -91,7 +91,7 @@ export const themes = {
   },
   sample: {
     prompt: "Why is the bill a cent short?",
-    calls: "2 reads, 1 edit",
+    calls: "2 reads · 1 edit",
     edit: "Edit",
     reply: "It was ",
     selected: "rounded down",

@@ -9,6 +9,11 @@ function counter(noun: string): (amount: number) => string {
 export const transcript = {
   thinking: "Thinking",
   thought: "Thought",
+  time: {
+    hours: (amount: number): string => `${amount}h`,
+    minutes: (amount: number): string => `${amount}m`,
+    seconds: (amount: number | string): string => `${amount}s`,
+  },
   doneIn: (time: string): string => `Done in ${time}`,
   interrupted: "Interrupted",
   after: (time: string): string => ` after ${time}`,

@@ -1,11 +1,11 @@
 import { dateOf } from "../../agent/library/summary.ts";
 import { fromHome } from "../../base/tilde.ts";
 import type { WorkflowEvent } from "../../workflows/protocol.ts";
-import { cell, fill, listRow, topFor, within } from "../dialogs/sessions/parts.ts";
+import { cell, listRow, topFor, within } from "../dialogs/sessions/parts.ts";
 import type { Row } from "../screen/frame.ts";
 import { widthOf } from "../screen/width.ts";
 import type { Theme } from "../theme.ts";
-import { airIf, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { airIf, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { outcomeMark } from "./marks.ts";
 
@@ -54,7 +54,7 @@ export class List {
         open();
       });
     });
-    return fill([...head, ...rows, ...foot], height);
+    return padded([...head, ...rows, ...foot], height);
   }
 }
 

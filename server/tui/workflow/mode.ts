@@ -4,12 +4,12 @@ import { fromHome } from "../../base/tilde.ts";
 import { type Engine, openEngine } from "../../workflows/engine.ts";
 import type { WorkflowEvent } from "../../workflows/protocol.ts";
 import { pick } from "../dialogs/pick.ts";
-import { fill, keyOf } from "../dialogs/sessions/parts.ts";
+import { keyOf } from "../dialogs/sessions/parts.ts";
 import type { Block, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import type { Keystroke, Mouse } from "../terminal/decoder.ts";
 import type { Mode, Work } from "../ui.ts";
-import { BOX_MARGINS, type BoxLabels, box, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { BOX_MARGINS, type BoxLabels, box, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
 import type { Hint, Scene } from "../views/scene.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { List, type Listed, type Sessions, sessionListing, workflowListing } from "./lists.ts";
@@ -183,7 +183,7 @@ export class WorkflowMode implements Mode {
       ? this.#bench.view.render(viewed, room, (cells) => this.#runTabs(viewed, { ...scene, width: cells }))
       : this.#listRows(room);
     const framed = room.height ? box({ rows }, width, theme.fg.border, this.#labels(scene)).rows : [];
-    return { rows: fill([...framed, ...under], height) };
+    return { rows: padded([...framed, ...under], height) };
   }
 
   get #cwd(): string {

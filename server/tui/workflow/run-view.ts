@@ -1,12 +1,12 @@
 import { printableLine } from "../../base/printable.ts";
 import type { RunEvent } from "../../workflows/events.ts";
 import type { GraphNode } from "../../workflows/graph/graph.ts";
-import { fill, within } from "../dialogs/sessions/parts.ts";
+import { within } from "../dialogs/sessions/parts.ts";
 import type { Point, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import type { Mouse } from "../terminal/decoder.ts";
 import type { Ui } from "../ui.ts";
-import { airIf, gap, onClick, rowWidth, span, spread } from "../views/pieces.ts";
+import { airIf, gap, onClick, padded, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Scene } from "../views/scene.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { GraphView } from "./graph-view.ts";
@@ -149,7 +149,7 @@ export class RunView {
     const { chosen } = this;
     const air = airIf(height >= 18);
     this.#areas = { graph: { top: 0, height: 0 }, text: { top: 0, height: 0 } };
-    if (this.opened && chosen) return fill(this.#nodeRows(viewed, chosen, standing, room), height);
+    if (this.opened && chosen) return padded(this.#nodeRows(viewed, chosen, standing, room), height);
 
     const labels = TABS.map((tab) => ({ label: words.tabs[tab] }));
     const tabs = strip(labels, TABS.indexOf(this.tab), width, theme, (index) => this.#goTo(TABS[index] as RunTab));
@@ -201,7 +201,7 @@ export class RunView {
   #withText(rows: Row[], room: Room, text: (rest: Room) => Row[]): Row[] {
     const height = room.height - rows.length;
     this.#areas.text = { top: rows.length, height };
-    return fill([...rows, ...(height > 0 ? text({ ...room, height }) : [])], room.height);
+    return padded([...rows, ...(height > 0 ? text({ ...room, height }) : [])], room.height);
   }
 
   #heading(node: GraphNode, standing: Standing, { width, theme, spinner }: Room): Row {

@@ -110,7 +110,7 @@ export class StartForm implements Dialog {
         ? labelled("directory", { rows: [[cell(values.cwd, room, theme.fg.faint, "start")]] })
         : typed("directory", 1),
     );
-    return box(body, width, theme.fg.accent, {
+    return box(body, width, theme.fg.primary, {
       title: [span(words.form.title, theme.bold)],
       bottomRight: onClick([button(words.keys.start, theme.fg.primary, true, theme)], () => this.#start()),
     });

@@ -5,11 +5,22 @@ import { CHANGE_MARKS } from "../../sidebar/chat.ts";
 import type { Keystroke } from "../../terminal/decoder.ts";
 import type { Theme } from "../../theme.ts";
 import { renderDiff } from "../../transcript/diff.ts";
-import { BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span, spread } from "../../views/pieces.ts";
+import {
+  airIf,
+  BOX_MARGINS,
+  gap,
+  onClick,
+  padded,
+  paragraph,
+  rowWidth,
+  screenBox,
+  span,
+  spread,
+} from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
-import { caveat, cell, fill, keyOf, listRow, topFor, within } from "./parts.ts";
+import { caveat, cell, keyOf, listRow, topFor, within } from "./parts.ts";
 
 const SIDE_BY_SIDE_WIDTH = 90;
 const words = undo.diff;
@@ -84,7 +95,8 @@ export class ChangesDialog implements Dialog {
     const { files, gaps, title } = this.#shown;
     const inner = Math.max(1, width - BOX_MARGINS);
     const warnings = gaps.flatMap((text) => paragraph(text, inner, theme.fg.warning)).slice(0, height >> 2);
-    const room = height - 2 - warnings.length;
+    const air = airIf(height >= 24);
+    const room = height - 2 - air.length - warnings.length;
     const isWide = width >= SIDE_BY_SIDE_WIDTH;
     const listWidth = isWide ? Math.min(44, Math.floor(inner * 0.3)) : inner;
     const list = this.#list(listWidth, isWide ? room : Math.min(files.length, Math.max(1, room >> 2)), theme);
@@ -94,7 +106,7 @@ export class ChangesDialog implements Dialog {
       : [inner, room - list.length - rule.length];
     const { rows: detail, below } = this.#detail(detailWidth, detailRows, theme);
     const beside = (): Row[] =>
-      fill(list, room).map((row, y) => [
+      padded(list, room).map((row, y) => [
         ...spread(row, [], listWidth),
         span(" │ ", theme.fg.border),
         ...(detail[y] ?? []),
@@ -104,8 +116,7 @@ export class ChangesDialog implements Dialog {
       : isWide
         ? beside()
         : [...list, ...rule, ...detail];
-    return box({ rows: [...fill(body, room), ...warnings] }, width, theme.fg.border, {
-      title: [span(title, theme.bold)],
+    return screenBox(title, { rows: [...air, ...padded(body, room), ...warnings] }, width, theme, {
       bottomLeft: files.length ? [span(words.place(this.#index + 1, files.length), theme.fg.muted)] : [],
       bottomRight: below
         ? onClick([span(words.below(below), theme.fg.muted)], () => this.scrollBy(this.#pageRows))
@@ -143,7 +154,7 @@ export class ChangesDialog implements Dialog {
     const { fg } = theme;
     const loaded = this.#isVeiled ? undefined : this.#diff.value;
     const { diff, modes } = loaded ?? {};
-    const counts = diff ? [gap(2), span(`+${diff.added}`, fg.success), span(` -${diff.removed}`, fg.error)] : [];
+    const counts = diff ? [gap(2), span(`+${diff.added}`, fg.success), span(` −${diff.removed}`, fg.error)] : [];
     const head = [
       [cell(file.name, width - rowWidth(counts), theme.bold, "start"), ...counts],
       ...(caveat(file) ? paragraph(caveat(file), width, file.obstacle ? fg.warning : fg.muted) : []),

@@ -7,14 +7,14 @@ import { Draft } from "../../input/draft.ts";
 import { type Block, type Row, stack } from "../../screen/frame.ts";
 import type { Keystroke } from "../../terminal/decoder.ts";
 import type { Theme } from "../../theme.ts";
-import { field } from "../../views/field.ts";
-import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span } from "../../views/pieces.ts";
+import { promptLine } from "../../views/field.ts";
+import { airIf, BOX_MARGINS, gap, onClick, padded, paragraph, rowWidth, screenBox, span } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
 import { library } from "../../words/library.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { deleteQuestion } from "./manage.ts";
-import { checkbox, fill, keyOf, listRow, topFor, within } from "./parts.ts";
+import { checkbox, keyOf, listRow, topFor, within } from "./parts.ts";
 import { type Column, columnsFor, headingRow, type Order, orderBy, sessionCells, sorted } from "./table.ts";
 
 const PAGE_SESSIONS = 100;
@@ -105,18 +105,18 @@ class SessionList implements Dialog {
     this.#columns = columnsFor(inner - 2);
     const heading = headingRow(this.#columns, this.#order, theme, (key) => this.#sortBy(key));
     const problem = this.#problem ? paragraph(this.#problem, inner, theme.fg.warning) : [];
-    const head = stack(this.#searchRow(inner, theme), {
+    const head = stack({ rows: airIf(height >= 24) }, this.#searchRow(inner, theme), {
       rows: [...airIf(height >= 14), ...(height >= 8 ? [heading] : [])],
     });
     const room = height - 2 - head.rows.length - problem.length;
     const hidden = this.#matching - this.#shown.length;
     const total = [words.total(this.#shown.length), ...(hidden ? [words.hidden(hidden)] : [])].join(" · ");
-    return box(
-      stack(head, { rows: [...fill(this.#rows(inner, room, theme), room), ...problem] }),
+    return screenBox(
+      words.title,
+      stack(head, { rows: [...padded(this.#rows(inner, room, theme), room), ...problem] }),
       width,
-      theme.fg.accent,
+      theme,
       {
-        title: [span(words.title, theme.bold)],
         bottomLeft: [span(this.#rest ? undo.loading : total, theme.fg.muted)],
         bottomRight: this.#pager(theme),
       },
@@ -201,23 +201,17 @@ class SessionList implements Dialog {
   }
 
   #searchRow(width: number, theme: Theme): Block {
-    const mark = span("❯ ", theme.fg.primary, theme.bold);
     const boxes = FRONT_ENDS.flatMap((each) => {
       const isTicked = this.#ticked.has(each);
       const label = span(checkbox(words.frontEnds[each], isTicked), isTicked ? theme.fg.foreground : theme.fg.muted);
       return [gap(2), ...onClick([label], () => this.#tick(each))];
     });
     const beside = width - rowWidth(boxes) >= LEAST_SEARCH_WIDTH ? boxes : [];
-    const options = {
-      width: width - mark.width - rowWidth(beside),
-      maxRows: 1,
-      placeholder: words.search,
-      focus: (): void => {},
-    };
-    const { rows, caret } = field(this.#search, theme, options);
+    const options = { width: width - rowWidth(beside), placeholder: words.search, focus: (): void => {} };
+    const { rows, caret } = promptLine(this.#search, theme, options);
     return {
-      rows: [[mark, ...(rows[0] ?? []), ...beside], ...(beside.length ? [] : [boxes])],
-      caret: { x: caret.x + mark.width, y: 0 },
+      rows: [[...(rows[0] ?? []), ...beside], ...(beside.length ? [] : [boxes])],
+      caret,
     };
   }
 

@@ -4,7 +4,7 @@ import type { Piece, Row } from "../../screen/frame.ts";
 import { clip } from "../../screen/width.ts";
 import type { Keystroke } from "../../terminal/decoder.ts";
 import type { Style, Theme } from "../../theme.ts";
-import { span, spread } from "../../views/pieces.ts";
+import { span, spread, tickBox } from "../../views/pieces.ts";
 import { undo } from "../../words/undo.ts";
 
 export function keyOf(stroke: Keystroke): string {
@@ -20,11 +20,6 @@ export function topFor(top: number, index: number, rows: number, length: number)
   return Math.max(0, Math.min(Math.max(top, index - rows + 1), index, length - rows));
 }
 
-/** Exactly `height` rows. */
-export function fill(rows: Row[], height: number): Row[] {
-  return Array.from({ length: Math.max(0, height) }, (_, y) => rows[y] ?? []);
-}
-
 /** Exactly `width` cells of any text. */
 export function cell(text: string, width: number, style: Style, side?: "start" | "end"): Piece {
   return { ...span(clip(printableLine(text), width, side), style), width: Math.max(0, width) };
@@ -37,7 +32,7 @@ export function listRow(pieces: Row, width: number, isChosen: boolean, theme: Th
 }
 
 export function checkbox(label: string, isTicked: boolean): string {
-  return `[${isTicked ? "x" : " "}] ${label}`;
+  return `${tickBox(isTicked)} ${label}`;
 }
 
 /** What stands in the way of undoing a file's change, if anything. */

@@ -9,12 +9,13 @@ import type { Theme } from "../../theme.ts";
 import {
   airIf,
   BOX_MARGINS,
-  box,
   button,
   gap,
   onClick,
+  padded,
   paragraph,
   rowWidth,
+  screenBox,
   span,
   spread,
 } from "../../views/pieces.ts";
@@ -22,7 +23,7 @@ import type { Hint } from "../../views/scene.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { ChangesDialog } from "./changes.ts";
-import { caveat, cell, checkbox, fill, keyOf, listRow, topFor, within } from "./parts.ts";
+import { caveat, cell, checkbox, keyOf, listRow, topFor, within } from "./parts.ts";
 
 const MAX_TURN_ROWS = 8;
 const words = undo.rollback;
@@ -104,10 +105,10 @@ class RollbackDialog implements Dialog {
     const free = height - 2 - controls.length;
     const turns = this.#turnRows(inner, Math.max(1, Math.min(MAX_TURN_ROWS, Math.floor(free / 3))), theme);
     const heading = air.length ? [[span(words.choose, theme.fg.muted)]] : [];
-    const above = turns.length ? [...heading, ...turns, ...air] : [];
+    const above = [...airIf(height >= 24), ...(turns.length ? [...heading, ...turns, ...air] : [])];
     const { rows, below } = this.#previewRows(inner, free - above.length, theme);
-    return box({ rows: [...fill([...above, ...rows], free), ...controls].slice(2 - height) }, width, theme.fg.accent, {
-      title: [span(this.#to === "redo" ? words.redoTitle : words.title, theme.bold)],
+    const body = [...padded([...above, ...rows], free), ...controls].slice(2 - height);
+    return screenBox(this.#to === "redo" ? words.redoTitle : words.title, { rows: body }, width, theme, {
       bottomRight: below
         ? onClick([span(words.more(below), theme.fg.warning)], () => this.scrollBy(this.#pageRows))
         : [],

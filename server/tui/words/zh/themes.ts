@@ -91,7 +91,7 @@ export const chinese: Translation = translation(themes, {
   },
   sample: {
     prompt: "账单为什么少了一分钱？",
-    calls: "读取 2 次，编辑 1 次",
+    calls: "2 次读取 · 1 次编辑",
     edit: "编辑",
     reply: "原先是",
     selected: "向下取整",

@@ -1,7 +1,7 @@
 import { transcript } from "../transcript.ts";
-import { type Translation, translation } from "../translation.ts";
+import { phrasebook, type Translation, translation } from "../translation.ts";
 
-const summaries: [english: RegExp, chinese: string][] = [
+const summary = phrasebook([
   [/^([\d,]+) lines?$/, "$1 行"],
   [/^lines (\d+–\d+)$/, "第 $1 行"],
   [/^([\d,]+) match(es)?$/, "$1 处匹配"],
@@ -16,11 +16,16 @@ const summaries: [english: RegExp, chinese: string][] = [
   [/^skipped$/, "已跳过"],
   [/^woken$/, "已唤醒"],
   [/^no answer$/, "未回答"],
-];
+]);
 
 export const chinese: Translation = translation(transcript, {
   thinking: "思考中",
   thought: "思考",
+  time: {
+    hours: (amount) => `${amount} 小时`,
+    minutes: (amount) => `${amount} 分`,
+    seconds: (amount) => `${amount} 秒`,
+  },
   doneIn: (time) => `完成，用时 ${time}`,
   interrupted: "已中断",
   after: (time) => `，用时 ${time}`,
@@ -53,7 +58,7 @@ export const chinese: Translation = translation(transcript, {
     list_compressed_contexts: "列出已压缩的历史",
   },
   ran: (guest) => (guest ? `${guest} 运行了` : "你运行了"),
-  summary: (english) => summaries.reduce((text, [pattern, chinese]) => text.replace(pattern, chinese), english),
+  summary,
   results: (amount) => `${amount} 条结果`,
   calls: (amount) => `${amount} 次调用`,
   edited: "已修改",

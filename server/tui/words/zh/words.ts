@@ -46,7 +46,7 @@ export const chinese: Translation = translation(words, {
     retryNow: "立即重试",
     sidebar: "侧栏",
     hide: "隐藏",
-    nextTab: "下一页签",
+    nextTab: "下一标签页",
     find: "查找",
     history: "历史",
     editor: "编辑器",
