@@ -18,6 +18,7 @@ import type { Choices, Command, Core, CoreOptions, Emit, Wanted } from "./protoc
 import { Session } from "./session.ts";
 import { setupHandlers } from "./setup/commands.ts";
 import { taskHandlers } from "./tasks/commands.ts";
+import { telemetryHandlers } from "./telemetry/commands.ts";
 import { undoHandlers } from "./undo/commands.ts";
 
 const handlers: Handlers<Command> = {
@@ -37,6 +38,7 @@ const handlers: Handlers<Command> = {
   ...fileListHandlers,
   ...ownCommandHandlers,
   ...hookHandlers,
+  ...telemetryHandlers,
   ...extensionHandlers,
   ...mcpHandlers,
   ...libraryHandlers,

@@ -20,6 +20,7 @@ import type { OwnCommand } from "./own-command/protocol.ts";
 import type { SetupCommand, SetupEvent } from "./setup/protocol.ts";
 import type { SkillEvent } from "./skills/protocol.ts";
 import type { TaskCommand, TaskEvent } from "./tasks/protocol.ts";
+import type { TelemetryCommand, TelemetryEvent } from "./telemetry/protocol.ts";
 import type { UndoCommand, UndoEvent } from "./undo/protocol.ts";
 
 /** A message from a person. */
@@ -56,6 +57,7 @@ export type Command =
   | FileListCommand
   | OwnCommand
   | HooksCommand
+  | TelemetryCommand
   | ExtensionCommand
   | McpCommand
   | LibraryCommand
@@ -115,6 +117,7 @@ export type AgentEvent =
   | DelegationEvent
   | FileListEvent
   | HooksEvent
+  | TelemetryEvent
   | ExtensionEvent
   | McpEvent
   | SkillEvent

@@ -43,6 +43,7 @@ export class Session {
   readonly listing: Listing;
   readonly extensions: Extensions = new Extensions(this);
   readonly hooks: Hooks = new Hooks(this);
+  readonly telemetry: Telemetry = new Telemetry(this);
   readonly addons: Addons;
   readonly skills: Skills = new Skills(this);
   readonly mcp: Mcp = new Mcp(this);
@@ -53,7 +54,7 @@ export class Session {
     { options, choices, emit }: Pick<Host, "options" | "choices" | "emit">,
   ) {
     this.store = store;
-    const addons: Addon[] = [this.skills, this.mcp, this.extensions, this.hooks, new Telemetry(this)];
+    const addons: Addon[] = [this.skills, this.mcp, this.extensions, this.hooks, this.telemetry];
     this.addons = new Addons(addons, (scope) => void (scope === this.scope && this.announce()));
     this.scope = new Scope({
       ...{ options, emit, kit },

@@ -177,7 +177,13 @@ test("the TUI offers Retry, shows what it changed, lists it and tests it", async
   const task = `if (!process.getBuiltinModule("fs").existsSync("made")) { writeFileSync("made", "x"); process.exit(9); }
     await say("Second time.")`;
   const model = [hands(["plain", task]), says("All done.")];
-  await using app = await ready({ files: team({ plain: puppet() }), args: ["-a", "boss"], model, rows: 40 });
+  await using app = await ready({
+    files: team({ plain: puppet() }),
+    args: ["-a", "boss"],
+    model,
+    rows: 40,
+    env: { ICODE_OTEL: "1" },
+  });
   await typed(app, "go\r", /plain failed.*exited with code 9/s);
   await typed(app, "\t\r", "All done.");
   expect(app.model.requests[1].toolResults).toEqual(["Second time."]);
@@ -186,6 +192,8 @@ test("the TUI offers Retry, shows what it changed, lists it and tests it", async
   await typed(app, "/runtime\r", "ACP");
   click(app, "ACP");
   await app.screen.waitFor(/plain \(ACP\).*Command/s);
+  click(app, "OTel");
+  await app.screen.waitFor(/OpenTelemetry.*traces +~\/\.icode/s);
   await typed(app, keys.escape, "All done.");
   await typed(app, "/agents acp\r", "plain (ACP)");
   click(app, "plain (ACP)");

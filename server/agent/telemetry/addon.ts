@@ -4,6 +4,7 @@ import type { Model } from "../../models/model.ts";
 import type { Addon, Finished, Moment } from "../addons.ts";
 import type { Scope } from "../scope.ts";
 import type { Session } from "../session.ts";
+import type { Recording } from "./protocol.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** OpenTelemetry. The SDK loads only if it was on when the session opened. */
@@ -43,6 +44,10 @@ export class Telemetry implements Addon {
         return recorder ? recorder.ask({ model, profile, scope }, request, options) : model.ask(request, options);
       },
     };
+  }
+
+  async describe(): Promise<Recording | undefined> {
+    return (await this.#recorder)?.recording;
   }
 
   async close(): Promise<void> {

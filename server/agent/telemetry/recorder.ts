@@ -21,6 +21,7 @@ import { cutLine } from "../../tools/cap.ts";
 import type { Finished, Moment } from "../addons.ts";
 import type { Scope } from "../scope.ts";
 import { conventional } from "./content.ts";
+import type { Recording } from "./protocol.ts";
 
 const MAX_TEXT_CHARS = 32 * KiB;
 // The buckets that the conventions advise.
@@ -35,9 +36,9 @@ const within = (span: Span | undefined): Context => (span ? trace.setSpan(ROOT_C
 
 /** A session's turns, requests and calls as spans, log records and metrics. */
 export class Recorder {
+  readonly recording: Recording;
   readonly #session: Scope;
   readonly #sdk: Sdk;
-  readonly #withContent: boolean;
   readonly #turns = new WeakMap<Scope, Span>();
   /** By the agent's log and the call's id. */
   readonly #calls = new Map<string, Span>();
@@ -46,8 +47,14 @@ export class Recorder {
   constructor(session: Scope) {
     const { options, settings, journal, folder, emit } = session;
     const { env, secrets } = options;
-    [this.#session, this.#withContent] = [session, settings["otel.sensitive_data"]];
+    this.#session = session;
     const endpoints = endpointsOf(env, settings["otel.endpoint"]);
+    const local = join(folder, "otel");
+    // An address may hold a password or a key.
+    const targets: Recording["targets"] = endpoints
+      ? Object.entries(endpoints).map(([signal, url]) => [signal, new URL(url).origin + new URL(url).pathname])
+      : ["traces", "logs"].map((signal) => [signal, join(local, `${signal}.jsonl`)]);
+    this.recording = { targets, withContent: settings["otel.sensitive_data"] };
     let hasWarned = false;
     const onLoss = (error: unknown): void => {
       const next = endpoints ? "Check that the collector is running, and its address." : "Check the disk.";
@@ -59,7 +66,7 @@ export class Recorder {
       if (!hasWarned) emit({ type: "warning", problem });
       hasWarned = true;
     };
-    this.#sdk = startSdk({ sessionId: journal.log.id, endpoints, env, folder: join(folder, "otel"), onLoss });
+    this.#sdk = startSdk({ sessionId: journal.log.id, endpoints, env, folder: local, onLoss });
     const histogram = (name: string, unit: string, explicitBucketBoundaries: number[]): Histogram =>
       this.#sdk.meter.createHistogram(name, { unit, advice: { explicitBucketBoundaries } });
     this.#histograms = {
@@ -200,7 +207,7 @@ export class Recorder {
 
   /** The one way in for what people, models and tools have written. */
   #addContent(span: Span, content: () => Record<string, unknown>): void {
-    if (!this.#withContent) return;
+    if (!this.recording.withContent) return;
     const { secrets } = this.#session.options;
     const tidy = (_: string, value: unknown): unknown =>
       typeof value === "string" ? cutLine(secrets.mask(value), MAX_TEXT_CHARS) : value;

@@ -7,6 +7,7 @@ import type { Sheet } from "../sheet.ts";
 import { extensionsTab, hooksTab } from "./addons.ts";
 import { externalTab } from "./external.ts";
 import { mcpGroups, skillGroups } from "./offered.ts";
+import { telemetryTab } from "./telemetry.ts";
 
 /** A heading, and under it names with what there is to say of each. */
 export interface Group {
@@ -70,4 +71,5 @@ export const runtimeTabs: RuntimeTab[] = [
   hooksTab,
   extensionsTab,
   externalTab,
+  telemetryTab,
 ];
