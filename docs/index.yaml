@@ -5,6 +5,7 @@
   pages:
     what-is-icode.md:
     getting-started.md:
+    setup.md: { zh-Hans: 安装与排查 }
 - en: Every day
   zh-Hans: 日常使用
   pages:

@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import { version } from "../../package.json";
 import { addAcpCommand } from "./acp.ts";
 import { addApprovalCommands } from "./approvals.ts";
@@ -71,6 +71,26 @@ export async function runProgram(args: string[]): Promise<number> {
     .addOption(workdirOption())
     .option("-y, --yes", "do not ask")
     .action(async (options) => finish(await (await import("./trust.ts")).trust(options)));
+
+  program
+    .command("doctor")
+    .description("check Node, the pty, git, your settings and the model, and say how to fix each")
+    .option("-m, --model <profile>", "the model profile to send a one-word request to", filled)
+    .action(async (options) => finish(await (await import("./doctor.ts")).doctor(options)));
+  program
+    .command("completion")
+    .description("print the script that makes Tab complete icode's commands")
+    .addArgument(new Argument("<shell>").choices(["bash", "zsh", "fish"]))
+    .action(
+      async (shell: string) =>
+        void process.stdout.write(`${(await import("./completion.ts")).completionScripts[shell]}\n`),
+    );
+  program
+    .command("complete [words...]", { hidden: true })
+    .action(
+      async (words: string[]) =>
+        void process.stdout.write((await import("./completion.ts")).candidates(program, words).join("\n")),
+    );
 
   for (const [noun, list] of [
     ["model", "listModels"],
