@@ -4,7 +4,7 @@ import type { ToolCall } from "./conversation.ts";
 import { ServiceFault } from "./failures/faults.ts";
 import { isPortableId } from "./history.ts";
 import { isCutShort } from "./json.ts";
-import { events, openAiClient } from "./openai-sdk.ts";
+import { openAiClient } from "./openai-sdk.ts";
 import { type Content, dataUrl } from "./pictures.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 import { ThinkTags } from "./think-tags.ts";
@@ -83,7 +83,6 @@ export const createWire: CreateWire = (profile) => {
       return [{ role: "assistant", content: turn.text || null, ...extras, tool_calls: calls[0] && calls }];
     },
     create: (options) => completions.create({ model, messages: [] }, options).asResponse(),
-    events,
     reader(draft): Reader {
       draft.promisesStop = profile.streamRequiresFinishReason;
       return new ChatReader(draft);

@@ -1,5 +1,4 @@
 import { type Anthropic, BaseAnthropic } from "@anthropic-ai/sdk/client";
-import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { Messages } from "@anthropic-ai/sdk/resources/messages/messages";
 import { withThinkingSettings } from "./claude-thinking.ts";
 import type { ToolCall } from "./conversation.ts";
@@ -61,7 +60,6 @@ export const createWire: CreateWire = (profile) => {
     },
     // The model is named only in the body: here, an older one would have the SDK print a warning over the screen.
     create: (options) => messages.create({ model: "", max_tokens, messages: [] }, options).asResponse(),
-    events: (response) => Stream.rawEvents(response),
     reader: (draft) => new MessagesReader(draft),
   };
 };

@@ -2,7 +2,7 @@ import type { OpenAI } from "openai/client";
 import { isRecord } from "../base/json.ts";
 import { ServiceFault } from "./failures/faults.ts";
 import { restoreOrder } from "./history.ts";
-import { events, openAiClient } from "./openai-sdk.ts";
+import { openAiClient } from "./openai-sdk.ts";
 import type { Fields } from "./options.ts";
 import { type Content, dataUrl } from "./pictures.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
@@ -57,7 +57,6 @@ export const createWire: CreateWire = (profile) => {
       return items;
     },
     create: (options) => responses.create({ model }, options).asResponse(),
-    events,
     reader: (draft) => new ResponsesReader(draft),
   };
 };

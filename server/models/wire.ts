@@ -18,7 +18,6 @@ export interface Wire {
   items(turn: Turn): unknown[];
   /** The SDK's raw `create()`. */
   create(options: CallOptions): Promise<Response>;
-  events(response: Response): AsyncIterable<{ event: string | null; data: string }>;
   reader(draft: ReplyDraft): Reader;
 }
 
