@@ -131,7 +131,7 @@ test("the button interrupts, continues and retries, and the title follows", asyn
   app.type("\r");
   await app.screen.waitFor((text) => text.includes("Retry  │") && app.screen.title.startsWith("✗"));
   click(app, "Retry  │");
-  await app.screen.waitFor(/Retry 1\/10 in \d+s/);
+  await app.screen.waitFor(/Retry 1\/10 in \d+s.*\n.*failed or is overloaded/);
   app.type("\r");
   await app.screen.waitFor((text) => text.includes("Finished.") && app.screen.title === "✓ go · icode");
 });

@@ -30,7 +30,6 @@ export function themesFeature(ui: Ui): Feature {
       value,
       summary: describeTheme(value),
       current: value === chosen,
-      private: ui.look.own.length > 0,
     }));
   }
 
