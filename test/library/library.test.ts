@@ -134,7 +134,7 @@ test("the list of sessions pages, sorts, searches, filters, deletes and opens", 
   await press(keys.pageDown, /› \w{12} +Task 111\.[\s\S]*Page 2 of 2/);
   click(app, "Turns");
   await app.screen.waitFor(/› \w{12} +Task 128\./);
-  await press(keys.ctrl("f"), /\[x\] CLI[\s\S]*› \w{12} +Task 129\./);
+  await press(keys.ctrl("f"), /\[✓\] CLI[\s\S]*› \w{12} +Task 129\./);
   await press("needle1!", /› \w{12} +Task 1\.[\s\S]*1 session /);
   await press(`${keys.ctrl("d")}${keys.down}\r`, "open in another icode");
   await press(`${keys.backspace}2!`, /› \w{12} +Task 12\.[\s\S]*1 session /);

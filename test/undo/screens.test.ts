@@ -62,7 +62,7 @@ test("/diff, /rollback and /redo, by keyboard and mouse", async () => {
 
   await enter("/rollback", "Takes back 1 turn and keeps 1.");
   app.type(keys.up);
-  await screen.waitFor(/delete +src\/long\.js[\s\S]*\[x\] Restore 4 files/);
+  await screen.waitFor(/delete +src\/long\.js[\s\S]*\[✓\] Restore 4 files/);
   click(app, "Diff");
   await screen.waitFor("1 of 5 files");
   app.type(keys.escape);

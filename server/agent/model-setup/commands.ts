@@ -6,8 +6,6 @@ import type { Candidate, ModelSetupCommand } from "./protocol.ts";
 
 // Even a server that trickles gets no longer.
 const LISTING_TIMEOUT_MS = 30_000;
-// A local server may have to load the model first.
-const TEST_TIMEOUT_MS = 120_000;
 
 async function profileOf(candidate: Candidate, { options: { env, secrets } }: Host): Promise<ModelProfile> {
   const { previewDraft, previewKeys } = await import("../../config/model-saving.ts");
@@ -21,17 +19,9 @@ async function list(candidate: Candidate, host: Host): Promise<ListedModel[]> {
   return listModels(profile, { ...host.options, signal: AbortSignal.timeout(LISTING_TIMEOUT_MS) });
 }
 
-async function greet(candidate: Candidate, host: Host): Promise<string> {
-  const [profile, { connectModel }] = await Promise.all([
-    profileOf(candidate, host),
-    import("../../models/connect.ts"),
-  ]);
-  const model = await connectModel(profile, host.options);
-  const { text } = await model.ask(
-    { system: "Reply in one word.", messages: [{ role: "user", text: "Hello" }], tools: [], sessionId: "test" },
-    { signal: AbortSignal.timeout(TEST_TIMEOUT_MS), onDelta: (): void => {} },
-  );
-  return host.options.secrets.mask(text);
+async function test(candidate: Candidate, host: Host): Promise<string> {
+  const [profile, { greet }] = await Promise.all([profileOf(candidate, host), import("../../models/greeting.ts")]);
+  return greet(profile, host.options);
 }
 
 function explain(error: unknown): Problem {
@@ -51,7 +41,7 @@ export const modelSetupHandlers: Handlers<ModelSetupCommand> = {
   },
 
   test_model({ requestId, ...candidate }, host): void {
-    greet(candidate, host).then(
+    test(candidate, host).then(
       (text) => host.emit({ type: "model_tested", requestId, text }),
       (error) => host.emit({ type: "model_tested", requestId, text: "", problem: explain(error) }),
     );

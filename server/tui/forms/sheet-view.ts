@@ -2,7 +2,7 @@ import type { Dialog } from "../dialogs/dialog.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Role } from "../theme.ts";
-import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, span, spread } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, gap, onClick, paragraph, screenBox, span, spread } from "../views/pieces.ts";
 import type { Action } from "./controls.ts";
 import type { Line } from "./line.ts";
 import { column, type Menu, type MenuView, strip } from "./menus.ts";
@@ -84,8 +84,7 @@ export function drawSheet(view: SheetView, context: SheetContext, screenWidth: n
 
   const state = view.state ? [span(clip(view.state.text, inner - 2), theme.fg[view.state.role])] : [];
   const footnote = clip(view.footnote ?? "", inner - widthOf(view.state?.text ?? "") - 6, "start");
-  const sheet = box(stack(air, body, air, buttons), width, theme.fg.border, {
-    title: [span(view.title, theme.fg.primary, theme.bold)],
+  const sheet = screenBox(view.title, stack(air, body, air, buttons), width, theme, {
     bottomLeft: footnote ? [span(footnote, theme.fg.faint)] : [],
     bottomRight: state,
   });
