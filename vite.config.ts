@@ -145,5 +145,11 @@ export default defineConfig(({ command }) => ({
     },
   },
   oxc: { target: "node20" },
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    // Tests spend much of their time waiting on other processes.
+    maxWorkers: 3,
+    testTimeout: 180_000,
+    hookTimeout: 60_000,
+  },
 }));

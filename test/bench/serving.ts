@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
@@ -39,6 +39,8 @@ export async function serve(server: Server, agent: Agent): Promise<{ port: numbe
   const [port, program] = [nextPort++, join(box.root, "agent.sh")];
   const script = `#!/bin/sh\nstty -echo\nPATH='${box.env.PATH}' exec '${agent.bin}' ${agent.tui.join(" ")}\n`;
   writeFileSync(program, script, { mode: 0o755 });
+  // icode would bring back the last trial's terminal, with its key still in the draft.
+  rmSync(join(box.icodeHome, "serve"), { recursive: true, force: true });
   const command = server.command(server.folder, String(port), program);
   const { child, output } = box.spawn([], { command, env: { PATH: server.path, ICODE_SERVE_TOKEN: TOKEN } });
   for (let i = 0; i < 400 && child.pid && child.exitCode === null; i++) {
