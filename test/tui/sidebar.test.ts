@@ -70,6 +70,10 @@ test("a finished turn folds, and the sidebar's tabs work by keys and by the mous
   click(app, "‹ Sidebar");
   expect(await app.screen.waitFor("Context window")).not.toContain("All set.");
   await typed(app, `${keys.left}${keys.left}\r`, "All set.");
+  await typed(app, keys.ctrl("g"), "Changed files");
+  await typed(app, keys.ctrl("g"), "All set.");
+  app.resize(140, 40);
+  await app.screen.waitFor("Changed files");
 });
 
 test("compacted turns are grey, and a click or a search reaches what is not even loaded", async () => {

@@ -71,7 +71,8 @@ export class Sidebar {
   }
 
   toggle(): void {
-    this.#wanted = this.width === 0;
+    // To put it away on a narrow screen says nothing of a wide one.
+    this.#wanted = this.#covers ? undefined : this.width === 0;
     this.#focused = this.#covers;
   }
 

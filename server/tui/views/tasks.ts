@@ -48,6 +48,6 @@ export function sleepRow(untilMs: number, scene: Scene, skip: () => void): Row {
 export function backgroundRow(commands: BackgroundCommand[], scene: Scene, list: () => void): Row[] {
   if (commands.length === 0) return [];
   const names = commands.map(({ command }) => command.slice(0, scene.width).trim()).join(" · ");
-  const text = `${tasks.background.running(commands.length)}: ${names}`;
+  const text = tasks.background.running(commands.length, names);
   return [onClick(line("●", "accent", text, "muted", "/background", scene), list)];
 }

@@ -16,7 +16,7 @@ export const tasks = {
     title: "Background commands",
     move: "Background",
     none: "No command is running in the background.",
-    running: (amount: number): string => count(amount, "background command"),
+    running: (amount: number, names: string): string => `${count(amount, "background command")}: ${names}`,
     noOutput: "No output yet",
     ended: "Ended",
     stop: "Stop",

@@ -11,7 +11,7 @@ export const chinese: Translation = translation(tasks, {
     title: "后台命令",
     move: "转入后台",
     none: "没有在后台运行的命令。",
-    running: (amount) => `${amount} 条后台命令`,
+    running: (amount, names) => `${amount} 条后台命令：${names}`,
     noOutput: "暂无输出",
     ended: "已结束",
     stop: "停止",
