@@ -8,8 +8,9 @@ export const PIECE_LENGTH = 2000;
 
 export function duration(ms: number): string {
   const { time } = transcript;
-  if (ms < 9950) return time.seconds((ms / 1000).toFixed(1));
-  const seconds = Math.round(ms / 1000);
+  if (ms < 10_000) return time.seconds((ms / 1000).toFixed(1));
+  // Whole seconds, as on the status bar's clock.
+  const seconds = Math.floor(ms / 1000);
   const minutes = Math.floor(seconds / 60);
   if (minutes >= 60) return `${time.hours(Math.floor(minutes / 60))} ${time.minutes(minutes % 60)}`;
   return minutes ? `${time.minutes(minutes)} ${time.seconds(seconds % 60)}` : time.seconds(seconds);
