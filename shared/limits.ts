@@ -5,7 +5,6 @@ export const MiB: number = 1024 * KiB;
 export const limits = {
   promptBytes: 8 * MiB,
   uploadBytes: 32 * MiB,
-  documentBytes: 100 * MiB,
   configFileBytes: 1 * MiB,
   socketMessageBytes: 1 * MiB,
   authenticateMs: 5000,

@@ -1,5 +1,5 @@
 import { IcodeError, toProblem } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { stopSignal } from "../run/main.ts";
 import { serve } from "./methods.ts";
@@ -18,7 +18,7 @@ export async function runAcp(flags: AcpFlags): Promise<number> {
   await connection.closed;
   await sessions.closeAll();
   const { reason } = connection.signal;
-  if (reason instanceof IcodeError) process.stderr.write(problemLines("error", toProblem(reason)));
+  if (reason instanceof IcodeError) printProblem("error", toProblem(reason));
   await wire.end();
   return reason instanceof IcodeError ? 1 : 0;
 }

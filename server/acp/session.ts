@@ -2,7 +2,7 @@ import type { ContentBlock, SessionConfigOption, SessionUpdate, StopReason } fro
 import type { AgentEvent, Command, CoreOptions } from "../agent/protocol.ts";
 import { unlessAborted } from "../base/abort.ts";
 import { IcodeError, type Problem } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import type { Entry } from "../sessions/entries.ts";
 import { Asker } from "./asker.ts";
 import { commandFor } from "./choices.ts";
@@ -126,7 +126,7 @@ export class EditorSession {
   }
 
   warn(problem: Problem): void {
-    process.stderr.write(problemLines("warning", problem));
+    printProblem("warning", problem);
     const notice = noticeOf(problem, this.#editor);
     if (this.#held) this.#held.push(notice);
     else this.#update(notice);

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import type { Env } from "../base/home.ts";
-import { fileError, IcodeError, type Problem, toProblem } from "../base/problem.ts";
+import { attempt, fileError, IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { AgentProfile } from "../config/agents.ts";
 import { sameName } from "../config/config-file.ts";
-import { attempt, isWithin, locate, realPath, shortPath } from "../tools/files/target.ts";
+import { isWithin, locate, realPath, shortPath } from "../tools/files/target.ts";
 import { holdsSecret } from "../tools/policy/sensitive.ts";
 import { textTokens } from "./context/tokens.ts";
 

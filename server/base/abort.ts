@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** Stops waiting, though the work goes on. */
 export async function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
@@ -10,4 +11,9 @@ export async function unlessAborted<Result>(work: Promise<Result>, signal: Abort
   } finally {
     finished.abort();
   }
+}
+
+/** Stops waiting after a time, though the work goes on. The wait does not keep the process alive. */
+export function waitAtMost<Result>(ms: number, work: Promise<Result> | undefined): Promise<Result | undefined> {
+  return Promise.race([work, sleep(ms, undefined, { ref: false })]);
 }

@@ -29,6 +29,15 @@ export function errorText(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** For a look at something whose failure only means that nothing is there to see. */
+export function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
 const diskFull = { code: "disk_full", reason: "the disk is full. Free some space and try again" };
 const denied = { code: "permission_denied", reason: "permission was denied. Check its owner and mode" };
 const fileFaults: Record<string, { code: string; reason: string }> = {

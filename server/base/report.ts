@@ -5,3 +5,7 @@ import type { Problem } from "./problem.ts";
 export function problemLines(label: "error" | "warning", { message, detail }: Problem): string {
   return printable(`${label}: ${message}\n${detail ? `detail: ${detail}\n` : ""}`);
 }
+
+export function printProblem(label: "error" | "warning", problem: Problem): void {
+  process.stderr.write(problemLines(label, problem));
+}

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Grant, GrantFile } from "../agent/approval/grants.ts";
 import { IcodeError, toProblem } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import { printTable } from "../base/table.ts";
 import { loadSettings } from "../config/settings.ts";
 import { shortId, userSessions } from "../sessions/store.ts";
@@ -34,7 +34,7 @@ async function select({ project, session }: Selection): Promise<{ held: Held[]; 
     try {
       held.push({ file, session: id, grants: file.read().filter((grant) => !folder || grant.project === folder) });
     } catch (error) {
-      process.stderr.write(problemLines("warning", toProblem(error)));
+      printProblem("warning", toProblem(error));
       unread.push(file);
     }
   }

@@ -1,7 +1,7 @@
 import { noModel } from "../agent/refusals.ts";
 import { type Config, loadConfig } from "../agent/setup/config.ts";
 import { toProblem } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { printTable } from "../base/table.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
@@ -23,7 +23,7 @@ export async function listModels(): Promise<void> {
     // The list is how one finds the right name, so a wrong one must not stop it.
     warnings.push(toProblem(error));
   }
-  for (const warning of warnings) process.stderr.write(problemLines("warning", warning));
+  for (const warning of warnings) printProblem("warning", warning);
   printTable(
     ["Active", "ID", "Name", "Provider", "API", "Model", "Context", "Flags"],
     profiles.map((profile) => [
@@ -42,7 +42,7 @@ export async function listModels(): Promise<void> {
 
 export async function listAgents(): Promise<void> {
   const { agents, settings, warnings } = await configHere();
-  for (const warning of warnings) process.stderr.write(problemLines("warning", warning));
+  for (const warning of warnings) printProblem("warning", warning);
   printTable(
     ["Default", "Name", "Display Name", "Model"],
     agents.agents

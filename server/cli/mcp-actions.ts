@@ -2,7 +2,7 @@ import { createInterface, type Interface } from "node:readline";
 import { loadConfig } from "../agent/setup/config.ts";
 import { printable } from "../base/printable.ts";
 import { IcodeError } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { findAgent } from "../config/agents.ts";
@@ -20,7 +20,7 @@ const { signal } = new AbortController();
 async function find(wanted: string, agent: string | undefined): Promise<[McpServer, Surroundings]> {
   const around = { env, secrets: new Secrets(), cwd: resolveWorkdir(undefined) };
   const { agents: loaded } = await loadConfig(around, around.cwd);
-  for (const problem of loaded.warnings) process.stderr.write(problemLines("warning", problem));
+  for (const problem of loaded.warnings) printProblem("warning", problem);
   const servers = (agent ? [findAgent(loaded, agent)] : loaded.agents).flatMap(({ tools }) => tools.mcp);
   const server =
     servers.find(({ name, url }) => sameName(name, wanted) || url === wanted) ??

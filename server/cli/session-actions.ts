@@ -4,19 +4,19 @@ import { exportSession } from "../agent/library/export.ts";
 import { deleteSession } from "../agent/library/folders.ts";
 import { dateOf, mentions, sizeOf } from "../agent/library/summary.ts";
 import { loadConfig } from "../agent/setup/config.ts";
+import { confirm, say } from "../base/ask.ts";
 import { printable, printableLine } from "../base/printable.ts";
 import { IcodeError } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { printTable } from "../base/table.ts";
 import { loadSettings } from "../config/settings.ts";
-import { confirm, say } from "../serve/commands/ask.ts";
 import { type SessionStore, shortId, titleIn, userSessions } from "../sessions/store.ts";
 import { userHome } from "../tools/files/target.ts";
 
 async function openStore(): Promise<SessionStore> {
   const { settings, warnings } = await loadSettings(process.env);
-  for (const warning of warnings) process.stderr.write(problemLines("warning", warning));
+  for (const warning of warnings) printProblem("warning", warning);
   return userSessions(process.env, settings);
 }
 

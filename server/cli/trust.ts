@@ -1,8 +1,8 @@
+import { confirm } from "../base/ask.ts";
 import { printable, printableLine } from "../base/printable.ts";
 import { IcodeError } from "../base/problem.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { isKnownFolder, readProject, trustProject } from "../config/trust.ts";
-import { confirm } from "../serve/commands/ask.ts";
 
 const NOTHING = "It has no settings, hooks, extensions, workflows or skills.";
 const ALSO =

@@ -57,7 +57,7 @@ export function addWorkflowCommands(program: Command, finish: (code: number) => 
   ).action(async (run: string, options) => {
     const [{ resumeWorkflow }, { confirm }] = await Promise.all([
       import("../workflows/cli/run.ts"),
-      import("../serve/commands/ask.ts"),
+      import("../base/ask.ts"),
     ]);
     finish(await resumeWorkflow(run, options, confirm));
   });

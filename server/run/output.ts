@@ -1,7 +1,7 @@
 import type { AgentEvent } from "../agent/protocol.ts";
 import { printable } from "../base/printable.ts";
 import type { Problem } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import { Progress } from "./progress.ts";
 import { Tally } from "./tally.ts";
 
@@ -42,7 +42,7 @@ export class RunOutput {
     const problem = this.#warningIn(event);
     if (!problem) return;
     if (this.#flags.json) printJson(process.stderr, { warning: problem.message, code: problem.code });
-    else process.stderr.write(problemLines("warning", problem));
+    else printProblem("warning", problem);
   }
 
   succeed(): void {
@@ -63,7 +63,7 @@ export class RunOutput {
     if (this.#flags.json) {
       const { message: error, code, detail } = problem;
       printJson(process.stderr, { error, code, detail, session_id: session?.saved ? session.id : undefined });
-    } else process.stderr.write(problemLines("error", problem));
+    } else printProblem("error", problem);
     this.#progress?.finish(this.#tally, process.uptime() * 1000);
   }
 

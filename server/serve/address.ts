@@ -2,8 +2,8 @@ import { lookup } from "node:dns/promises";
 import { isIP, isIPv6 } from "node:net";
 import { errorText, IcodeError } from "../base/problem.ts";
 
-export const DEFAULT_HOST = "127.0.0.1";
-export const DEFAULT_PORT = 7777;
+const DEFAULT_HOST = "127.0.0.1";
+const DEFAULT_PORT = 7777;
 
 /** How the server is to be reached, as the flags gave it. */
 export interface AddressFlags {

@@ -1,13 +1,13 @@
 // Checked by hand: zod would stay in the server's memory for good after the first request.
+
 import { isAbsolute } from "node:path";
 import { type Api, MAX_SHARE_SECONDS, type NewTerminal, SHARE_SECONDS } from "../../shared/api.ts";
 import type { GuestRole } from "../../shared/protocol.ts";
+import { isRecord } from "../base/json.ts";
 import { IcodeError } from "../base/problem.ts";
 
 type Rule<T> = { wanted: string; fits(value: unknown): value is T };
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 const isText = (value: unknown): value is string => typeof value === "string" && !value.includes("\0");
 
 function rule<T>(wanted: string, fits: (value: unknown) => boolean): Rule<T> {
@@ -28,7 +28,7 @@ function object<T>(rules: { [Key in keyof T]-?: Rule<T[Key]> }): (body: unknown)
     const fail = (fault: string): never => {
       throw new IcodeError("bad_request", `${fault}. Send a JSON object with ${Object.keys(rules).join(", ")}.`);
     };
-    if (!isObject(body)) return fail("The request has no usable body");
+    if (!isRecord(body)) return fail("The request has no usable body");
     if (Object.keys(body).some((key) => !Object.hasOwn(rules, key))) fail("The request has an unknown field");
     for (const [key, { wanted, fits }] of Object.entries<Rule<unknown>>(rules)) {
       if (!fits(body[key])) fail(`${key} must be ${wanted}`);
@@ -46,7 +46,7 @@ export const parseNewTerminal = object<NewTerminal>({
   env: optional(
     rule<Record<string, string>>(
       "names and text",
-      (value) => isObject(value) && Object.entries(value).flat().every(isText),
+      (value) => isRecord(value) && Object.entries(value).flat().every(isText),
     ),
   ),
   reuse: optional(rule<boolean>("true or false", (value) => typeof value === "boolean")),

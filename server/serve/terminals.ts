@@ -5,7 +5,7 @@ import { limits } from "../../shared/limits.ts";
 import type { Colours, ServerMessage, TerminalInfo } from "../../shared/protocol.ts";
 import type { Env } from "../base/home.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
-import { problemLines } from "../base/report.ts";
+import { printProblem } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import type { Occasion } from "../channel/lookout.ts";
@@ -65,7 +65,7 @@ export class Terminals implements TerminalRegistry {
   constructor(options: TerminalsOptions) {
     this.#options = options;
     this.#parent = join(options.folder, "terminals");
-    this.#warn = options.warn ?? ((problem): void => void process.stderr.write(problemLines("warning", problem)));
+    this.#warn = options.warn ?? ((problem): void => printProblem("warning", problem));
     this.#notifier = new Notifier({
       env: (): Env => this.#strip(options.env),
       mask: (text: string): string => this.#secrets.mask(text),

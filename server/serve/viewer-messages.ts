@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { limits } from "../../shared/limits.ts";
 import type { Size, ViewerMessage } from "../../shared/protocol.ts";
+import { attempt } from "../base/problem.ts";
 
 // A hidden or collapsed window measures 0, or NaN, which JSON writes as null. That is no fault, only no size.
 const extent = z.catch(z.number(), 0);
@@ -32,11 +33,7 @@ const schema: z.ZodMiniType<ViewerMessage> = z.discriminatedUnion("type", [
 
 /** Undefined for anything that is not in the protocol. */
 export function parseViewerMessage(text: string): ViewerMessage | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => schema.parse(JSON.parse(text)));
 }
 
 /** The nearest size within the limits, or undefined if `size` is empty. */

@@ -65,3 +65,7 @@ export type Outcome = EntryOf<"turn_end">["outcome"];
 
 /** An entry before the log has stamped it. */
 export type NewEntry = { [Type in Entry["type"]]: Omit<EntryOf<Type>, keyof typeof stamp> }[Entry["type"]];
+
+export function startsTurn(entry: Entry): entry is EntryOf<"prompt"> {
+  return entry.type === "prompt" && !entry.midTurn;
+}

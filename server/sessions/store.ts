@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
-import { errorCode, fileError, IcodeError } from "../base/problem.ts";
+import { attempt, errorCode, fileError, IcodeError } from "../base/problem.ts";
 import { expandHome } from "../base/tilde.ts";
 import type { Settings } from "../config/settings.ts";
 import { type Header, headerSchema } from "./entries.ts";
@@ -77,7 +77,7 @@ export class SessionStore {
 
   /** Undefined if it is missing or damaged. Opening the session writes it again. */
   readIndex(id: string): Index | undefined {
-    return quietly(() => indexSchema.parse(JSON.parse(readFileSync(this.#indexPath(id), "utf8").trim())));
+    return attempt(() => indexSchema.parse(JSON.parse(readFileSync(this.#indexPath(id), "utf8").trim())));
   }
 
   /** What is not given stays as it is. */
@@ -88,12 +88,12 @@ export class SessionStore {
 
   /** Undefined if it cannot be read. */
   readHeader(id: string): Header | undefined {
-    return quietly(() => readLog(this.logPath(id), ({ header }) => header));
+    return attempt(() => readLog(this.logPath(id), ({ header }) => header));
   }
 
   /** Undefined if it has no log. */
   logFacts(id: string): { usedMs: number; bytes: number } | undefined {
-    const stats = quietly(() => statSync(this.logPath(id)));
+    const stats = attempt(() => statSync(this.logPath(id)));
     return stats?.isFile() ? { usedMs: stats.mtimeMs, bytes: stats.size } : undefined;
   }
 
@@ -126,14 +126,5 @@ export class SessionStore {
 
   #indexPath(id: string): string {
     return join(this.root, id, "index.json");
-  }
-}
-
-/** One damaged session must not hide the others. */
-function quietly<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }

@@ -9,7 +9,7 @@ const MAX_DEPTH = 64;
 const MAX_VALUES = 200_000;
 
 /** `whose` starts a sentence, as in `The value of "a"`. */
-export function tooLarge(whose: string, limit: string): Failure {
+function tooLarge(whose: string, limit: string): Failure {
   const message = `${whose} is too large: the limit is ${limit}. Write it to a file and pass the path.`;
   return new Failure({ code: "value_too_large", message }, "none");
 }

@@ -14,7 +14,7 @@ export interface Ending {
 export const eventStream: Headers = { "content-type": "text/event-stream", "cache-control": "no-cache" };
 
 /** One server-sent event, as text. */
-export function sse(data: object | string, event?: string): string {
+function sse(data: object | string, event?: string): string {
   return `${event ? `event: ${event}\n` : ""}data: ${typeof data === "string" ? data : JSON.stringify(data)}\n\n`;
 }
 

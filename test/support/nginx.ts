@@ -6,7 +6,7 @@ import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import type { Sandbox } from "./sandbox.ts";
 
-export function findNginx(): string {
+function findNginx(): string {
   const { NGINX, PATH = "" } = process.env;
   const places = NGINX ? [NGINX] : [...PATH.split(delimiter), "/usr/sbin"].map((folder) => join(folder, "nginx"));
   const found = places.find(existsSync);

@@ -1,6 +1,6 @@
 import { IcodeError } from "../../base/problem.ts";
 import type { Message } from "../../models/conversation.ts";
-import type { Entry, EntryOf } from "../../sessions/entries.ts";
+import { type Entry, type EntryOf, startsTurn } from "../../sessions/entries.ts";
 import type { Outcome } from "../../tools/tool.ts";
 import type { Scope } from "../scope.ts";
 import { type Passage, passageOf, worthiest } from "./record.ts";
@@ -15,7 +15,6 @@ const TERM = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}_]{3,}/gu;
 const MAX_TERMS = 40;
 
 const numberIn = (id: string): number => Number(/\d+/.exec(id)?.[0]);
-const startsTurn = (entry: Entry): entry is EntryOf<"prompt"> => entry.type === "prompt" && !entry.midTurn;
 const refusal = (cause: string): IcodeError =>
   new IcodeError("no_such_context", `${cause} See list_compressed_contexts.`);
 

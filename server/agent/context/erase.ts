@@ -1,9 +1,8 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileError, toProblem } from "../../base/problem.ts";
+import { attempt, fileError, toProblem } from "../../base/problem.ts";
 import type { NewEntry } from "../../sessions/entries.ts";
 import { backTo } from "../../sessions/parse.ts";
-import { attempt } from "../../tools/files/target.ts";
 import type { Scope } from "../scope.ts";
 
 /** The folders of a session that hold what its entries point to. */

@@ -1,6 +1,5 @@
-import { toProblem } from "../../base/problem.ts";
+import { attempt, toProblem } from "../../base/problem.ts";
 import { findAgent } from "../../config/agents.ts";
-import { attempt } from "../../tools/files/target.ts";
 import type { Handlers } from "../host.ts";
 import type { DelegationCommand } from "./protocol.ts";
 

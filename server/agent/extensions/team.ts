@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { errorText, IcodeError } from "../../base/problem.ts";
+import { attempt, errorText, IcodeError } from "../../base/problem.ts";
 import { isReadOnly } from "../../config/agents.ts";
 import { ANSWER_SECONDS, type Extension } from "../../extensions/modules/extension.ts";
 import type { Manifest, Work } from "../../extensions/modules/messages.ts";
 import { ToolError } from "../../extensions/modules/tool-error.ts";
-import { attempt } from "../../tools/files/target.ts";
 import { defineTool, type Plan, type Tool } from "../../tools/tool.ts";
 import type { Finished, Offer, Passage, Step } from "../addons.ts";
 import { cutToTokens } from "../context/tokens.ts";

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitAtMost } from "../../base/abort.ts";
 import { errorText, IcodeError } from "../../base/problem.ts";
 import { ProcessGroup } from "../../tools/shell/process-groups.ts";
 import { guard } from "../../tools/shell/warden.ts";
@@ -80,6 +80,6 @@ export class Program {
   }
 
   #drained(): Promise<unknown> {
-    return Promise.race([this.#closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+    return waitAtMost(DRAIN_MS, this.#closed);
   }
 }

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { unlessAborted } from "../../base/abort.ts";
+import { unlessAborted, waitAtMost } from "../../base/abort.ts";
 import { IcodeError, toProblem } from "../../base/problem.ts";
 import type { AcpProfile } from "../../config/acp-schema.ts";
 import type { CallParts } from "../calls.ts";
@@ -51,7 +50,10 @@ export async function runTask(parts: TaskParts, signal: AbortSignal): Promise<vo
       return (await unlessAborted(ending, signal)).stopReason;
     } finally {
       if (signal.aborted) link.cancel();
-      await Promise.race([ending.catch(() => {}), sleep(CANCEL_MS, undefined, { ref: false })]);
+      await waitAtMost(
+        CANCEL_MS,
+        ending.catch(() => {}),
+      );
       // Before the files are looked at again.
       await link.close();
     }

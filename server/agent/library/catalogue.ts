@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { paced } from "../../base/paced.ts";
+import { attempt } from "../../base/problem.ts";
 import { type SessionStore, shortId, titleIn } from "../../sessions/store.ts";
-import { attempt } from "../../tools/files/target.ts";
 import type { SessionSummary } from "./protocol.ts";
 
 const MAX_RECENT_FOLDERS = 8;

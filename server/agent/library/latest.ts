@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../base/files.ts";
+import { attempt } from "../../base/problem.ts";
 import type { SessionStore } from "../../sessions/store.ts";
-import { attempt } from "../../tools/files/target.ts";
 
 // A large library keeps a note of its latest sessions, so that a list can show them before it has read the rest. The
 // note only ever says where to look first: if it is lost or out of date, nothing is wrong but the first moment's order.

@@ -1,10 +1,9 @@
 import { appendFileSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { printableLine } from "../../base/printable.ts";
-import { fileError } from "../../base/problem.ts";
+import { attempt, fileError } from "../../base/problem.ts";
 import type { Entry, EntryOf } from "../../sessions/entries.ts";
 import { type Index, type SessionStore, titleIn } from "../../sessions/store.ts";
-import { attempt } from "../../tools/files/target.ts";
 import type { Scope } from "../scope.ts";
 import { noteLatest } from "./latest.ts";
 

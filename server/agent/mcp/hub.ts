@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitAtMost } from "../../base/abort.ts";
 import { isReadOnly } from "../../config/agents.ts";
 import { sameName } from "../../config/config-file.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
@@ -93,7 +93,7 @@ export class Hub {
   async describe(): Promise<ServerInfo[]> {
     const offering = this.#offeringOf(this.#main);
     const ready = Promise.all(offering.members.map(({ server }) => server.prepare()));
-    await Promise.race([ready, sleep(DESCRIBE_MS, undefined, { ref: false })]);
+    await waitAtMost(DESCRIBE_MS, ready);
     const { standings } = offering;
     return serversOf(this.#main).map((settings) => {
       const { server, items = [], problem } = standings.find((each) => each.settings === settings) ?? {};

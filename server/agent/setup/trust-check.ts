@@ -1,6 +1,6 @@
 import type { Env } from "../../base/home.ts";
+import { attempt } from "../../base/problem.ts";
 import { readProject } from "../../config/trust.ts";
-import { attempt } from "../../tools/files/target.ts";
 import type { Emit } from "../protocol.ts";
 import { untrusted } from "./announce.ts";
 

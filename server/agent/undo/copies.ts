@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../base/files.ts";
-import { attempt } from "../../tools/files/target.ts";
+import { attempt } from "../../base/problem.ts";
 import { type Disk, type FileState, hasContent, hashOf } from "./file-state.ts";
 
 /** The contents that a session may have to put back, each in a plain file named by its hash. Reading them needs no git. */

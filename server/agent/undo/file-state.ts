@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { dirname } from "node:path";
 import * as z from "zod";
-import { errorCode } from "../../base/problem.ts";
-import { attempt } from "../../tools/files/target.ts";
+import { attempt, errorCode } from "../../base/problem.ts";
 
 const USUAL_FOLDER_MODE = 0o755;
 

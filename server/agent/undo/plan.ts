@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { paced } from "../../base/paced.ts";
-import { attempt } from "../../tools/files/target.ts";
+import { attempt } from "../../base/problem.ts";
 import type { Copies } from "./copies.ts";
 import { type FileState, foldersAbove, hasContent, sameState } from "./file-state.ts";
 import type { ChangedFile } from "./protocol.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../../base/files.ts";
 import { parseJson } from "../../base/json.ts";
-import { attempt } from "../../tools/files/target.ts";
+import { attempt } from "../../base/problem.ts";
 import { Copies } from "./copies.ts";
 import { fileStateSchema, sameState } from "./file-state.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../../base/problem.ts";
 import type { Entry } from "../../sessions/entries.ts";
-import { attempt } from "../../tools/files/target.ts";
 import { sameState } from "./file-state.ts";
 import type { Recorder } from "./recorder.ts";
 import { restore } from "./restore.ts";

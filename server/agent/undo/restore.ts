@@ -13,8 +13,8 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { paced } from "../../base/paced.ts";
-import { fileError, IcodeError } from "../../base/problem.ts";
-import { attempt, isWithin, realPath, shortPath } from "../../tools/files/target.ts";
+import { attempt, fileError, IcodeError } from "../../base/problem.ts";
+import { isWithin, realPath, shortPath } from "../../tools/files/target.ts";
 import { type Content, foldersAbove, hasContent, missingFolder, sameState } from "./file-state.ts";
 import type { Recorder } from "./recorder.ts";
 import type { Change } from "./records.ts";

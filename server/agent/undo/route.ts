@@ -1,5 +1,5 @@
 import { IcodeError } from "../../base/problem.ts";
-import type { Entry, EntryOf } from "../../sessions/entries.ts";
+import { type Entry, type EntryOf, startsTurn } from "../../sessions/entries.ts";
 import { counted } from "../../tools/cap.ts";
 import type { Journal } from "../journal.ts";
 import type { Destination } from "./protocol.ts";
@@ -87,8 +87,4 @@ function routeForward(journal: Journal): Route {
     }
     return { parent: from, keep: turns + discarded, tracked: record ? [{ record, turn: 0 }] : [], prompt };
   });
-}
-
-function startsTurn(entry: Entry): entry is EntryOf<"prompt"> {
-  return entry.type === "prompt" && !entry.midTurn;
 }

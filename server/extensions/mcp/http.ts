@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { waitAtMost } from "../../base/abort.ts";
 import type { IcodeError } from "../../base/problem.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
 import { Fetcher } from "./fetch.ts";
@@ -29,7 +29,7 @@ export class HttpWire implements Wire {
   end(): Promise<void> {
     this.#ended ??= Promise.resolve().then(async () => {
       const farewell = this.fault ? undefined : this.transport.terminateSession().catch(() => {});
-      await Promise.race([farewell, sleep(FAREWELL_MS, undefined, { ref: false })]);
+      await waitAtMost(FAREWELL_MS, farewell);
       await this.transport.close();
       await this.#fetcher.close();
     });

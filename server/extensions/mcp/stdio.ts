@@ -8,11 +8,11 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
+import { waitAtMost } from "../../base/abort.ts";
 import { readLines } from "../../base/lines.ts";
-import { errorText, IcodeError } from "../../base/problem.ts";
+import { attempt, errorText, IcodeError } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
-import { attempt } from "../../tools/files/target.ts";
 import { ProcessGroup } from "../../tools/shell/process-groups.ts";
 import { guard } from "../../tools/shell/warden.ts";
 import { requireOwnCode } from "../launchers.ts";
@@ -102,7 +102,7 @@ export class StdioWire implements Wire, Transport {
       this.onclose?.();
       if (!this.#child || !this.#group) return;
       this.#child.stdin.end();
-      if (!this.fault) await Promise.race([this.#exited, sleep(GRACE_MS, undefined, { ref: false })]);
+      if (!this.fault) await waitAtMost(GRACE_MS, this.#exited);
       await this.#group.stop();
       guard(this.#group.pid, false);
       for (const stream of this.#child.stdio) stream?.destroy();

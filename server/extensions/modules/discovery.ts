@@ -4,9 +4,8 @@ import { dirname, join } from "node:path";
 import { writeAtomically } from "../../base/files.ts";
 import { configHome, type Env } from "../../base/home.ts";
 import { parseJson } from "../../base/json.ts";
-import { fileError } from "../../base/problem.ts";
+import { attempt, fileError } from "../../base/problem.ts";
 import { type ProjectContent, projectRecordPath, projectRoots } from "../../config/trust.ts";
-import { attempt } from "../../tools/files/target.ts";
 import { toolKinds } from "../../tools/result.ts";
 
 export interface Found {

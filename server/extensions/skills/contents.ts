@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { extname, join } from "node:path";
-import { attempt } from "../../tools/files/target.ts";
+import { attempt } from "../../base/problem.ts";
 
 const RESOURCE = /^\.(md|txt|rst|html?|xml|svg|jsonl?|ya?ml|toml|csv|tsv|ini|cfg|css)$/;
 const MAX_DEPTH = 2;

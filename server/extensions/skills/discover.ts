@@ -1,10 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Problem } from "../../base/problem.ts";
+import { attempt, type Problem } from "../../base/problem.ts";
 import { ConfigFault, locate } from "../../config/config-file.ts";
 import type { SkillSettings } from "../../config/skills-schema.ts";
-import { attempt } from "../../tools/files/target.ts";
 import { readSkillFile, type SkillFile } from "./skill-file.ts";
 
 const MAX_DEPTH = 2;

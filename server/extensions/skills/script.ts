@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitAtMost } from "../../base/abort.ts";
 import { after, race } from "../../tools/race.ts";
 import { exitCodeOf, launch } from "../../tools/shell/launch.ts";
 import { CommandOutput } from "../../tools/shell/output.ts";
@@ -43,7 +43,7 @@ export async function runScript(script: Script, workspace: Workspace, hooks: Run
     after(script.timeoutSeconds * 1000),
   );
   await group.stop();
-  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  await waitAtMost(DRAIN_MS, closed);
   for (const stream of child.stdio) stream?.destroy();
   output.end();
 

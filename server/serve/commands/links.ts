@@ -1,12 +1,12 @@
 import type { Reach, Share } from "../../../shared/api.ts";
 import { linkTo } from "../../../shared/links.ts";
 import type { GuestRole } from "../../../shared/protocol.ts";
+import { confirm, say } from "../../base/ask.ts";
 import { printTable } from "../../base/table.ts";
 import { findOrClaim } from "../control/claim.ts";
 import { requireServer } from "../control/client.ts";
 import { ownerLink } from "../control/facts.ts";
 import { Keys } from "../keys.ts";
-import { confirm, say } from "./ask.ts";
 import { describeTerminal, exactTerminal, likelyTerminals } from "./choose-terminal.ts";
 import { drawQr } from "./qr.ts";
 

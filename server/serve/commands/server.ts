@@ -1,8 +1,8 @@
 import { version } from "../../../package.json";
+import { confirm, say } from "../../base/ask.ts";
 import { printTable } from "../../base/table.ts";
 import { hostAndPort } from "../address.ts";
 import { findServer, requireServer } from "../control/client.ts";
-import { confirm, say } from "./ask.ts";
 import { describeTerminal } from "./choose-terminal.ts";
 
 export async function status({ json }: { json?: boolean }): Promise<void> {

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../../base/problem.ts";
 import type { ShellFilter } from "../../config/agent-schema.ts";
-import { attempt, isWithin, realPath, shortPath, type Target, userHome } from "../files/target.ts";
+import { isWithin, realPath, shortPath, type Target, userHome } from "../files/target.ts";
 import type { ToolboxOptions } from "../toolbox.ts";
 import type { Concern } from "./need.ts";
 import { hookFolders, repositoryRoot } from "./repository.ts";

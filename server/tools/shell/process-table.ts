@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { attempt } from "../../base/problem.ts";
 import { type Process, readProcesses } from "../../base/processes.ts";
-import { attempt } from "../files/target.ts";
 
 const hasProc = process.platform === "linux";
 

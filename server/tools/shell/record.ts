@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../../base/files.ts";
 import { isRecord, parseJson } from "../../base/json.ts";
-import { attempt } from "../files/target.ts";
+import { attempt } from "../../base/problem.ts";
 import { ProcessGroup } from "./process-groups.ts";
 import { environmentOf, membersOf } from "./process-table.ts";
 import { guard } from "./warden.ts";

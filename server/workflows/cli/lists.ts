@@ -1,5 +1,5 @@
 import { dateOf } from "../../agent/library/summary.ts";
-import { problemLines } from "../../base/report.ts";
+import { printProblem } from "../../base/report.ts";
 import { printTable } from "../../base/table.ts";
 import { resolveWorkdir } from "../../base/workdir.ts";
 import { printJson } from "../../run/output.ts";
@@ -24,7 +24,7 @@ export function listWorkflows({ json, workdir }: ListFlags): void {
   }));
   if (json) printJson(process.stdout, { workflows: rows, skipped });
   else {
-    for (const problem of skipped) process.stderr.write(problemLines("warning", problem));
+    for (const problem of skipped) printProblem("warning", problem);
     printTable(["ID", "Source", "Title", "Path"], rows.map(Object.values));
   }
 }

@@ -1,7 +1,7 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
 import { printable, printableLine } from "../../base/printable.ts";
 import { type Problem, toProblem } from "../../base/problem.ts";
-import { problemLines } from "../../base/report.ts";
+import { printProblem, problemLines } from "../../base/report.ts";
 import { printJson } from "../../run/output.ts";
 import { duration, Progress } from "../../run/progress.ts";
 import { shortId } from "../../sessions/store.ts";
@@ -88,7 +88,7 @@ export class WorkflowOutput {
   /** The run never started. */
   refuse(error: unknown): void {
     const problem = toProblem(error);
-    if (!this.#flags.json) process.stderr.write(problemLines("error", problem));
+    if (!this.#flags.json) printProblem("error", problem);
     else {
       const diagnostics = error instanceof BadWorkflow ? error.diagnostics : [];
       printJson(process.stderr, { error: problem.message, code: problem.code, detail: problem.detail, diagnostics });
@@ -96,8 +96,7 @@ export class WorkflowOutput {
   }
 
   warn(problem: Problem): void {
-    if (!this.#warnings.has(problem.message) && !this.#flags.json)
-      process.stderr.write(problemLines("warning", problem));
+    if (!this.#warnings.has(problem.message) && !this.#flags.json) printProblem("warning", problem);
     this.#warnings.set(problem.message, problem);
   }
 

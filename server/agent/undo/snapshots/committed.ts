@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { attempt } from "../../../tools/files/target.ts";
+import { attempt } from "../../../base/problem.ts";
 import { absent, type FileState, fullStamp, unseen } from "../file-state.ts";
 import type { Git } from "./git.ts";
 

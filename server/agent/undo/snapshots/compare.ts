@@ -1,7 +1,8 @@
 import { lstatSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { paced } from "../../../base/paced.ts";
-import { attempt, isWithin } from "../../../tools/files/target.ts";
+import { attempt } from "../../../base/problem.ts";
+import { isWithin } from "../../../tools/files/target.ts";
 import type { Copies } from "../copies.ts";
 import { Disk, type FileState, foldersAbove, hasContent, sameState, unseen } from "../file-state.ts";
 import type { Change } from "../records.ts";

@@ -4,8 +4,7 @@ import { setPriority } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { MiB } from "../../../../shared/limits.ts";
 import type { Env } from "../../../base/home.ts";
-import { errorCode, IcodeError } from "../../../base/problem.ts";
-import { attempt } from "../../../tools/files/target.ts";
+import { attempt, errorCode, IcodeError } from "../../../base/problem.ts";
 
 const CONFIG = `[core]
 repositoryformatversion = 0

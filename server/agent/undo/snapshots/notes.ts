@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../../../base/files.ts";
 import { parseJson } from "../../../base/json.ts";
-import { attempt } from "../../../tools/files/target.ts";
+import { attempt } from "../../../base/problem.ts";
 
 const notesSchema = z.object({
   version: z.literal(1),

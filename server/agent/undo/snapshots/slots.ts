@@ -6,7 +6,7 @@ import * as z from "zod";
 import { writeAtomically } from "../../../base/files.ts";
 import { parseJson } from "../../../base/json.ts";
 import { claimFolder } from "../../../base/lock.ts";
-import { attempt } from "../../../tools/files/target.ts";
+import { attempt } from "../../../base/problem.ts";
 
 const MAX_IDLE_SLOTS = 8;
 const MAX_IDLE_MS = 14 * 24 * 60 * 60_000;

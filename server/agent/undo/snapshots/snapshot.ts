@@ -3,7 +3,8 @@ import { join, relative } from "node:path";
 import { MiB } from "../../../../shared/limits.ts";
 import type { Env } from "../../../base/home.ts";
 import { paced } from "../../../base/paced.ts";
-import { attempt, isWithin } from "../../../tools/files/target.ts";
+import { attempt } from "../../../base/problem.ts";
+import { isWithin } from "../../../tools/files/target.ts";
 import {
   absent,
   Disk,

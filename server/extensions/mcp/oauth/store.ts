@@ -5,9 +5,8 @@ import type { StoredOAuthClientInformation, StoredOAuthTokens } from "@modelcont
 import { writeAtomically } from "../../../base/files.ts";
 import { configHome, type Env } from "../../../base/home.ts";
 import { isRecord, parseJson } from "../../../base/json.ts";
-import { fileError, IcodeError } from "../../../base/problem.ts";
+import { attempt, fileError, IcodeError } from "../../../base/problem.ts";
 import type { Secrets } from "../../../base/secrets.ts";
-import { attempt } from "../../../tools/files/target.ts";
 import type { Surroundings } from "../settings.ts";
 
 const VERSION = 1;

@@ -1,6 +1,7 @@
 import { readlinkSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { attempt, type Target, targetIn } from "../../files/target.ts";
+import { attempt } from "../../../base/problem.ts";
+import { type Target, targetIn } from "../../files/target.ts";
 
 // As many as Linux follows before it reports a loop.
 const MAX_LINKS = 40;

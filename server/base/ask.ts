@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { printable } from "../../base/printable.ts";
+import { printable } from "./printable.ts";
 
 /** For the person. Standard output is kept for what a script would read. */
 export function say(...lines: string[]): void {
