@@ -3,7 +3,11 @@ import { filled, seconds, workdirOption } from "./values.ts";
 
 const NOTES = `
 An editor starts this command and talks to it over standard input and output.
-In Zed's settings: "agent_servers": { "icode": { "type": "custom", "command": "icode", "args": ["acp"] } }`;
+In Zed's settings:
+
+  "agent_servers": {
+    "icode": { "type": "custom", "command": "icode", "args": ["acp"] }
+  }`;
 
 const secondsOrNever = (text: string): number => (text.trim() && Number(text) <= 0 ? 0 : seconds(text));
 

@@ -6,24 +6,26 @@ import { addHookCommands } from "./hooks.ts";
 import { addMcpCommands } from "./mcp.ts";
 import { addServeCommands, refuseOptionsBefore } from "./serve.ts";
 import { addSessionCommands } from "./sessions.ts";
-import { count, filled, seconds, workdirOption } from "./values.ts";
+import { bypassOption, count, EXIT_CODES, filled, seconds, workdirOption } from "./values.ts";
 import { addWorkflowCommands } from "./workflow.ts";
 
 const EXAMPLES = `
 Examples:
-  icode serve                         Work in a browser tab; the work goes on when it closes
-  icode                               Work in this terminal
-  icode -c                            Pick up the latest session in this directory
-  icode run "fix the failing test"    Run one task and print the answer
+  icode serve                  Work in a browser; it goes on when the tab closes
+  icode                        Work in this terminal
+  icode -c                     Pick up the latest session in this directory
+  icode run "fix the build"    Run one task and print the answer
 
-Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or let icode ask for a model when it starts.
-Profiles and sessions are kept in ~/.icode, or in ICODE_HOME.`;
+Set ANTHROPIC_API_KEY or OPENAI_API_KEY, or let icode ask for a model.
+Profiles and sessions are kept in ~/.icode, or in ICODE_HOME.
+F8 opens the manual from within icode.`;
 
 const RUN_NOTES = `
-It never asks. Calls on sensitive files, and file writes outside the working directory,
-are refused unless --approval bypass is given. That guards against accidents; it is no sandbox.
+It never asks. Calls on sensitive files, and file writes outside the working
+directory, are refused unless --approval bypass is given. That guards against
+accidents; it is no sandbox.
 
-Exit codes: 0 done, 1 failed, 2 bad arguments, 124 timed out, 130 interrupted.`;
+${EXIT_CODES}`;
 
 /** Parses the arguments and runs one front end, which is loaded only then. Resolves with the exit code. */
 export async function runProgram(args: string[]): Promise<number> {
@@ -46,7 +48,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .description("run one task without questions and print the answer")
     .argument("[prompt]", "the task; read from standard input if absent or -")
     .option("-t, --task <file>", "read the task from a file, relative to the working directory", filled)
-    .addOption(new Option("--approval <mode>", "run even the calls that are normally refused").choices(["bypass"]))
+    .addOption(bypassOption())
     .option("--timeout <seconds>", "stop after this long", seconds)
     .option("--max-turns <n>", "stop after this many model requests", count)
     .option("-q, --quiet", "print only the answer, warnings and errors")
@@ -67,19 +69,20 @@ export async function runProgram(args: string[]): Promise<number> {
   addMcpCommands(program);
   program
     .command("trust")
-    .description("show what this project would run, and let icode load it")
+    .description("show what this project would run, and trust it")
     .addOption(workdirOption())
     .option("-y, --yes", "do not ask")
     .action(async (options) => finish(await (await import("./trust.ts")).trust(options)));
 
   program
     .command("doctor")
+    .summary("check the set-up, and say how to fix each fault")
     .description("check Node, the pty, git, your settings and the model, and say how to fix each")
     .option("-m, --model <profile>", "the model profile to send a one-word request to", filled)
     .action(async (options) => finish(await (await import("./doctor.ts")).doctor(options)));
   program
     .command("completion")
-    .description("print the script that makes Tab complete icode's commands")
+    .description("print a shell's script for Tab completion")
     .addArgument(new Argument("<shell>").choices(["bash", "zsh", "fish"]))
     .action(
       async (shell: string) =>

@@ -4,13 +4,17 @@ import { basePath, controlKey, file, host, lifetimeSeconds, publicUrl } from "./
 import { filled, port, workdirOption } from "./values.ts";
 
 const SERVE_NOTES = `
-If a server is already running, this adds a terminal to it and prints that one's link.
-Whoever has the printed link has your shell. Its token is kept across restarts;
-ICODE_SERVE_TOKEN sets it. To reach another machine: ssh -L 7777:127.0.0.1:7777 HOST`;
+If a server is already running, this adds a terminal to it and prints that one's
+link. Whoever has the link has your shell. Its token is kept across restarts;
+ICODE_SERVE_TOKEN sets it.
+
+To reach it from another machine, run there: ssh -L 7777:127.0.0.1:7777 HOST`;
 
 const SHARE_NOTES = `
-view sees the terminal. suggest also offers messages, which you accept, edit or dismiss.
-drive types, and so can run any command as you.`;
+Roles:
+  view     sees the terminal
+  suggest  also offers messages, which you accept, edit or dismiss
+  drive    types, and so can run any command as you`;
 
 type Finish = (exitCode: number) => void;
 

@@ -23,3 +23,9 @@ export function filled(text: string): string {
 export function workdirOption(): Option {
   return new Option("-C, --workdir <dir>", "work in this directory").argParser(filled);
 }
+
+export function bypassOption(): Option {
+  return new Option("--approval <mode>", "run even the calls that are normally refused").choices(["bypass"]);
+}
+
+export const EXIT_CODES = "Exit codes: 0 done, 1 failed, 2 bad arguments, 124 timed out, 130 interrupted.";

@@ -1,15 +1,16 @@
-import { type Command, Option } from "commander";
-import { filled, seconds, workdirOption } from "./values.ts";
+import type { Command } from "commander";
+import { bypassOption, EXIT_CODES, filled, seconds, workdirOption } from "./values.ts";
 
 const NOTES = `
-It never asks. Agents' calls are approved as in icode run, and a node that asks a question fails.
+It never asks. Agents' calls are approved as in icode run, and a node that asks
+a question fails.
 
-Exit codes: 0 completed, 1 failed, 2 bad arguments, 124 timed out, 130 interrupted.`;
+${EXIT_CODES}`;
 
 function withRunOptions(command: Command): Command {
   return command
     .option("--trust", "let this workflow's present code run, now and until it changes")
-    .addOption(new Option("--approval <mode>", "run even the calls that are normally refused").choices(["bypass"]))
+    .addOption(bypassOption())
     .option("--timeout <seconds>", "stop after this long", seconds)
     .option("-q, --quiet", "print only the outputs, warnings and errors")
     .option("--json", "print the outcome and the outputs as a line of JSON")
