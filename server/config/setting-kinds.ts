@@ -32,14 +32,22 @@ export function oneOf<const Choice extends string>(...choices: Choice[]): Kind<C
   );
 }
 
-/** Each is given back in its one spelling, so that origins can be compared exactly. */
+/** Stands in a list of origins that could not be read. Nothing is fetched then, since the list was meant as a limit. */
+export const UNREADABLE = "?";
+
+/** With a dot at its end, a name is the same host. */
+export function originOf(url: URL): string {
+  return url.origin.replace(/\.+(?=(:\d+)?$)/, "");
+}
+
+/** Each is given back in its one spelling, so that origins can be compared exactly. A wildcard would match nothing. */
 export const origins: Kind<string[]> = {
   shape: { type: "list", item: text.shape },
-  expected: "a list of origins, such as [https://example.com]",
+  expected: "a list of origins, such as [https://example.com], without wildcards",
   parse(value: unknown): string[] | undefined {
     const all = [value].flat().map((item) => URL.parse(String(item).trim()));
     const sound = all.flatMap((url) =>
-      url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/` ? url.origin : [],
+      url && /^https?:[^*]+$/.test(url.origin) && url.href === `${url.origin}/` ? originOf(url) : [],
     );
     return sound.length === all.length ? sound : undefined;
   },

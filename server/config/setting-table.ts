@@ -1,4 +1,4 @@
-import { flag, type Kind, oneOf, origins, text, whole } from "./setting-kinds.ts";
+import { flag, type Kind, oneOf, origins, text, UNREADABLE, whole } from "./setting-kinds.ts";
 
 export interface Setting<Value> {
   kind: Kind<NonNullable<Value>>;
@@ -12,6 +12,8 @@ export interface Setting<Value> {
   userOnly?: boolean;
   /** A bad value gives the default, where the next source might say something less safe. */
   strict?: boolean;
+  /** What a bad value gives, where the default would lift a limit. */
+  whenBad?: unknown;
 }
 
 type More = Omit<Setting<unknown>, "kind" | "fallback" | "about">;
@@ -25,6 +27,7 @@ function optional<Value extends {}>(kind: Kind<Value>, about: string, more?: Mor
 }
 
 const userOnly = { userOnly: true };
+const fetchLimit = { ...userOnly, whenBad: [UNREADABLE] };
 // Node's timers overflow a little past 24 days.
 const seconds = (least = 0): Kind<number> => whole(least, 2_000_000);
 
@@ -111,8 +114,8 @@ export const settingTable = {
   "tools.web_fetch.mode": setting(oneOf("on", "off"), "on", "For agents that have `web_fetch`", userOnly),
   "tools.web_fetch.timeout_seconds": setting(seconds(1), 60, "The time for a fetch", userOnly),
   "tools.web_fetch.private_origins": setting(origins, [], "Origins that may be plain HTTP or not public", userOnly),
-  "tools.web_fetch.allowed_origins": setting(origins, [], "If any are listed, only these are fetched", userOnly),
-  "tools.web_fetch.denied_origins": setting(origins, [], "Never fetched", userOnly),
+  "tools.web_fetch.allowed_origins": setting(origins, [], "If any are listed, only these are fetched", fetchLimit),
+  "tools.web_fetch.denied_origins": setting(origins, [], "Never fetched", fetchLimit),
 
   "otel.enabled": setting(flag, false, "Record OpenTelemetry, from the next session on", {
     env: "OTEL",

@@ -35,32 +35,38 @@ export async function loadSettings(env: Env, { project, previous }: SettingSourc
   const warn = (message: string): void => void warnings.push({ code: "bad_setting", message });
   const files = new Map<string, Layer>();
   const userPath = settingsPath(env);
+  let brokenText = "";
   for (const path of [project?.path, existsSync(userPath) && userPath]) {
     if (!path) continue;
     // Most launches have no file, and so never load the parser.
     const { parseSettings } = await import("./settings-file.ts");
+    const ofProject = path === project?.path;
+    let text = "";
     try {
-      const ofProject = path === project?.path;
-      files.set(path, parseSettings(path, ofProject ? project.text : readConfigText(path), ofProject, warn));
+      text = ofProject ? project.text : readConfigText(path);
+      files.set(path, parseSettings(path, text, ofProject, warn));
     } catch (error) {
       if (!(error instanceof ConfigFault)) throw error;
       const kept = previous?.files.get(path);
       if (kept) files.set(path, kept);
+      else if (!ofProject) brokenText = text;
       warn(`${locate(path, error)} ${kept ? "Its last good settings still apply." : "None of its settings apply."}`);
     }
   }
 
   const layers = [fromVariables(env), ...files.values()];
-  const settle = (key: string, { kind, fallback, strict, envInverts }: Setting<unknown>): unknown => {
+  const settle = (key: string, { kind, fallback, strict, envInverts, whenBad }: Setting<unknown>): unknown => {
     for (const layer of layers) {
       const said = layer.get(key);
       if (!said) continue;
       const value = kind.parse(said.value);
       if (value !== undefined) return envInverts && layer === layers[0] ? !value : value;
-      warn(`${said.where} is ignored. Set it to ${kind.expected}.`);
+      warn(`${said.where} ${whenBad ? "cannot be read" : "is ignored"}. Set it to ${kind.expected}.`);
+      if (whenBad) return whenBad;
       if (strict) break;
     }
-    return fallback;
+    // A file that cannot be parsed may still have been meant to set the limit.
+    return whenBad && brokenText.includes(key.replace(/^.*\./, "")) ? whenBad : fallback;
   };
   const settings = Object.fromEntries(table.map(([key, each]) => [key, settle(key, each)])) as Settings;
   return { settings, warnings, files };

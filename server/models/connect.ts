@@ -148,6 +148,7 @@ export async function connectModel(
           "model",
           `${profile.name}: ${request.side ? "side request" : "reply"} in ${Date.now() - startedMs} ms${tokens}`,
         );
+        if (reply.stop === "unconfirmed") log.write("warning", "model", `${profile.name}: the reply may be cut off`);
         return reply;
       } catch (error) {
         options.signal.throwIfAborted();

@@ -10,7 +10,9 @@ import type { CreateWire, Reader } from "./wire.ts";
 
 type Item = OpenAI.Responses.ResponseOutputItem;
 type InputItem = OpenAI.Responses.ResponseInputItem;
+type Kind = (typeof KINDS)[number];
 
+const KINDS = ["text", "reasoning"] as const;
 const ENCRYPTED = "reasoning.encrypted_content";
 // A lower limit is refused.
 const MIN_OUTPUT_TOKENS = 16;
@@ -79,8 +81,8 @@ function partsOf({
 class ResponsesReader implements Reader {
   readonly #draft: ReplyDraft;
   readonly #items = new Map<number, Item>();
-  /** The items whose text has been passed on. */
-  readonly #shown = new Set<number>();
+  /** The places of the items whose words have been passed on. */
+  readonly #shown = { text: new Set<number>(), reasoning: new Set<number>() };
   readonly #lastPart = { text: "", reasoning: "" };
 
   constructor(draft: ReplyDraft) {
@@ -147,7 +149,9 @@ class ResponsesReader implements Reader {
       return [{ type: "message", id: item.id, role: "assistant", status: "completed", content, phase }];
     });
     const isPlain = (item: Item): boolean => item.type === "function_call" || (item.type === "message" && !item.phase);
-    if (!items.every(isPlain)) this.#draft.native = native;
+    // Text that came only in pieces is in no item, and would be missing from the history.
+    const lacksText = this.#draft.text.trim() && !items.some((item) => wordsOf(item, "text").some(Boolean));
+    if (!items.every(isPlain) && !lacksText) this.#draft.native = native;
   }
 
   #close({ status, error, incomplete_details, output, usage }: OpenAI.Responses.Response): void {
@@ -155,31 +159,40 @@ class ResponsesReader implements Reader {
     if (error || status === "failed" || status === "cancelled") {
       throw new ServiceFault(error ?? { type: "server_error", message: `The response was ${status}` });
     }
-    // Some services list fewer items here than they streamed, so positions would not match.
-    if (output?.length >= this.#items.size) for (const [index, item] of output.entries()) this.#complete(index, item);
+    // Some services list fewer items here than they streamed.
+    if (output?.length >= this.#items.size) this.#relist(output);
     if (usage) this.#draft.count(usage.input_tokens, usage.output_tokens, usage.input_tokens_details?.cached_tokens);
     const isFiltered = incomplete_details?.reason === "content_filter";
     this.#draft.stop = isFiltered ? "refused" : status === "incomplete" ? "length" : "done";
+  }
+
+  /** Gateways number the items of a stream in their own way. Going by those places would repeat a text or a call. */
+  #relist(output: Item[]): void {
+    this.#items.clear();
+    for (const kind of KINDS) {
+      const places = output.flatMap((item, index) => (wordsOf(item, kind).some(Boolean) ? [index] : []));
+      this.#shown[kind] = new Set(places.slice(0, this.#shown[kind].size));
+    }
+    for (const [index, item] of output.entries()) this.#complete(index, item);
   }
 
   #complete(index: number, item: Item): void {
     this.#items.set(index, item);
     if (item.type === "message") {
       for (const part of item.content ?? []) if (part.type === "refusal") this.#draft.refusal = part.refusal;
-      if (!this.#shown.has(index)) this.#show("text", index, 0, textOf(item));
-    } else if (item.type === "reasoning" && !this.#shown.has(index)) {
-      const parts = item.summary?.length ? item.summary : (item.content ?? []);
-      for (const [at, { text }] of parts.entries()) this.#show("reasoning", index, at, text);
+    }
+    for (const kind of KINDS.filter((each) => !this.#shown[each].has(index))) {
+      for (const [at, text] of wordsOf(item, kind).entries()) this.#show(kind, index, at, text);
     }
   }
 
   /** Separate parts are separate paragraphs. */
-  #show(kind: "text" | "reasoning", index: number, partIndex: number, text: string): void {
+  #show(kind: Kind, index: number, partIndex: number, text: string): void {
     if (!text) return;
     const part = `${index}.${partIndex}`;
     if (this.#draft[kind] && this.#lastPart[kind] !== part) this.#draft.add(kind, "\n\n");
     this.#lastPart[kind] = part;
-    this.#shown.add(index);
+    this.#shown[kind].add(index);
     this.#draft.add(kind, text);
   }
 }
@@ -192,4 +205,11 @@ const statuses = {
 
 function textOf({ content }: OpenAI.Responses.ResponseOutputMessage): string {
   return (content ?? []).map((part) => (part.type === "output_text" ? part.text : "")).join("");
+}
+
+/** What an item gives to read, in parts. */
+function wordsOf(item: Item, kind: Kind): string[] {
+  if (kind === "text") return item.type === "message" ? [textOf(item)] : [];
+  if (item.type !== "reasoning") return [];
+  return (item.summary?.length ? item.summary : (item.content ?? [])).map(({ text }) => text);
 }

@@ -164,6 +164,19 @@ describe("Responses", () => {
     ]);
   });
 
+  test("a gateway that numbers its items differently at the end repeats no text and no call", async () => {
+    const item = { type: "function_call", call_id: "c", name: "read", arguments: "{}" };
+    const output = [
+      { type: "reasoning", summary: [] },
+      { type: "message", content: [{ type: "output_text", text: "Hi" }] },
+      item,
+    ];
+    const done = { type: "response.output_item.done", output_index: 3, item };
+    const model = [raw(events(text, done, { type: "response.completed", response: { output } }))];
+    await using box = await connected({ api: "responses", model });
+    expect(await box.ask()).toMatchObject({ text: "Hi", calls: [{ id: "c" }] });
+  });
+
   test("an unfinished stream is tried again, unless the service never says how a reply stands", async () => {
     await using box = await connected({ api: "responses", model: [raw(events(created, text)), raw(events(text))] });
     expect(await box.failure()).toMatchObject({ code: "reply_interrupted", transient: true });

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { utils, write } from "@e965/xlsx";
 import JSZip from "jszip";
 import { expect, test } from "vitest";
+import { Pictures } from "../../server/tools/convert/pictures.ts";
+import { convertSlides } from "../../server/tools/convert/slides.ts";
 import { workshop } from "./workshop.ts";
 
 // All were written by LibreOffice 7.4.
@@ -49,6 +51,20 @@ test("gives the text, tables, notes and pictures of each format", async () => {
   for (const path of pictures) {
     expect(await shop.call("view_image", { path })).toMatchObject({ asked: [], images: [{ width: 64, height: 48 }] });
   }
+});
+
+test("a slide keeps its powers, and each series of a scatter chart its own x values", async () => {
+  const points = (tag: string, value: number) => `<c:${tag}><c:pt idx="0"><c:v>${value}</c:v></c:pt></c:${tag}>`;
+  const series = (x: number, y: number) => `<c:ser>${points("xVal", x)}${points("yVal", y)}</c:ser>`;
+  const power = '<a:r><a:t>10</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>-6</a:t></a:r>';
+  const zip = new JSZip()
+    .file("ppt/presentation.xml", '<p:sldId r:id="s"/>')
+    .file("ppt/_rels/presentation.xml.rels", '<Relationship Id="s" Target="slide.xml"/>')
+    .file("ppt/slide.xml", `<p:sp><a:p>${power}</a:p></p:sp><c:chart r:id="c"/>`)
+    .file("ppt/_rels/slide.xml.rels", '<Relationship Id="c" Target="chart.xml"/>')
+    .file("ppt/chart.xml", series(1, 2) + series(3, 4));
+  const { markdown } = await convertSlides(zip, new Pictures(undefined));
+  expect(markdown).toContain("10^(-6)\n\n| Chart | 1 |\n| --- | --- |\n|  | 2 |\n| x | 3 |\n|  | 4 |");
 });
 
 test("a long document is saved and outlined, and a sheet's empty reaches cost nothing", async () => {

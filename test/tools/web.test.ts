@@ -43,7 +43,9 @@ test("contacts nothing that is private, plain, denied or not yet approved", asyn
   const [listed, denied] = [`http://docs.test:${port}`, `http://denied.test:${port}`];
   await using shop = await workshop({
     agent,
-    files: settings({ web_fetch: { private_origins: [listed, denied], denied_origins: [denied] } }),
+    files: settings({
+      web_fetch: { private_origins: [listed, denied], denied_origins: [denied.replace(".test", ".test.")] },
+    }),
   });
   const refusals = [
     ...["other.test", "127.0.0.1", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]", "docs.test"].map((host) => [
@@ -67,14 +69,25 @@ test("contacts nothing that is private, plain, denied or not yet approved", asyn
     files: settings({ web_fetch: { private_origins: [listed], allowed_origins: [denied] } }),
   });
   expect((await strict.call("web_fetch", { url: listed })).text).toContain("allows only");
+
+  const path = "~/.icode/settings.yaml";
+  for (const files of [
+    settings({ web_fetch: { private_origins: [listed], allowed_origins: ["docs.test"] } }),
+    settings({ web_fetch: { private_origins: [listed], denied_origins: [`http://*.test:${port}`] } }),
+    { [path]: `tools.web_fetch.denied_origins: [${listed}` },
+  ]) {
+    await using mistyped = await workshop({ agent, files });
+    expect((await mistyped.call("web_fetch", { url: listed })).text).toContain("Nothing is fetched until");
+  }
 });
 
 test("fetches from the address that it checked, as Markdown, within its limits", async () => {
   const page = `<!doctype html><html><head><title>Caf\xe9</title><script>secret()</script></head><body><nav>Menu</nav>
-    <p>See <a href="b?x=1">this</a> &amp; <code>a_b</code><pre><code class="language-js">if (a &lt; b)\n  go();</code></pre>
+    <p>See <a href="b?x=1">this</a> &amp; <code>a_b</code> \x8010<sup>6</sup><pre><code class="language-js">if (a &lt; b)\n  go();</code></pre>
     <table><tr><th>K<th>V<tr><td><td>2</table>`;
   const routes = {
-    "/old": [301, { location: "/docs/a", "set-cookie": "a=b" }],
+    "/wide": [200, { "content-type": "text/plain" }, Buffer.from("\ufeffwide", "utf16le")],
+    "/old": [301, { location: "/docs/a", "content-encoding": "gzip", "set-cookie": "a=b" }],
     "/docs/a": [200, html, Buffer.from(page, "latin1")],
     "/loop": [302, { location: "/loop" }],
     "/bomb": [200, { "content-type": "text/plain", "content-encoding": "gzip" }, gzipSync("line\n".repeat(2e6))],
@@ -91,7 +104,7 @@ test("fetches from the address that it checked, as Markdown, within its limits",
   const [heading, content] = (await fetch("/old")).split(/\n\[Untrusted.*\n\n/);
   expect(heading).toBe(`${origin}/docs/a`);
   expect(content).toBe(
-    `# Café\n\nSee [this](${origin}/docs/b?x=1) & \`a_b\`\n\n\`\`\`js\nif (a < b)\n  go();\n\`\`\`\n\n| K | V |\n| --- | --- |\n|  | 2 |`,
+    `# Café\n\nSee [this](${origin}/docs/b?x=1) & \`a_b\` €10^6\n\n\`\`\`js\nif (a < b)\n  go();\n\`\`\`\n\n| K | V |\n| --- | --- |\n|  | 2 |`,
   );
   expect(seen.map(({ headers }) => [headers.host, headers.cookie])).toEqual(
     Array(2).fill([`docs.test:${port}`, undefined]),
@@ -101,6 +114,7 @@ test("fetches from the address that it checked, as Markdown, within its limits",
   expect(seen).toHaveLength(4);
   expect(await fetch("/loop")).toContain("more than 10 times");
   expect(await fetch("/bomb")).toMatch(/only its first 2 MiB.*Too long to show: 419431 lines/s);
+  expect(await fetch("/wide")).toMatch(/\nwide$/);
   expect(await fetch("/file")).toContain("convert_document");
   expect(await fetch("/gone")).toMatch(/answered 404 Not Found.*Untrusted.*no such page/s);
 

@@ -1,6 +1,7 @@
 import { NodeHtmlMarkdown, type TranslatorConfig } from "node-html-markdown";
 import { type HTMLElement, parse } from "node-html-parser";
 import * as parse5 from "parse5";
+import { superscript } from "./superscript.ts";
 import { type Cell, markdownTable } from "./table.ts";
 
 const NOT_CONTENT = "head, script, style, noscript, template, svg, iframe, nav, [hidden]";
@@ -9,8 +10,14 @@ const UNESCAPED = [/(?!)/g, ""] as const;
 
 const markdown: NodeHtmlMarkdown = new NodeHtmlMarkdown(
   { bulletMarker: "-", maxConsecutiveNewlines: 2, globalEscape: UNESCAPED, lineStartEscape: UNESCAPED },
-  // The library's own tables lose empty and merged cells.
-  { table: ({ node }): TranslatorConfig => tableOf(node as HTMLElement), "tr,th,td": { surroundingNewlines: 1 } },
+  {
+    // The library's own tables lose empty and merged cells.
+    table: ({ node }): TranslatorConfig => tableOf(node as HTMLElement),
+    "tr,th,td": { surroundingNewlines: 1 },
+    // A link up there is a footnote's mark.
+    sup: ({ node }): TranslatorConfig =>
+      node.querySelector("a") ? {} : { postprocess: ({ content }): string => superscript(content) },
+  },
 );
 
 export function htmlToMarkdown(html: string): string {
@@ -31,7 +38,10 @@ export function pageToMarkdown(html: string, url: string): string {
     if (target && /^(https?|mailto):$/.test(target.protocol)) element.setAttribute(attribute, target.href);
     else element.removeAttribute(attribute);
   }
-  const text = htmlToMarkdown((page.querySelector("main") ?? page).toString());
+  const mains = page.querySelectorAll("main");
+  // An app may have several, or an empty one for its scripts to fill.
+  const [main] = mains.length === 1 ? mains : [];
+  const text = htmlToMarkdown((main?.text.trim() ? main : page).toString());
   return title && !text.startsWith("# ") ? `# ${title}\n\n${text}` : text;
 }
 

@@ -4,6 +4,7 @@ import { type HTMLElement, parse } from "node-html-parser";
 import { counted } from "../cap.ts";
 import type { Converted } from "./jobs.ts";
 import type { Pictures } from "./pictures.ts";
+import { superscript } from "./superscript.ts";
 import { markdownTable } from "./table.ts";
 
 /** One XML file of the package, and the paths of the files that it refers to, by id. */
@@ -45,7 +46,7 @@ export async function convertSlides(zip: JSZip, pictures: Pictures): Promise<Con
   // The deck gives the order. The numbers in the files' names are those from before any slide was moved.
   for (const { attributes } of all(deck.root, "p:sldId")) {
     const slide = await open(deck.links.get(attributes["r:id"]));
-    const titleShape = all(slide.root, "p:sp").find((shape) => /title/i.test(roleOf(shape) ?? ""));
+    const titleShape = all(slide.root, "p:sp").find((shape) => /^(ctrT|t)itle$/.test(roleOf(shape) ?? ""));
     const title = titleShape ? paragraphs(titleShape).replaceAll("\n", " ") : "";
     titleShape?.remove();
     const hidden = all(slide.root, "p:sld")[0]?.attributes.show === "0" ? " (hidden)" : "";
@@ -77,13 +78,18 @@ function shapeText(shape: HTMLElement): string {
 
 function paragraphs(parent: HTMLElement, bulleted = false): string {
   const lines = all(parent, "a:p").map((paragraph) => {
-    const runs = all(paragraph, "a:t", "a:br").map((run) => (run.rawTagName === "a:br" ? "\n" : run.text));
-    const text = runs.join("").trim();
+    const text = all(paragraph, "a:r", "a:t", "a:br").map(runText).join("").trim();
     const level = Math.min(8, Number(all(paragraph, "a:pPr")[0]?.attributes.lvl) || 0);
     const isItem = bulleted || all(paragraph, "a:buChar", "a:buAutoNum").length > 0;
     return text && isItem ? `${"  ".repeat(level)}- ${text}` : text;
   });
   return lines.filter(Boolean).join("\n");
+}
+
+function runText(run: HTMLElement): string {
+  if (run.rawTagName !== "a:r") return run.rawTagName === "a:br" ? "\n" : run.text;
+  const text = all(run, "a:t")[0]?.text ?? "";
+  return Number.parseFloat(all(run, "a:rPr")[0]?.attributes.baseline ?? "") > 0 ? superscript(text) : text;
 }
 
 function tableText(table: HTMLElement): string {
@@ -100,9 +106,16 @@ function chartText(chart: HTMLElement): string {
     }
     return Array.from(values, (value = "") => value);
   };
-  const rows = [
-    [`Chart ${paragraphs(chart)}`, ...points(series[0], "c:cat", "c:xVal")],
-    ...series.map((one) => [points(one, "c:tx").join(" "), ...points(one, "c:val", "c:yVal")]),
-  ];
+  let along = points(series[0], "c:cat", "c:xVal");
+  const rows = [[`Chart ${paragraphs(chart)}`, ...along]];
+  for (const one of series) {
+    // In a scatter chart each series may have x values of its own.
+    const own = points(one, "c:xVal");
+    if (own.length > 0 && own.join() !== along.join()) {
+      along = own;
+      rows.push(["x", ...own]);
+    }
+    rows.push([points(one, "c:tx").join(" "), ...points(one, "c:val", "c:yVal")]);
+  }
   return markdownTable(rows.map((row) => row.map((text) => ({ text }))));
 }

@@ -66,7 +66,9 @@ export async function request(
       body: json ? JSON.stringify(json) : undefined,
     });
     const header = (name: string): string | undefined => [response.headers[name]].flat()[0];
-    const content = await readUpToLimit(response.body, header("content-encoding")?.toLowerCase());
+    // A redirect often names an encoding and has no body, which would not unpack.
+    const isBodiless = header("content-length") === "0" || (response.statusCode >= 300 && header("location"));
+    const content = await readUpToLimit(response.body, isBodiless ? "" : header("content-encoding")?.toLowerCase());
     return {
       status: response.statusCode,
       contentType: header("content-type") ?? "",

@@ -1,6 +1,7 @@
 import { flag } from "../../config/setting-kinds.ts";
 import type { Shape } from "../../config/shape.ts";
 import { forms } from "../words/forms.ts";
+import { settings } from "../words/settings.ts";
 import { type Choice, toggle } from "./controls.ts";
 import type { Control } from "./line.ts";
 import type { Sheet } from "./sheet.ts";
@@ -36,6 +37,11 @@ export function labelOf(labels: Labels, key: string): string {
   return labels[key]?.[0] ?? spelt.charAt(0).toUpperCase() + spelt.slice(1);
 }
 
+/** For the choices that many fields share. */
+function usualLabel(choice: string): string {
+  return { on: forms.on, off: forms.off, auto: settings.automatic }[choice] ?? choice;
+}
+
 /** The control that suits a single value of this shape. */
 export function field(sheet: Sheet, spec: FieldSpec): Control {
   const { id, key, labels, shape, value, set, fallback = String(shape.fallback ?? "") } = spec;
@@ -43,7 +49,7 @@ export function field(sheet: Sheet, spec: FieldSpec): Control {
     spec.choices ??
     (shape.type === "choice" && [
       ...(fallback ? [] : [{ value: "", label: forms.unset }]),
-      ...shape.choices.map((each) => ({ value: each, label: labels[`${key}=${each}`]?.[0] ?? each })),
+      ...shape.choices.map((each) => ({ value: each, label: labels[`${key}=${each}`]?.[0] ?? usualLabel(each) })),
     ]);
   if (choices) return sheet.chooser(id, labelOf(labels, key), choices, value || fallback, set);
   if (shape.type === "flag") {

@@ -101,10 +101,9 @@ export function drawSheet(view: SheetView, context: SheetContext, screenWidth: n
 /** Always two rows or more, so that the form does not jump as the focus moves. */
 function remarkRows({ remark, theme }: SheetContext, width: number, height: number, air: Row[]): Row[] {
   if (!remark || height < 6) return [];
-  const text = paragraph(remark.text, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [
-    remark.text ? span("▎ ", theme.fg[remark.role === "faint" ? "border" : remark.role]) : gap(2),
-    ...row,
-  ]);
+  // Sentences are joined with a space, which a Chinese full stop brings with it.
+  const sentences = remark.text.replaceAll("。 ", "。");
+  const text = paragraph(sentences, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [gap(2), ...row]);
   const rows = [...text, [], []].slice(0, Math.max(2, Math.min(text.length, MAX_REMARK_ROWS, height >> 1)));
   return [...air, ...rows];
 }

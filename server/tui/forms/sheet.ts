@@ -70,9 +70,10 @@ export abstract class Sheet implements Dialog {
     if (this.#popup) return this.#popup.dialog.hints;
     const view = this.view();
     const keyed = this.#keyedActions(view).map(({ key = "", label }) => ({ key, label }));
+    const scrolls = this.pane.overflows ? [{ key: "down", label: forms.scroll }] : [];
     const moves = hasFields(view)
       ? [{ key: "tab", label: forms.next }, ...(view.tabs ? [{ key: "pageDown", label: forms.nextTab }] : [])]
-      : [...(view.tabs ? [{ key: "tab", label: forms.nextTab }] : []), { key: "down", label: forms.scroll }];
+      : [...(view.tabs ? [{ key: "tab", label: forms.nextTab }] : []), ...scrolls];
     return [{ key: "escape", label: forms.close }, ...keyed, ...moves];
   }
 
@@ -200,7 +201,11 @@ export abstract class Sheet implements Dialog {
       click: (control, point) => this.#click(control, point, view),
       choose: (menu, index) => this.#choose(menu, index, view),
     };
-    return drawSheet(view, context, width, height);
+    const overflowed = this.pane.overflows;
+    const block = drawSheet(view, context, width, height);
+    // The hints were laid out before this was known.
+    if (this.pane.overflows !== overflowed) setImmediate(() => this.ui.redraw());
+    return block;
   }
 
   #focused(view: SheetView): Control | undefined {
