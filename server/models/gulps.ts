@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 
 // With the frame that follows, this keeps the end of a reply within one 60 Hz frame.
 const REST_MS = 9;
-// A stream trickles once this many small reads in a row have each come after a short wait.
+// A stream trickles once small reads after a short wait are this far ahead of the others.
 const TRICKLE = { reads: 16, waitMs: 5, bytes: 16 * 1024 };
 
 /** Node has no public way to leave a socket unread: `pause` reads on into a buffer that an error throws away. */
@@ -30,28 +30,32 @@ export function readInGulps(sent: Buffer): () => void {
   const socket = sockets.get(sent);
   if (!socket || process.platform !== "linux") return () => {};
   const handle = (): Handle | undefined => Reflect.get(socket, "_handle") ?? undefined;
-  let resting: NodeJS.Timeout | undefined;
-  let quickReads = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let isResting = false;
+  let lead = 0;
   let sinceMs = 0;
 
   const wake = (): void => {
-    if (resting && handle()?.reading) handle()?.readStart();
-    clearTimeout(resting);
-    resting = undefined;
+    if (isResting && handle()?.reading) handle()?.readStart();
+    isResting = false;
     sinceMs = Date.now();
   };
   const onRead = ({ length }: Buffer): void => {
-    if (resting) return;
+    if (isResting) return;
     const nowMs = Date.now();
-    quickReads = nowMs - sinceMs < TRICKLE.waitMs && length < TRICKLE.bytes ? quickReads + 1 : 0;
+    const isQuick = nowMs - sinceMs < TRICKLE.waitMs && length < TRICKLE.bytes;
+    // One slow read may only mean that this process was busy.
+    lead = Math.max(0, Math.min(2 * TRICKLE.reads, lead + (isQuick ? 1 : -1)));
     sinceMs = nowMs;
-    if (quickReads < TRICKLE.reads) return;
+    if (lead < TRICKLE.reads || length >= TRICKLE.bytes) return;
     handle()?.readStop();
-    resting = setTimeout(wake, REST_MS);
+    isResting = true;
+    timer = timer?.refresh() ?? setTimeout(wake, REST_MS);
   };
   socket.on("data", onRead);
   return () => {
     socket.off("data", onRead);
+    clearTimeout(timer);
     wake();
   };
 }

@@ -1,5 +1,5 @@
 // While changes keep coming they share frames, at a little over 30 a second.
-const FRAME_MS = 28;
+const FRAME_MS = 30;
 const SOON_MS = 11;
 
 /** Decides when to draw. It holds a timer only while a frame is owed. */
@@ -24,16 +24,21 @@ export class Pacer {
 
   /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
   soon(): void {
-    this.after(Math.min(SOON_MS, this.#restMs));
+    this.#within(Math.min(SOON_MS, this.#restMs));
   }
 
   /** For a change that more of its kind will follow: draws when the last frame is old enough. */
   steadily(): void {
-    this.after(this.#restMs);
+    this.after(0);
+  }
+
+  /** For animation, which must not add frames to those of a stream. */
+  after(delayMs: number): void {
+    this.#within(Math.max(delayMs, this.#restMs));
   }
 
   /** Asks for a frame, unless one is owed by then already. */
-  after(delayMs: number): void {
+  #within(delayMs: number): void {
     const dueMs = Date.now() + Math.max(0, delayMs);
     if (this.#stopped || (this.#timer && this.#dueMs <= dueMs + 1)) return;
     clearTimeout(this.#timer);
