@@ -5,6 +5,7 @@ import JSZip from "jszip";
 import { expect, test } from "vitest";
 import { Pictures } from "../../server/tools/convert/pictures.ts";
 import { convertSlides } from "../../server/tools/convert/slides.ts";
+import { convertWord } from "../../server/tools/convert/word.ts";
 import { workshop } from "./workshop.ts";
 
 // All were written by LibreOffice 7.4.
@@ -65,6 +66,17 @@ test("a slide keeps its powers, and each series of a scatter chart its own x val
     .file("ppt/chart.xml", series(1, 2) + series(3, 4));
   const { markdown } = await convertSlides(zip, new Pictures(undefined));
   expect(markdown).toContain("10^(-6)\n\n| Chart | 1 |\n| --- | --- |\n|  | 2 |\n| x | 3 |\n|  | 4 |");
+});
+
+test("says that a document's equations are left out", async () => {
+  const zip = await JSZip.loadAsync(files["report.docx"]);
+  const equation = '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"/>';
+  zip.file(
+    "word/document.xml",
+    (await zip.file("word/document.xml").async("string")).replace("</w:p>", `${equation}$&`),
+  );
+  const { markdown } = await convertWord(await zip.generateAsync({ type: "nodebuffer" }), new Pictures(undefined));
+  expect(markdown).toMatch(/^\[This document's equations are left out/);
 });
 
 test("a long document is saved and outlined, and a sheet's empty reaches cost nothing", async () => {

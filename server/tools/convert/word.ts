@@ -5,7 +5,7 @@ import type { Converted } from "./jobs.ts";
 import type { Pictures } from "./pictures.ts";
 
 export async function convertWord(buffer: Buffer, pictures: Pictures): Promise<Converted> {
-  const { value } = await mammoth.convertToHtml(
+  const { value, messages } = await mammoth.convertToHtml(
     { buffer },
     {
       // A document can link to any file on this machine.
@@ -17,5 +17,8 @@ export async function convertWord(buffer: Buffer, pictures: Pictures): Promise<C
     },
   );
   const markdown = htmlToMarkdown(value);
-  return { markdown, size: counted(markdown.match(/[\p{L}\p{N}]+/gu)?.length ?? 0, "word") };
+  // The library drops them, and the sentence around one may read as if it were whole.
+  const hasEquations = messages.some(({ message }) => message.includes("oMath"));
+  const note = hasEquations ? "[This document's equations are left out. A PDF of it would show them.]\n\n" : "";
+  return { markdown: note + markdown, size: counted(markdown.match(/[\p{L}\p{N}]+/gu)?.length ?? 0, "word") };
 }
