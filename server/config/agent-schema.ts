@@ -6,7 +6,7 @@ import { flag, oneOf, whole } from "./setting-kinds.ts";
 import { searchProviders } from "./setting-table.ts";
 import { skillsSchema } from "./skills-schema.ts";
 
-export const builtinKinds = [
+const builtinKinds = [
   "filesystem.read",
   "filesystem.write",
   "search",

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { limits } from "../../shared/limits.ts";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
-import { errorCode, fileError, IcodeError } from "../base/problem.ts";
+import { attempt, errorCode, fileError, IcodeError } from "../base/problem.ts";
 
 const VERSION = 1;
 const TOKEN_BYTES = 32;
@@ -15,11 +15,7 @@ const MIN_DISTINCT_CHARACTERS = 6;
 
 /** The token that `icode serve` keeps, if there is a readable one. */
 export function readStoredToken(env: Env): string | undefined {
-  try {
-    return readTokenFile(tokenPath(env));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readTokenFile(tokenPath(env)));
 }
 
 /** The owner's token: `ICODE_SERVE_TOKEN`, or else the stored one, which is made on first use. */

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { as, group, line, list, prose } from "./schema-parts.ts";
 import { flag, whole } from "./setting-kinds.ts";
 
-export const skillName: z.ZodString = z
+const skillName: z.ZodString = z
   .string("is missing")
   .trim()
   .regex(

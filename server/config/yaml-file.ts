@@ -2,8 +2,6 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, type Parsed
 import { ConfigFault, readConfigText } from "./config-file.ts";
 import type { Shape } from "./shape.ts";
 
-export { ConfigFault };
-
 // To YAML a bare {{NAME}} is a map within a map, which is never what its author meant.
 const BARE_PLACEHOLDER = /^([ \t]*[\w-]+:[ \t]+)(\{\{.*\}\})(?=[ \t]*$|[ \t]+#)/gm;
 

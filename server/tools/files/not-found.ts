@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join, parse, sep } from "node:path";
-import { IcodeError } from "../../base/problem.ts";
-import { attempt, isWithin, shortPath } from "./target.ts";
+import { attempt, IcodeError } from "../../base/problem.ts";
+import { isWithin, shortPath } from "./target.ts";
 
 const MAX_NEARBY = 20;
 const MAX_LIKELY = 5;

@@ -1,6 +1,6 @@
 import { chmodSync, chownSync, closeSync, ftruncateSync, openSync, type Stats, writeSync } from "node:fs";
 import { writeAtomically } from "../../base/files.ts";
-import { attempt } from "./target.ts";
+import { attempt } from "../../base/problem.ts";
 
 /** `old` is the file that is there now, if any. A write that fails leaves it as it was. */
 export function save(path: string, bytes: Buffer, old: Stats | undefined): void {

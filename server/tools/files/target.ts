@@ -2,6 +2,7 @@ import { readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Env } from "../../base/home.ts";
+import { attempt } from "../../base/problem.ts";
 
 // As many as Linux follows before it reports a loop.
 const MAX_LINKS = 40;
@@ -42,15 +43,6 @@ export function realPath(path: string): string {
   };
   // No system takes a longer path, and a command's words can be of any length.
   return path.length > 4096 ? path : follow(path);
-}
-
-/** For a look at the disk whose failure only means that nothing is there to see. */
-export function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }
 
 /** A folder counts as within itself. */

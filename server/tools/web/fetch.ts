@@ -1,7 +1,6 @@
 import { STATUS_CODES } from "node:http";
-import { IcodeError } from "../../base/problem.ts";
+import { attempt, IcodeError } from "../../base/problem.ts";
 import { convert } from "../convert/convert.ts";
-import { attempt } from "../files/target.ts";
 import { wholeOrOutline } from "../long-text.ts";
 import type { Outcome, Workspace } from "../tool.ts";
 import { admit, isSameSite, UNTRUSTED } from "./origins.ts";
