@@ -49,9 +49,13 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
     yield Buffer.from("\n\n");
   })();
   const isStream = /^(data|event|id|retry)?:/.test(start);
-  if (isStream) await readStream(all, reader, draft, () => response.body.destroy());
-  else readWhole(await textOf(all), reader, draft);
-  reader.end();
+  try {
+    if (isStream) await readStream(all, reader, draft, () => response.body.destroy());
+    else readWhole(await textOf(all), reader, draft);
+    reader.end();
+  } finally {
+    draft.tell();
+  }
 }
 
 /** A whole response that is not a reply. Undefined if it is not JSON. */
@@ -87,7 +91,10 @@ async function readStream(
   const decoder = new StringDecoder();
   try {
     // To the very end: usage may follow the finish, and only a drained connection can be used again.
-    for await (const chunk of chunks) parser.feed(decoder.write(chunk));
+    for await (const chunk of chunks) {
+      parser.feed(decoder.write(chunk));
+      draft.tell();
+    }
   } catch (error) {
     // A connection that drops after the reply has finished has cost nothing.
     if (!(draft.stop || lingering) || error instanceof ServiceFault) throw error;

@@ -20,6 +20,7 @@ export class ReplyDraft {
   usage: Usage | undefined;
   native: unknown[] | undefined;
   readonly #onDelta: (delta: Delta) => void;
+  readonly #untold: Delta[] = [];
 
   constructor(onDelta: (delta: Delta) => void) {
     this.#onDelta = onDelta;
@@ -28,7 +29,14 @@ export class ReplyDraft {
   add(kind: Delta["kind"], text: unknown): void {
     if (typeof text !== "string" || !text) return;
     this[kind] += text;
-    this.#onDelta({ kind, text });
+    const last = this.#untold.at(-1);
+    if (last?.kind === kind) last.text += text;
+    else this.#untold.push({ kind, text });
+  }
+
+  /** Passes on what has been added, as few deltas: those that arrived together would be shown together anyway. */
+  tell(): void {
+    for (const delta of this.#untold.splice(0)) this.#onDelta(delta);
   }
 
   count(input?: number | null, output?: number | null, cached?: number | null): void {
