@@ -61,6 +61,8 @@ const TRIMS: [file: RegExp, from: string | RegExp, to: string][] = [
   ],
   // Header names are ASCII, and collation takes 6 ms to set up.
   [/\/headers-polyfill\//, ".sort((a, b) => a.localeCompare(b))", ".sort()"],
+  // The client would bring two dozen APIs with it. icode calls these two.
+  [/\/openai\/client\./, /^ +this\.(?!chat |responses )\w+ = new API\..*|^OpenAI\.\w+ = [A-Z]\w+;/gm, ""],
   // HTTP/2, and with it TLS, loads when it is first spoken.
   [/\/undici\/lib\/dispatcher\//, "require('./client-h2.js')", "(...args) => $&(...args)"],
   [/\/undici\/lib\/dispatcher\//, "WebAssembly.compile(", `require(${quickWasm}).compileQuickly(`],
@@ -137,6 +139,7 @@ export default defineConfig(({ command }) => ({
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
           plugins: [trimLibraries],
+          treeshake: { moduleSideEffects: [{ test: /\/openai\/resources\//, sideEffects: false }] },
           // The PDF library tries `import.meta.resolve`, and does without it.
           checks: { emptyImportMeta: false },
           output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },

@@ -29,7 +29,7 @@ export function useCodeCache(chunkFolder: string, command: string): void {
     const chunk = Object.assign(new Module(file), { filename: file, paths });
     nodeRequire.cache[file] = chunk;
     try {
-      compileCached.call(chunk, readFileSync(file, "utf8"), file);
+      compileCached.call(chunk, readFileSync(file).toString(), file);
     } catch (error) {
       delete nodeRequire.cache[file];
       throw error;
