@@ -66,14 +66,15 @@ test("what a command left running ends even if the program exits without tidying
   await expect.poll(() => isRunning(pid)).toBe(false);
 });
 
-test("a gigabyte of file or of output costs under 50 MB of memory", async () => {
-  const report = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));';
-  await using box = await sandbox({ files: { "~/report.cjs": report, small: "a\nb\n", big: "text ".repeat(20_000) } });
+test.runIf(process.platform === "linux")("a gigabyte of file or of output costs under 50 MB of memory", async () => {
+  await using box = await sandbox({ files: { small: "a\nb\n", big: "text ".repeat(20_000) } });
   truncateSync(box.path("big"), 1e9);
   appendFileSync(box.path("big"), "\nlast\n");
   async function peakMb(path: string) {
     box.model.play([calls("read_file", { path, offset: 2 }), calls("bash", { command: `cat ${path}` }), says("Done.")]);
-    const { stderr } = await box.run(["run", "go"], { env: { NODE_OPTIONS: `--require ${box.path("~/report.cjs")}` } });
+    const { stderr } = await box.run(["run", "go"], {
+      env: { NODE_OPTIONS: `--require ${import.meta.dirname}/../support/peak-memory.cjs` },
+    });
     return Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024;
   }
   const baseline = await peakMb("small");

@@ -25,7 +25,7 @@ async function run(
       return step(reply, request);
     }),
   );
-  const env = { NODE_OPTIONS: `--require ${box.path("~/report.cjs")}` };
+  const env = { NODE_OPTIONS: `--require ${import.meta.dirname}/../../support/peak-memory.cjs` };
   const { code, stderr } = await box.run(["run", "go"], { env });
   if (code !== 0 || stderr.includes("✗")) throw new Error(stderr);
   const peakMb = (Number(/peak (\d+)/.exec(stderr)?.[1]) * 1024) / 1e6;
@@ -51,8 +51,7 @@ async function besideRipgrep(
 
 export const measure: Measure = async ({ quick, tiny }) => {
   const [files, megabytes, rounds] = [tiny ? 2000 : 100_000, tiny ? 10 : 1000, quick ? 7 : 15];
-  const report = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));';
-  await using box = await sandbox({ files: { "~/report.cjs": report, "~/small": "a\nb\n" } });
+  await using box = await sandbox({ files: { "~/small": "a\nb\n" } });
   makeTree(box.project, files);
   const tree = `${files.toLocaleString("en")} files`;
   const figures: Figure[] = [
