@@ -2,14 +2,14 @@ import { existsSync } from "node:fs";
 import { IcodeError, type Problem } from "../base/problem.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { findAgent, findMainAgent } from "../config/agents.ts";
-import { type ModelProfile, pickModel } from "../config/model-profiles.ts";
+import { pickModel } from "../config/model-profiles.ts";
 import { loadSettings } from "../config/settings.ts";
 import type { Entry } from "../sessions/entries.ts";
 import { SessionLog } from "../sessions/log.ts";
 import { SessionStore, userSessions } from "../sessions/store.ts";
 import type { Choices, CoreOptions } from "./protocol.ts";
 import { loadConfig } from "./setup/config.ts";
-import { defaultAgent, defaultModel } from "./setup/defaults.ts";
+import { defaultAgent, defaultModel, savedModel } from "./setup/defaults.ts";
 import { assembleKit, type Kit } from "./setup/kit.ts";
 
 export interface SessionStart {
@@ -46,7 +46,7 @@ export async function prepareSession(options: CoreOptions, openId?: string): Pro
       flags.model !== undefined
         ? pickModel(models.profiles, flags.model, models.skipped)
         : saved.model
-          ? savedModel(models.profiles, saved.model)
+          ? savedModel(config, saved.model, options)
           : defaultModel(config, options);
     const kit = assembleKit(
       { config, cwd, agent, chosenModel: model, startedMs: log.startedMs },
@@ -74,12 +74,4 @@ function savedWorkdir(cwd: string, { frontEnd }: CoreOptions): string {
     const message = `This session worked in ${cwd}, which is gone. Name another directory with -C.`;
     throw new IcodeError("workdir_gone", message);
   }
-}
-
-/** A conversation never moves to another service unless the user says so. */
-function savedModel(profiles: ModelProfile[], id: string): ModelProfile {
-  const profile = profiles.find((each) => each.id === id);
-  if (profile) return profile;
-  const cause = `This session used the model "${id}", which is not available now.`;
-  throw new IcodeError("model_not_found", `${cause} Run \`icode model list\`, and restore it or pick another with -m.`);
 }

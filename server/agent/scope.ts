@@ -92,7 +92,9 @@ export class Scope {
 
   equip(kit: Kit): void {
     [this.#kit, this.#plainKit, this.#offers, this.#toolbox] = [kit, kit, [], undefined];
-    this.journal.log.changeSetup({ cwd: kit.cwd, agent: kit.agent.name, model: kit.chosenModel?.id ?? "" });
+    const { log } = this.journal;
+    // A model that is gone stays the session's until the user picks another.
+    log.changeSetup({ cwd: kit.cwd, agent: kit.agent.name, model: kit.chosenModel?.id ?? log.setup.model });
   }
 
   /** Takes these offers in place of the last. False if they are the same ones. */

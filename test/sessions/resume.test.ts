@@ -3,8 +3,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drive } from "../agent/harness.ts";
+import { hands } from "../forms/helpers.ts";
 import { calls, replies, says } from "../model/index.ts";
 import { icode, profileFor, sandbox } from "../support/sandbox.ts";
+import { launch } from "../support/terminal.ts";
 
 const logOf = (box, id: string) => join(box.icodeHome, "sessions", id, "log.jsonl");
 const firstRun = async (box, ...args: string[]) =>
@@ -50,6 +52,14 @@ test("a session whose directory or model is gone says so rather than use another
   mkdirSync(box.path("sub"));
   rmSync(box.path("~/.icode/models/scripted.yaml"));
   box.writeFiles({ "~/.icode/models/other.yaml": profileFor(box.model.url) });
+  expect((await box.run(["run", "-s", id, "two"])).stderr).toMatch(/"scripted", which is not available/);
+  {
+    await using app = await launch({ box, args: ["-s", id], cols: 120, rows: 40 });
+    await app.screen.waitFor(/"scripted", which is not available.*Set up a model/s);
+    const { press, close } = hands(app);
+    await close();
+    await press("/reload\r", /is not available.*is not available/s);
+  }
   expect((await box.run(["run", "-s", id, "two"])).stderr).toMatch(/"scripted", which is not available/);
   expect((await box.run(["run", "-s", id, "-m", "other", "two"])).code).toBe(0);
   expect((await box.run(["run", "-s", id, "three"])).code).toBe(0);

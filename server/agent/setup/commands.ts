@@ -7,7 +7,7 @@ import { pickModel } from "../../config/model-profiles.ts";
 import { trustProject } from "../../config/trust.ts";
 import type { Handlers, Host } from "../host.ts";
 import { loadConfig } from "./config.ts";
-import { defaultModel } from "./defaults.ts";
+import { defaultModel, savedModel } from "./defaults.ts";
 import { assembleKit } from "./kit.ts";
 import type { SetupCommand } from "./protocol.ts";
 
@@ -22,7 +22,13 @@ export async function reconfigure(
   const { profiles, skipped } = config.models;
   const agent = findMainAgent(config.agents, change.agent ?? kit.agent.name);
   const model = change.model ?? kit.chosenModel?.id;
-  const chosenModel = model === undefined ? defaultModel(config, options) : pickModel(profiles, model, skipped);
+  const saved = session.scope.journal.log.setup.model;
+  const chosenModel =
+    model !== undefined
+      ? pickModel(profiles, model, skipped)
+      : saved
+        ? savedModel(config, saved, options)
+        : defaultModel(config, options);
   session.equip(
     assembleKit({ config, cwd, agent, chosenModel, startedMs: kit.startedMs }, options.secrets, options.env),
     change.afresh,

@@ -1,4 +1,4 @@
-import { toProblem } from "../../base/problem.ts";
+import { IcodeError, toProblem } from "../../base/problem.ts";
 import { type AgentProfile, findMainAgent } from "../../config/agents.ts";
 import { type ModelProfile, pickModel } from "../../config/model-profiles.ts";
 import type { CoreOptions } from "../protocol.ts";
@@ -13,6 +13,18 @@ export function defaultModel(config: Config, options: CoreOptions): ModelProfile
     excuse(error, "The default model is not available. Pick another with /model, or mend it with F4.", config, options);
     return undefined;
   }
+}
+
+/** A conversation never moves to another service unless the user says so. The TUI opens without a model, and asks. */
+export function savedModel(config: Config, id: string, { frontEnd }: CoreOptions): ModelProfile | undefined {
+  const profile = config.models.profiles.find((each) => each.id === id);
+  if (profile) return profile;
+  const [code, cause] = ["model_not_found", `This session used the model "${id}", which is not available now.`];
+  if (frontEnd !== "tui") {
+    throw new IcodeError(code, `${cause} Run \`icode model list\`, and restore it or pick another with -m.`);
+  }
+  config.warnings.push({ code, message: `${cause} Pick another with /model.` });
+  return undefined;
 }
 
 /** The one that is missing may have been a restricted one, so its stand-in cannot write. */
