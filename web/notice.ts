@@ -6,7 +6,7 @@ function expire(notice: HTMLElement, afterMs: number): void {
   notice.animate({ opacity: 0 }, { delay: afterMs, duration: 200 }).onfinish = hideNotice;
 }
 
-export function hideNotice(): void {
+function hideNotice(): void {
   for (const animation of byId("notice").getAnimations()) animation.cancel();
   showText("notice", undefined);
 }

@@ -2,8 +2,6 @@ import { approval } from "./words/approval.ts";
 import { count } from "./words/count.ts";
 import { setup } from "./words/setup.ts";
 
-export { count };
-
 /** All that the interface says outside the conversation. */
 export const words = {
   name: "icode",

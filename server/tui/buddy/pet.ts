@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 export const VERSION = 1;
 export const MAX_NAME_LENGTH = 24;
 export const MAX_TRAIT = 10;
-export const SPECIES = ["cat", "fox", "frog", "owl", "ghost", "axolotl"] as const;
+const SPECIES = ["cat", "fox", "frog", "owl", "ghost", "axolotl"] as const;
 export const TRAITS = ["curiosity", "patience", "mischief"] as const;
 /** Each with its chance in a hundred. */
 const RARITY_ODDS = { common: 55, uncommon: 25, rare: 13, epic: 5, legendary: 2 };

@@ -57,6 +57,8 @@ export const models = {
       "Stale thinking",
       "What Claude should do with thinking that no longer matches the conversation.",
     ],
+    "thinking_block_binding=drop_block": ["Leave it out"],
+    "thinking_block_binding=error": ["Refuse the request"],
     auto_interleaved_thinking: ["Interleaved thinking", "Let Claude think between tool calls on a fixed budget."],
   },
 };

@@ -19,7 +19,7 @@ export function plainParts(text: string, role: Role = "foreground"): Part[] {
   ).map(measured);
 }
 
-export function markdownParts(text: string): readonly Part[] {
+function markdownParts(text: string): readonly Part[] {
   return text.length > LONGEST_MARKDOWN ? plainParts(text) : new MarkdownReader().read(text, true);
 }
 

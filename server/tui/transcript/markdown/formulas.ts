@@ -19,7 +19,7 @@ export function mayHoldFormula(text: string): boolean {
 }
 
 /** Whether text holds something that only a formula would. */
-export function hasNotation(text: string): boolean {
+function hasNotation(text: string): boolean {
   return /\\[a-zA-Z]|[=^+<>]|_[{\w]\b|_\{/.test(text);
 }
 

@@ -48,6 +48,8 @@ export const chinese: Translation = translation(models, {
     "#advanced": ["高级"],
     stream_requires_finish_reason: ["要求结束原因", "流式回复未声明结束就中断时重试。"],
     thinking_block_binding: ["过期的思考", "思考内容与对话不再匹配时 Claude 的处理方式。"],
+    "thinking_block_binding=drop_block": ["将其略去"],
+    "thinking_block_binding=error": ["拒绝请求"],
     auto_interleaved_thinking: ["交错思考", "固定预算下允许 Claude 在工具调用之间思考。"],
   },
 });
