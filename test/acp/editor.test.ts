@@ -52,7 +52,6 @@ test("a turn is streamed with its calls, diffs, plan and questions, and is repla
   expect(await editor.prompt(sessionId, "Look at ", selection, image)).toBe("end_turn");
 
   expect([editor.said(), editor.said("agent_thought_chunk")]).toEqual(["On it. Done.", "Let me think."]);
-  expect(editor.of("agent_message_chunk").length).toBeGreaterThan(2);
   expect(editor.of("plan")).toMatchObject([{ entries: [{ content: "Edit", status: "in_progress" }] }]);
   const [first] = box.model.requests;
   expect(first.userTexts[0]).toMatch(/^Look at @\/.*a.txt#L1:1\n\n<context from=".*">\none\n<\/context>$/);

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setV8Flag } from "../../base/code-cache.ts";
 import { fileError } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { Cap } from "../cap.ts";
@@ -8,6 +9,7 @@ import type { Workspace } from "../tool.ts";
 import { plainTextStream } from "./plain-text.ts";
 
 const MAX_SAVED_MIB = 32;
+const FLOOD_CHARS = 1_000_000;
 // A screen or two, twenty times a second, is all that anyone can watch.
 const LIVE_CHARS = 8000;
 const LIVE_INTERVAL_MS = 50;
@@ -65,6 +67,8 @@ export class CommandOutput {
 
   #add(text: string): void {
     this.#chars += text.length;
+    // A flood is garbage at once, but would grow V8's young generation by 30 MB.
+    if (this.#chars > FLOOD_CHARS) setV8Flag("--semi-space-growth-factor=1");
     if (this.#savedBytes !== undefined) this.#save(text);
     else {
       this.#room -= this.#cap.share(text);

@@ -3,15 +3,14 @@ import type { InterfaceSettings } from "../../config/setting-table.ts";
 import type { Theme } from "../theme.ts";
 import { Conversation } from "./blocks.ts";
 import { Finder } from "./finder.ts";
+import { Gestures, type Surface } from "./gestures.ts";
 import { Layout, markdown, type PlacedRow, shifted } from "./layout.ts";
 import { Openness } from "./openness.ts";
 import type { Finding, PaneHost, PanePointer, TranscriptPane } from "./pane.ts";
 import { actionAt, paint, type Row, SPINNER } from "./row.ts";
-import { type Point, pointAt, type Selection, selectedText, withSelection, wordAt } from "./selection.ts";
+import { withSelection } from "./selection.ts";
 import { Viewport } from "./viewport.ts";
 
-const DOUBLE_CLICK_MS = 400;
-const EDGE_SCROLL_MS = 50;
 /** Narrower than this, the gutters alone would not fit. */
 const LEAST_WIDTH = 8;
 /** Earlier turns are fetched when the top of the screen is this near the first block. */
@@ -19,14 +18,6 @@ const FETCH_MARGIN_BLOCKS = 10;
 /** With more blocks than this, a compaction lets go of those before the compaction before it. */
 const HELD_BLOCKS = 500;
 const FOLDING = new Set<string | undefined>(["tool", "reasoning", "prompt", "compaction"]);
-
-interface Press {
-  point: Point;
-  x: number;
-  y: number;
-  atMs: number;
-  state: "held" | "dragged" | "released";
-}
 
 class Transcript implements TranscriptPane {
   readonly #host: PaneHost;
@@ -47,9 +38,14 @@ class Transcript implements TranscriptPane {
   #sought: number | undefined;
   /** The entry that was last asked for. */
   #fetching: number | null = null;
-  #selection: Selection | undefined;
-  #press: Press | undefined;
-  #edgeScroll: NodeJS.Timeout | undefined;
+  readonly #gestures = new Gestures({
+    view: (): ReturnType<Surface["view"]> => ({ rows: this.#shown, width: this.#width, height: this.#height }),
+    layout: (): Layout => this.#layout,
+    scroll: (lines: number): boolean => this.#scrollNow(lines),
+    click: (x: number, y: number): void => this.#click(x, y),
+    copy: (text: string): void => this.#host.copy(text),
+    redraw: (): void => this.#host.redraw(),
+  });
 
   constructor(theme: Theme, host: PaneHost) {
     this.#theme = theme;
@@ -93,7 +89,7 @@ class Transcript implements TranscriptPane {
     if (event.type === "entry" || event.type === "activity") this.#refold();
     // A prompt means a reply soon, and loading now keeps its first frame from showing the source.
     const prompted = event.type === "entry" && event.entry.type === "prompt";
-    if (prompted) this.#deselect();
+    if (prompted) this.#gestures.forget();
     if (prompted || (event.type === "opened" && !this.isEmpty)) markdown(this.#onLoaded);
   }
 
@@ -105,7 +101,7 @@ class Transcript implements TranscriptPane {
   render(width: number, height: number, spinner: string, stride = 1): string[] {
     if (width !== this.#width) {
       this.#layout.restyle({ width: Math.max(LEAST_WIDTH, width) });
-      this.#deselect();
+      this.#gestures.forget();
     }
     this.#width = width;
     this.#height = height;
@@ -114,8 +110,9 @@ class Transcript implements TranscriptPane {
     this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height, stride);
     this.#fetchEarlier();
     const marked = this.#finder?.mark(this.#shown, this.#layout, this.#theme) ?? this.#shown;
+    const { selection } = this.#gestures;
     const lines = marked.map((placed) => {
-      const row = this.#selection ? withSelection(placed, this.#selection, this.#theme.bg.selection) : placed.row;
+      const row = selection ? withSelection(placed, selection, this.#theme.bg.selection) : placed.row;
       let line = this.#painted.get(row);
       if (line === undefined) {
         line = paint(row);
@@ -163,18 +160,8 @@ class Transcript implements TranscriptPane {
     [this.#finder, this.#openLayout] = [undefined, undefined];
   }
 
-  pointer({ action, x, y }: PanePointer): void {
-    clearTimeout(this.#edgeScroll);
-    const press = this.#press;
-    if (action === "press") this.#startPress(x, y);
-    else if (!press || press.state === "released") return;
-    else if (action === "drag") this.#drag(press, x, y);
-    else {
-      press.state = "released";
-      const text = this.#selection && selectedText(this.#layout, this.#selection);
-      if (text?.trim()) this.#host.copy(text);
-      if (!this.#selection) this.#click(press.x, press.y);
-    }
+  pointer(event: PanePointer): void {
+    this.#gestures.handle(event);
   }
 
   get #layout(): Layout {
@@ -234,7 +221,7 @@ class Transcript implements TranscriptPane {
     const last = blocks.length - 1;
     const index = erased ? last : blocks.findLastIndex(({ kind }, at) => kind === "compaction" && at < last);
     this.#viewport.follow();
-    this.#deselect();
+    this.#gestures.forget();
     this.#shift(this.#conversation.dropBefore(index));
   }
 
@@ -246,50 +233,19 @@ class Transcript implements TranscriptPane {
     this.#shown = this.#shown
       .map(({ at, row }) => ({ at: shifted(at, blocks), row }))
       .filter(({ at }) => at.block >= 0);
-    this.#selection &&= [shifted(this.#selection[0], blocks), shifted(this.#selection[1], blocks)];
-    if (this.#press) this.#press.point = shifted(this.#press.point, blocks);
+    this.#gestures.shift(blocks);
   }
 
   #reflow(): void {
     this.#cachedLayout = undefined;
-    this.#deselect();
+    this.#gestures.forget();
   }
 
-  /** For when the rows change, and places in them mean nothing any more. */
-  #deselect(): void {
-    this.#selection = undefined;
-    this.#press = undefined;
-  }
-
-  #pointAt(x: number, y: number): Point | undefined {
-    const last = this.#shown.length - 1;
-    const placed = this.#shown[Math.max(0, Math.min(last, y))];
-    return placed && pointAt(placed, y < 0 ? -1 : y > last ? this.#width : x);
-  }
-
-  #startPress(x: number, y: number): void {
-    const [last, placed, point, atMs] = [this.#press, this.#shown[y], this.#pointAt(x, y), performance.now()];
-    const double = last?.x === x && last.y === y && atMs - last.atMs < DOUBLE_CLICK_MS;
-    this.#selection = double && placed && !actionAt(placed.row, x) ? wordAt(placed, x) : undefined;
-    this.#press = point && { point, x, y, atMs, state: "held" };
-  }
-
-  #drag(press: Press, x: number, y: number): void {
-    if (x === press.x && y === press.y && press.state === "held") return;
-    press.state = "dragged";
-    const beyond = y < 0 ? y : Math.max(0, y - this.#height + 1);
-    if (beyond) {
-      this.scrollBy(beyond);
-      const top = this.#shown[0]?.row;
-      this.#shown = this.#viewport.rows(this.#layout, this.#height);
-      // A mouse that is held still sends nothing, so a timer keeps the text moving until it runs out.
-      const again = (): void => {
-        this.pointer({ action: "drag", x, y });
-        this.#host.redraw();
-      };
-      if (top !== this.#shown[0]?.row) this.#edgeScroll = setTimeout(again, EDGE_SCROLL_MS).unref();
-    }
-    this.#selection = [press.point, this.#pointAt(x, y) ?? press.point];
+  #scrollNow(lines: number): boolean {
+    const top = this.#shown[0]?.row;
+    this.scrollBy(lines);
+    this.#shown = this.#viewport.rows(this.#layout, this.#height);
+    return top !== this.#shown[0]?.row;
   }
 
   /** Only a header, a block's first row and its "more" rows fold it, which leaves the rest free for a double click. */
