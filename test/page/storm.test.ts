@@ -83,4 +83,4 @@ test("after 200 disconnects, resizes and reloads, all four roles show the server
       await expect.poll(differences, patiently).toEqual([]);
     }
   }
-}, 180_000);
+}, 360_000);

@@ -59,7 +59,8 @@ test("terminals are opened, switched, renamed and closed, and each tab returns t
   await server.start();
   for (const each of [tab, other]) await each.live();
   await other.waitFor("Run this command?");
-  await tab.titled(name);
+  // Not the title: that may hold an alert, if the approval was asked again before the other tab was back.
+  await listed(tab).toEqual(["Make a file, project, Needs you", `${name}, project, Idle`]);
   expect([page.url(), other.page.url()]).toEqual([shell, agent]);
 
   await press("Control+`", "ArrowLeft", "Delete");
