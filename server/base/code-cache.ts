@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "n
 import Module from "node:module";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { attempt } from "./problem.ts";
 
 // A chunk is named for its content, so its cache is never stale.
 const CHUNK = /^\/[\w.-]+-[\w-]{8}\.cjs$/;
@@ -12,7 +13,7 @@ let unsaved: { script: Script; path: string }[] = [];
 
 /**
  * Keeps the bytecode of icode's own chunks from one start to the next, which Node 20 cannot do itself. It is saved
- * late, so that it includes the functions that this `command` came to use.
+ * late, so that it includes the functions that this `command` came to use. Without it, icode only starts more slowly.
  */
 export function useCodeCache(chunkFolder: string, command: string): void {
   const folder = cacheFolder();
@@ -41,7 +42,7 @@ export function useCodeCache(chunkFolder: string, command: string): void {
     const name = file.slice(chunkFolder.length);
     const isChunk = file.startsWith(chunkFolder) && CHUNK.test(name);
     const path = `${folder}/${command}${flags}-${name.slice(1)}.bin`;
-    const cachedData = isChunk ? quietly(() => readFileSync(path)) : undefined;
+    const cachedData = isChunk ? attempt(() => readFileSync(path)) : undefined;
     // A cached script cannot import an ES module.
     if (!cachedData && (!isChunk || /[^.\w`]import\(/.test(source))) return compile.call(this, source, file, ...rest);
     const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
@@ -63,6 +64,11 @@ export function setV8Flag(flag: string): void {
   flags += flag;
 }
 
+/** For a process whose output is garbage at once: a larger young generation would only cost it some 30 MB. */
+export function keepHeapSmall(): void {
+  setV8Flag("--semi-space-growth-factor=1");
+}
+
 /**
  * Leaves V8's optimising compiler for code that really is hot. At its usual pace, it spends more on a stream of small
  * updates than it ever wins back, and pages in 5 MiB. Later versions of V8 have no such flag, and would complain of it.
@@ -75,7 +81,7 @@ export function optimiseLate(): void {
 function cacheFolder(): string | undefined {
   const user = process.getuid?.();
   const folder = join(process.env.TMPDIR || "/tmp", `icode-code-${user}-${process.version}`);
-  return quietly(() => {
+  return attempt(() => {
     if (user === undefined) return undefined;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const stats = lstatSync(folder);
@@ -86,19 +92,10 @@ function cacheFolder(): string | undefined {
 function save(): void {
   const folder = unsaved.length > 0 && cacheFolder();
   for (const { script, path } of folder ? unsaved : []) {
-    quietly(() => {
+    attempt(() => {
       writeFileSync(`${path}.${process.pid}`, script.createCachedData());
       renameSync(`${path}.${process.pid}`, path);
     });
   }
   unsaved = [];
-}
-
-/** Without its cache, icode only starts more slowly. */
-function quietly<Value>(act: () => Value): Value | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { attempt } from "./problem.ts";
 
 /** A process, told apart from any later one with its number. */
 export interface ProcessId {
@@ -37,11 +38,7 @@ export function readProcesses(pids?: number[]): Process[] {
 }
 
 function readProc(path: string): string {
-  try {
-    return readFileSync(`/proc/${path}`, "utf8");
-  } catch {
-    return "";
-  }
+  return attempt(() => readFileSync(`/proc/${path}`, "utf8")) ?? "";
 }
 
 function askPs(): Process[] {

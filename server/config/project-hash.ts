@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type BigIntStats, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { digest } from "../base/digest.ts";
 import { IcodeError } from "../base/problem.ts";
 
 const MAX_FILES = 10_000;
@@ -12,8 +13,6 @@ const SAVED = /^\.icode\/(state|extensions\/((?!package\.)[a-z]\w*\.json|\.icode
 
 /** Trust is checked before each use, which must not mean reading everything again. */
 const known = new Map<string, { stamp: string; digest: string }>();
-
-export const digest = (data: string | Uint8Array): string => createHash("sha256").update(data).digest("hex");
 
 /** One hash over the names and contents of all that lies under `roots`. A link counts as what it leads to. */
 export function hashProject(cwd: string, roots: string[]): string {

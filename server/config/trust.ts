@@ -1,11 +1,12 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
+import { digest } from "../base/digest.ts";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
 import { ConfigFault, locate, readConfigText } from "./config-file.ts";
-import { digest, hashProject } from "./project-hash.ts";
+import { hashProject } from "./project-hash.ts";
 
 export interface ConfigText {
   path: string;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { digest } from "../base/digest.ts";
 import { isRecord, parseJson } from "../base/json.ts";
 import type { Message, Refused, Reply, ToolCall } from "./conversation.ts";
 import { wellFormedJson } from "./json.ts";
@@ -105,8 +105,7 @@ export class HistoryEncoder {
 }
 
 function replyTurns({ text, calls, native }: Reply, group: readonly Message[], isOwn: boolean, sight: Sight): Turn[] {
-  const wireId = (id: string): string =>
-    isOwn || isPortableId(id) ? id : `call_${createHash("sha256").update(id).digest("hex").slice(0, 24)}`;
+  const wireId = (id: string): string => (isOwn || isPortableId(id) ? id : `call_${digest(id).slice(0, 24)}`);
   const results = group
     .filter((result) => result.role === "tool")
     .map((result) => ({ callId: wireId(result.callId), failed: result.failed, ...contentOf(result, sight) }));

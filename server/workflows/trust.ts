@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
+import { digest } from "../base/digest.ts";
 import { writeAtomically } from "../base/files.ts";
 import type { Env } from "../base/home.ts";
 import { fileError } from "../base/problem.ts";
-import { digest } from "../config/project-hash.ts";
 import { projectRecordPath } from "../config/trust.ts";
 import type { Graph } from "./graph/graph.ts";
 import type { Location, Source } from "./source.ts";

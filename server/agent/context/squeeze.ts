@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { digest } from "../../base/digest.ts";
 import { writeAtomically } from "../../base/files.ts";
 import { fileError } from "../../base/problem.ts";
 import type { Item } from "../../sessions/entries/context.ts";
@@ -35,7 +35,7 @@ export function squeeze(items: readonly Item[], kind: "prompt" | "result", token
 
 function shorten(text: string, tokens: number, folder: string): string {
   if (textTokens(text) <= tokens) return text;
-  const path = join(folder, `${createHash("sha256").update(text).digest("hex").slice(0, 12)}.txt`);
+  const path = join(folder, `${digest(text).slice(0, 12)}.txt`);
   try {
     writeAtomically(path, text, { mode: 0o600 });
   } catch (error) {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { digest } from "../../base/digest.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
 
 export const MAX_NAME_CHARS = 64;
@@ -20,6 +20,6 @@ export function controlNames(server: Pick<McpServer, "name" | "tool_name_prefix"
 function encoded(name: string): string {
   const prefix = `mcp_${name.replace(/[^A-Za-z\d]/gu, (sign) => `-${sign.codePointAt(0)?.toString(16)}-`)}`;
   if (prefix.length <= MAX_PREFIX_CHARS) return prefix;
-  const hash = createHash("sha256").update(name).digest("hex").slice(0, HASH_CHARS);
+  const hash = digest(name).slice(0, HASH_CHARS);
   return `${prefix.slice(0, MAX_PREFIX_CHARS - HASH_CHARS - 1)}_${hash}`;
 }

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PhotonImage, resize, SamplingFilter } from "@silvia-odwyer/photon-node";
 import { imageSize } from "image-size";
+import { digest } from "../../base/digest.ts";
 import { writeAtomically } from "../../base/files.ts";
 import { fileError, IcodeError } from "../../base/problem.ts";
 import type { Image } from "../../models/conversation.ts";
@@ -42,7 +42,7 @@ export function prepareImage({ path, name, maxBytes, folder }: Jobs["image"]["in
     fits && orientation === 1 && originalFormat !== "gif"
       ? { bytes: original, format: originalFormat, ...size }
       : fit(image, orientation, maxBytes, originalFormat !== "jpeg");
-  const file = `${createHash("sha256").update(bytes).digest("hex").slice(0, 16)}.${format}`;
+  const file = `${digest(bytes).slice(0, 16)}.${format}`;
   try {
     writeAtomically(join(folder, file), bytes, { mode: 0o600 });
   } catch (error) {

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { digest } from "../../base/digest.ts";
 import { writeAtomically } from "../../base/files.ts";
 import { imageFormat } from "../files/formats.ts";
 
@@ -23,10 +23,7 @@ export class Pictures {
     const bytes = this.wanted ? await read() : undefined;
     const format = bytes && imageFormat(bytes);
     if (!this.#folder || !bytes || !format) return "not-extracted";
-    const path = join(
-      this.#folder,
-      `figure-${createHash("sha256").update(bytes).digest("hex").slice(0, 12)}.${format}`,
-    );
+    const path = join(this.#folder, `figure-${digest(bytes).slice(0, 12)}.${format}`);
     if (!this.#saved.has(path)) writeAtomically(path, bytes, { mode: 0o600 });
     this.#saved.add(path);
     return path;

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { setV8Flag } from "../../base/code-cache.ts";
+import { keepHeapSmall } from "../../base/code-cache.ts";
 import { fileError } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { Cap } from "../cap.ts";
@@ -67,8 +67,7 @@ export class CommandOutput {
 
   #add(text: string): void {
     this.#chars += text.length;
-    // A flood is garbage at once, but would grow V8's young generation by 30 MB.
-    if (this.#chars > FLOOD_CHARS) setV8Flag("--semi-space-growth-factor=1");
+    if (this.#chars > FLOOD_CHARS) keepHeapSmall();
     if (this.#savedBytes !== undefined) this.#save(text);
     else {
       this.#room -= this.#cap.share(text);

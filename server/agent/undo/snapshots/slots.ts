@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
+import { digest } from "../../../base/digest.ts";
 import { writeAtomically } from "../../../base/files.ts";
 import { parseJson } from "../../../base/json.ts";
 import { claimFolder } from "../../../base/lock.ts";
@@ -83,7 +83,7 @@ function claim(folder: string): Slot | undefined {
 }
 
 function keyOf(cwd: string): string {
-  return createHash("sha256").update(cwd).digest("hex").slice(0, 16);
+  return digest(cwd).slice(0, 16);
 }
 
 function slotsIn(root: string): string[] {

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from "@modelcontextprotocol/client";
+import { digest } from "../../../base/digest.ts";
 import { writeAtomically } from "../../../base/files.ts";
 import { configHome, type Env } from "../../../base/home.ts";
 import { isRecord, parseJson } from "../../../base/json.ts";
@@ -29,7 +29,7 @@ export class GrantStore {
   readonly #around: Surroundings;
 
   constructor(url: string, around: Surroundings) {
-    const name = createHash("sha256").update(url).digest("hex").slice(0, 32);
+    const name = digest(url).slice(0, 32);
     [this.#path, this.#around] = [join(folderOf(around.env), `${name}.json`), around];
   }
 
