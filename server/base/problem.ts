@@ -1,7 +1,9 @@
+import type { ProblemCode } from "./problem-codes.ts";
+
 /** Something that went wrong, as plain data for a person to read. */
 export interface Problem {
-  /** Stable, in snake_case: scripts match on it. */
-  code: string;
+  /** One that is read from a log may be a later release's. */
+  code: ProblemCode;
   /** The cause and the next step, in plain words. */
   message: string;
   /** What the system or service said, when that adds something. */
@@ -10,10 +12,10 @@ export interface Problem {
 
 /** A failure that we expected, and can explain. */
 export class IcodeError extends Error {
-  readonly code: string;
+  readonly code: ProblemCode;
   readonly detail: string | undefined;
 
-  constructor(code: string, message: string, detail?: string) {
+  constructor(code: ProblemCode, message: string, detail?: string) {
     super(message);
     this.code = code;
     this.detail = detail;
@@ -38,9 +40,10 @@ export function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-const diskFull = { code: "disk_full", reason: "the disk is full. Free some space and try again" };
-const denied = { code: "permission_denied", reason: "permission was denied. Check its owner and mode" };
-const fileFaults: Record<string, { code: string; reason: string }> = {
+type FileFault = { code: ProblemCode; reason: string };
+const diskFull: FileFault = { code: "disk_full", reason: "the disk is full. Free some space and try again" };
+const denied: FileFault = { code: "permission_denied", reason: "permission was denied. Check its owner and mode" };
+const fileFaults: Record<string, FileFault> = {
   ENOSPC: diskFull,
   EDQUOT: diskFull,
   EFBIG: { code: "disk_full", reason: "it has reached the file size limit. Raise the limit and try again" },

@@ -96,7 +96,9 @@ function readJson(path: string, env: Env, loaded: LoadedProfiles, previous?: Loa
     return false;
   });
   if (json.faults.every(({ id }) => id !== undefined && !builtInProvider(id))) loaded.lastGood.json = json.providers;
-  loaded.warnings.push(...json.ignored.map((fault) => ({ code: "unknown_key", message: locate(path, fault) })));
+  loaded.warnings.push(
+    ...json.ignored.map((fault): Problem => ({ code: "unknown_key", message: locate(path, fault) })),
+  );
   return json;
 }
 
@@ -123,7 +125,9 @@ function addYamlFiles(loaded: LoadedProfiles, source: Source, previous?: LoadedP
       // A newer format's keys are no misspellings: its version is the thing to report.
       const unknownKeys = (entries.get("version")?.value ?? "1") === "1" ? findUnknownKeys(entries) : [];
       add(entries);
-      loaded.warnings.push(...unknownKeys.map((each) => ({ code: "unknown_key", message: locate(path, each) })));
+      loaded.warnings.push(
+        ...unknownKeys.map((each): Problem => ({ code: "unknown_key", message: locate(path, each) })),
+      );
     });
     if (!fault) continue;
     const kept = previous?.lastGood.yaml.get(path);

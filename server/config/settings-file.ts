@@ -82,7 +82,7 @@ export function saveSetting<Key extends SettingKey>(env: Env, key: Key, value: S
     replaceFile(path, text, changed);
   } catch (error) {
     if (error instanceof ConfigFault)
-      throw new IcodeError("bad_setting", `${key} was not saved. ${locate(path, error)}`);
+      throw new IcodeError("setting_not_saved", `${key} was not saved. ${locate(path, error)}`);
     throw fileError(`save ${key} in ${path}`, error);
   }
 }

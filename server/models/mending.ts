@@ -1,3 +1,4 @@
+import type { ProblemCode } from "../base/problem-codes.ts";
 import type { Message, Refused } from "./conversation.ts";
 import { isStaleReasoning, type ServiceFault } from "./failures/faults.ts";
 import { latestImages } from "./history.ts";
@@ -19,7 +20,7 @@ const TOO_MANY = /too (many|much)|at most|many-image|maximum of \d+ images/i;
  */
 export function leaveOut(
   fault: ServiceFault,
-  code: string,
+  code: ProblemCode,
   sent: Sent,
   before: Refused,
   messages: readonly Message[],

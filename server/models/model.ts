@@ -1,4 +1,5 @@
 import { IcodeError, type Problem } from "../base/problem.ts";
+import type { ProblemCode } from "../base/problem-codes.ts";
 import type { Message, Reply } from "./conversation.ts";
 
 export interface ToolSpec {
@@ -53,7 +54,7 @@ export class ModelError extends IcodeError {
   readonly windowTokens: number | undefined;
 
   constructor(
-    code: string,
+    code: ProblemCode,
     message: string,
     more: { detail?: string; transient?: boolean; retryAfterMs?: number; windowTokens?: number } = {},
   ) {

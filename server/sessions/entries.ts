@@ -3,6 +3,7 @@ import { imageSchema, replySchema } from "../models/conversation.ts";
 import { callLabelSchema, toolResultSchema } from "../tools/result.ts";
 import { contextEntries } from "./entries/context.ts";
 import { ownCommandEntries } from "./entries/own-command.ts";
+import { problemSchema } from "./entries/problem.ts";
 import { setupSchema } from "./entries/setup.ts";
 import { stamp } from "./entries/stamp.ts";
 import { undoEntries } from "./entries/undo.ts";
@@ -51,7 +52,7 @@ export const entrySchema = z.discriminatedUnion("type", [
     ...stamp,
     type: z.literal("turn_end"),
     outcome: z.enum(["done", "interrupted", "failed"]),
-    problem: z.object({ code: z.string(), message: z.string(), detail: z.string().optional() }).optional(),
+    problem: problemSchema.optional(),
     durationMs: z.number(),
   }),
   z.object({ ...stamp, type: z.literal("setup"), setup: setupSchema }),

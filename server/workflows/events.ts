@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { problemSchema as problem } from "../sessions/entries/problem.ts";
 import type { Graph } from "./graph/graph.ts";
 
 const named = { id: z.string(), loop: z.string().optional() };
@@ -29,7 +30,6 @@ export const graphSchema: z.ZodType<Graph> = z.object({
 });
 
 const value = z.object({ text: z.string(), data: z.unknown().optional() });
-const problem = z.object({ code: z.string(), message: z.string(), detail: text });
 const at = { at: z.number(), node: z.string(), iteration: z.number() };
 
 /** A line of a run's events.jsonl. `at` is a time since 1970. */

@@ -1,4 +1,5 @@
 import { IcodeError, type Problem } from "../base/problem.ts";
+import type { ProblemCode } from "../base/problem-codes.ts";
 
 /** What could mend a failure: another attempt, a person who then retries, or only a change to the workflow. */
 export type Remedy = "retry" | "person" | "none";
@@ -17,13 +18,13 @@ export class Failure extends IcodeError {
 
 export function timedOut(node: string, seconds: number | null, how = ""): Failure {
   const message = `"${node}" did not finish within ${seconds} s${how}. Mend it, or raise its timeout.`;
-  return new Failure({ code: "timeout", message }, "retry");
+  return new Failure({ code: "node_timeout", message }, "retry");
 }
 
 /** A reason why a workflow cannot start, with its place as a compiler would give it. */
 export interface Diagnostic {
   stage: "resolve" | "read" | "load" | "graph" | "bindings";
-  code: string;
+  code: ProblemCode;
   message: string;
   file: string;
   line?: number;

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
 import { type Problem, toProblem } from "../base/problem.ts";
+import type { ProblemCode } from "../base/problem-codes.ts";
 import type { Delivery, Value } from "./api.d.ts";
 import type { Ending, News, RunEvent } from "./events.ts";
 import { Failure } from "./failure.ts";
@@ -229,7 +230,7 @@ export class Run {
   }
 }
 
-function loopProblem({ id, exit, maxIterations }: NodeOf<"loop">, code: string): Problem {
+function loopProblem({ id, exit, maxIterations }: NodeOf<"loop">, code: ProblemCode): Problem {
   const message =
     code === "loop_exhausted"
       ? `The loop "${id}" was not done after ${maxIterations} rounds. Raise its maxIterations, and resume the run.`

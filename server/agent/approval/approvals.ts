@@ -1,3 +1,4 @@
+import type { Problem } from "../../base/problem.ts";
 import { toProblem } from "../../base/problem.ts";
 import { MASK } from "../../base/secrets.ts";
 import type { ToolCall } from "../../models/conversation.ts";
@@ -170,7 +171,11 @@ export class Approvals {
 
   #warnNotRemembered(error: unknown): void {
     const { message, detail } = toProblem(error);
-    const problem = { code: "not_remembered", message: `This approval was not remembered. ${message}`, detail };
+    const problem: Problem = {
+      code: "not_remembered",
+      message: `This approval was not remembered. ${message}`,
+      detail,
+    };
     this.#session.emit({ type: "warning", problem });
   }
 }

@@ -42,7 +42,7 @@ export async function askJudge(
 ): Promise<{ safe: boolean; reason: string }> {
   const { settings, options } = session;
   if (concerning.call.arguments.length > MAX_ARGUMENT_CHARS) {
-    throw new IcodeError("too_large", `The call is over the judge's limit of ${MAX_ARGUMENT_CHARS} characters.`);
+    throw new IcodeError("judge_overloaded", `The call is over the judge's limit of ${MAX_ARGUMENT_CHARS} characters.`);
   }
   const text = describe(concerning, prompts);
   const late = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);

@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { waitAtMost } from "../../base/abort.ts";
 import { errorText, IcodeError } from "../../base/problem.ts";
+import type { ProblemCode } from "../../base/problem-codes.ts";
 import { ProcessGroup } from "../../tools/shell/process-groups.ts";
 import { guard } from "../../tools/shell/warden.ts";
 import { type External, planLaunch } from "./launch.ts";
@@ -56,7 +57,7 @@ export class Program {
   }
 
   /** `what` follows its name. The detail is the last that it printed. */
-  failure(code: string, what: string): IcodeError {
+  failure(code: ProblemCode, what: string): IcodeError {
     const { name, secrets } = this.#external;
     return new IcodeError(code, secrets.mask(`${name} ${what}`), this.#remarks.trim().toWellFormed() || undefined);
   }

@@ -19,7 +19,8 @@ export function defaultModel(config: Config, options: CoreOptions): ModelProfile
 export function savedModel(config: Config, id: string, { frontEnd }: CoreOptions): ModelProfile | undefined {
   const profile = config.models.profiles.find((each) => each.id === id);
   if (profile) return profile;
-  const [code, cause] = ["model_not_found", `This session used the model "${id}", which is not available now.`];
+  const code = "model_not_found";
+  const cause = `This session used the model "${id}", which is not available now.`;
   if (frontEnd !== "tui") {
     throw new IcodeError(code, `${cause} Run \`icode model list\`, and restore it or pick another with -m.`);
   }

@@ -42,6 +42,9 @@ export function assembleKit(parts: KitParts, secrets: Secrets, env: Env): Kit {
     modelIsBound: bound !== undefined,
     system: secrets.mask(systemPrompt(agent, cwd, startedMs, memory.files)),
     memoryFiles: memory.files.map(({ name }) => name),
-    warnings: [...(wanted && !bound ? [{ code: "model_not_found", message: unbound }] : []), ...memory.warnings],
+    warnings: [
+      ...(wanted && !bound ? [{ code: "model_not_found" as const, message: unbound }] : []),
+      ...memory.warnings,
+    ],
   };
 }

@@ -16,7 +16,7 @@ export function skillSources({ agent: { skills }, cwd }: Kit, env: Env): { sourc
     (path) => !isAbsolute(path) && existsSync(resolve(cwd, path)) && !isKnownFolder(env, cwd),
   );
   const held = strange.map((path) => ({
-    code: "untrusted_folder",
+    code: "untrusted_folder" as const,
     message: `The skills in ${resolve(cwd, path)} are ignored until you trust the project. Run \`icode trust\` there.`,
   }));
   const named = [

@@ -59,7 +59,7 @@ export class Recorder {
     const onLoss = (error: unknown): void => {
       const next = endpoints ? "Check that the collector is running, and its address." : "Check the disk.";
       const problem = {
-        code: "telemetry_lost",
+        code: "telemetry_lost" as const,
         message: `Some telemetry was lost. ${next}`,
         detail: secrets.mask(errorText(error)),
       };

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { unlessAborted } from "../../base/abort.ts";
+import type { Problem } from "../../base/problem.ts";
 import { attempt, IcodeError, toProblem } from "../../base/problem.ts";
 import type { Entry } from "../../sessions/entries.ts";
 import { stampOf } from "../../tools/files/inspect.ts";
@@ -16,7 +17,7 @@ const WARM_UP_DELAY_MS = 300;
 const MAX_NEWS_WAIT_MS = 2000;
 // A command that seems to hang for longer than this needs explaining.
 const PATIENCE_MS = 5000;
-const SLOW_START = {
+const SLOW_START: Problem = {
   code: "first_snapshot",
   message:
     "This command waits for the first snapshot of this large folder, so that it can be undone. Later ones are quick.",

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { MiB } from "../../../shared/limits.ts";
 import { unlessAborted } from "../../base/abort.ts";
+import type { Problem } from "../../base/problem.ts";
 import { fileError, toProblem } from "../../base/problem.ts";
 import type { Scope } from "../scope.ts";
 import { Disk, missingFolder, sameState, unseen } from "./file-state.ts";
@@ -194,7 +195,7 @@ export class Recorder {
   #warnOfGap(reason: string): string {
     const message = `What commands change cannot be shown or undone, because ${reason}.`;
     if (!this.#warned.has(message)) {
-      const problem = { code: "no_snapshot", message: `${message} Changes by the file tools still can.` };
+      const problem: Problem = { code: "no_snapshot", message: `${message} Changes by the file tools still can.` };
       this.scope.emit({ type: "warning", problem });
     }
     this.#warned.add(message);

@@ -9,6 +9,7 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { errorText, IcodeError } from "../../base/problem.ts";
+import type { ProblemCode } from "../../base/problem-codes.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
 import { titleOf } from "./settings.ts";
@@ -26,7 +27,7 @@ export function explain(error: unknown, server: McpServer, secrets: Secrets, std
   const tidy = (text: string | undefined): string | undefined =>
     (text && secrets.mask(text).trim().slice(0, MAX_DETAIL_CHARS)) || undefined;
   if (error instanceof IcodeError) return new IcodeError(error.code, secrets.mask(error.message), tidy(error.detail));
-  const said = (code: string, what: string, detail: string = errorText(error)): IcodeError =>
+  const said = (code: ProblemCode, what: string, detail: string = errorText(error)): IcodeError =>
     new IcodeError(code, `The ${titleOf(server)} ${what}`, tidy(detail));
   const status = statusOf(error);
   if (status === 401 || error instanceof UnauthorizedError || error instanceof InsufficientScopeError) {

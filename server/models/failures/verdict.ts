@@ -1,8 +1,9 @@
+import type { ProblemCode } from "../../base/problem-codes.ts";
 import type { ModelProfile } from "../../config/profile.ts";
 import { providers } from "../../config/providers.ts";
 
 /** `code`, the cause and the next step, and whether trying again may help. */
-export type Verdict = [code: string, message: string, transient?: boolean];
+export type Verdict = [code: ProblemCode, message: string, transient?: boolean];
 
 export const proxyLogin: Verdict = [
   "proxy_auth",

@@ -69,7 +69,7 @@ export class Companion {
   }
 
   async rename(name: string): Promise<void> {
-    if (!isName(name)) throw new IcodeError("bad_name", buddy.badName(MAX_NAME_LENGTH));
+    if (!isName(name)) throw new IcodeError("bad_buddy", buddy.badName(MAX_NAME_LENGTH));
     await this.#change((pet) => ({ ...pet, name }));
     this.#say({ eyes: "smiling", says: buddy.renamed(name) });
   }

@@ -50,5 +50,5 @@ export async function changePet(path: string, change: (pet: Pet | undefined) => 
   } catch (error) {
     throw fileError(`save ${path}`, error);
   }
-  throw new IcodeError("busy", buddy.locked);
+  throw new IcodeError("buddy_locked", buddy.locked);
 }

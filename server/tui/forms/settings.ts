@@ -148,8 +148,8 @@ export class SettingsDialog extends Sheet {
       ? kind.parse(kind.shape.type === "list" ? text.split(/[\s,]+/).filter(Boolean) : text)
       : undefined;
     try {
-      if (this.ui.progress.busy) throw new IcodeError("busy", forms.busy);
-      if (text && value === undefined) throw new IcodeError("bad_setting", words.mustBe(kind.expected));
+      if (this.ui.progress.busy) throw new IcodeError("settings_locked", forms.busy);
+      if (text && value === undefined) throw new IcodeError("bad_field", words.mustBe(kind.expected));
       saveSetting(this.ui.env, key, (asText(value) === asText(fallback) ? undefined : value) as never);
     } catch (error) {
       this.complain(error);

@@ -33,7 +33,7 @@ export async function saveClipboardImage(env: Env): Promise<string> {
     const code = errorCode(error);
     if (code === "ENOENT") throw new IcodeError("no_clipboard", clipboard.install(program));
     if (code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER")
-      throw new IcodeError("too_large", clipboard.tooLarge(limits.uploadBytes / MiB));
+      throw new IcodeError("image_too_large", clipboard.tooLarge(limits.uploadBytes / MiB));
     return { stdout: Buffer.alloc(0) };
   });
   const image = isHex ? Buffer.from(/PNGf([\dA-F]+)/.exec(stdout.toString())?.[1] ?? "", "hex") : stdout;

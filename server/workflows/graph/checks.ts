@@ -1,7 +1,8 @@
+import type { ProblemCode } from "../../base/problem-codes.ts";
 import { type Graph, GraphIndex } from "./graph.ts";
 
 export interface Flaw {
-  code: string;
+  code: ProblemCode;
   message: string;
   /** Whose declaration to point at. */
   node: string;

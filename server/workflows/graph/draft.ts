@@ -1,3 +1,4 @@
+import type { ProblemCode } from "../../base/problem-codes.ts";
 import type { Condition, Context, Delivery, Value } from "../api.d.ts";
 import type { Edge, Graph, GraphNode } from "./graph.ts";
 
@@ -14,9 +15,9 @@ export interface Built {
 /** The builder was used wrongly. The stack says where. */
 export class GraphError extends Error {
   override name = "GraphError";
-  readonly code: string;
+  readonly code: ProblemCode;
 
-  constructor(code: string, message: string, site?: { stack?: string }) {
+  constructor(code: ProblemCode, message: string, site?: { stack?: string }) {
     super(message);
     this.code = code;
     if (site) this.stack = site.stack;

@@ -5,9 +5,8 @@ import { pathToFileURL } from "node:url";
 import { isRecord } from "../../base/json.ts";
 import { describe, type Place, placeIn } from "../../base/modules/faults.ts";
 import { installHooks, loader } from "../../base/modules/install.ts";
-import { errorCode } from "../../base/problem.ts";
 import type { Diagnostic } from "../failure.ts";
-import type { Built } from "../graph/draft.ts";
+import type { Built, GraphError } from "../graph/draft.ts";
 import type { Load } from "./messages.ts";
 
 const MAX_CHECKED_FILES = 20;
@@ -24,7 +23,7 @@ export async function loadWorkflow({ path, entry }: Load): Promise<Built | Diagn
     const isSyntax = error instanceof SyntaxError || (error as Error | undefined)?.name === "SyntaxError";
     const place = placeIn(error, path) ?? (isSyntax ? findSyntaxError(path, entry) : undefined) ?? { file: entry };
     const isGraph = error instanceof Error && error.name === "GraphError";
-    const code = (isGraph && errorCode(error)) || (isSyntax ? "syntax_error" : "load_failed");
+    const code = isGraph ? (error as GraphError).code : isSyntax ? "syntax_error" : "load_failed";
     return { stage: isGraph ? "graph" : "load", code, message: describe(error), ...place };
   }
 }

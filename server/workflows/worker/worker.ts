@@ -1,4 +1,5 @@
 import { toProblem } from "../../base/problem.ts";
+import type { ProblemCode } from "../../base/problem-codes.ts";
 import type { Question } from "../../tools/events.ts";
 import type { Surroundings } from "../../tools/shell/node-child.ts";
 import { graphSchema } from "../events.ts";
@@ -90,7 +91,7 @@ export class Worker {
           reject(error);
         }
       };
-      const refuse = (code: string, message: string): void =>
+      const refuse = (code: ProblemCode, message: string): void =>
         finish(new BadWorkflow({ stage: "load", code, message, file: this.#load.entry }));
       const tooSlow = `It did not load within ${LOAD_SECONDS} s. Move its work into a node.`;
       const timer = setTimeout(refuse, LOAD_SECONDS * 1000, "load_timeout", tooSlow);

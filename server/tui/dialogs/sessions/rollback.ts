@@ -36,7 +36,7 @@ interface Fixed {
 
 export async function rollbackPicker(host: DialogHost, asker: Asker): Promise<Dialog> {
   const turns = await asker.ask("list_turns", {});
-  if (!turns.length) throw new IcodeError("nothing_to_undo", words.noTurns);
+  if (!turns.length) throw new IcodeError("no_turns", words.noTurns);
   return new RollbackDialog(host, asker, turns);
 }
 
