@@ -5,23 +5,24 @@ import type { McpServer } from "../config/mcp-schema.ts";
 import type { Delta } from "../models/model.ts";
 import type { Entry, Header, Outcome } from "../sessions/entries.ts";
 import type { ApprovalCommand, ApprovalEvent, ApprovalMode } from "./approval/protocol.ts";
-import type { BuddyCommand, BuddyEvent } from "./buddy/protocol.ts";
+import type { BuddyCommand, BuddyQuestions } from "./buddy/protocol.ts";
 import type { ContextCommand, ContextEvent } from "./context/protocol.ts";
-import type { DelegationCommand, DelegationEvent } from "./delegation/protocol.ts";
-import type { EditingCommand, EditingEvent } from "./editing/protocol.ts";
+import type { DelegationCommand, DelegationEvent, DelegationQuestions } from "./delegation/protocol.ts";
+import type { EditingCommand, EditingQuestions } from "./editing/protocol.ts";
 import type { EditorOptions } from "./editor/protocol.ts";
-import type { ExtensionCommand, ExtensionEvent } from "./extensions/protocol.ts";
-import type { FileListCommand, FileListEvent } from "./file-list/protocol.ts";
-import type { HooksCommand, HooksEvent } from "./hooks/protocol.ts";
-import type { LibraryCommand, LibraryEvent } from "./library/protocol.ts";
-import type { McpCommand, McpEvent } from "./mcp/protocol.ts";
-import type { ModelSetupCommand, ModelSetupEvent } from "./model-setup/protocol.ts";
+import type { ExtensionCommand, ExtensionQuestions } from "./extensions/protocol.ts";
+import type { FileListCommand, FileListQuestions } from "./file-list/protocol.ts";
+import type { HooksCommand, HooksEvent, HooksQuestions } from "./hooks/protocol.ts";
+import type { LibraryCommand, LibraryQuestions } from "./library/protocol.ts";
+import type { McpCommand, McpQuestions } from "./mcp/protocol.ts";
+import type { ModelSetupCommand, ModelSetupQuestions } from "./model-setup/protocol.ts";
 import type { OwnCommand } from "./own-command/protocol.ts";
+import type { AnswerEvent } from "./questions.ts";
 import type { SetupCommand, SetupEvent } from "./setup/protocol.ts";
 import type { SkillEvent } from "./skills/protocol.ts";
 import type { TaskCommand, TaskEvent } from "./tasks/protocol.ts";
-import type { TelemetryCommand, TelemetryEvent } from "./telemetry/protocol.ts";
-import type { UndoCommand, UndoEvent } from "./undo/protocol.ts";
+import type { TelemetryCommand, TelemetryQuestions } from "./telemetry/protocol.ts";
+import type { UndoCommand, UndoEvent, UndoQuestions } from "./undo/protocol.ts";
 
 /** A message from a person. */
 export interface Prompt {
@@ -62,6 +63,19 @@ export type Command =
   | McpCommand
   | LibraryCommand
   | UndoCommand;
+
+/** The commands that only ask. Each gets one `answer`. */
+export type Questions = BuddyQuestions &
+  DelegationQuestions &
+  EditingQuestions &
+  ExtensionQuestions &
+  FileListQuestions &
+  HooksQuestions &
+  LibraryQuestions &
+  McpQuestions &
+  ModelSetupQuestions &
+  TelemetryQuestions &
+  UndoQuestions;
 
 export interface SessionInfo {
   id: string;
@@ -108,21 +122,14 @@ export type TurnEvent =
 export type AgentEvent =
   | TurnEvent
   | SetupEvent
-  | EditingEvent
-  | ModelSetupEvent
   | ApprovalEvent
-  | BuddyEvent
   | ContextEvent
   | TaskEvent
   | DelegationEvent
-  | FileListEvent
   | HooksEvent
-  | TelemetryEvent
-  | ExtensionEvent
-  | McpEvent
   | SkillEvent
-  | LibraryEvent
-  | UndoEvent;
+  | UndoEvent
+  | AnswerEvent;
 
 export type Emit = (event: AgentEvent) => void;
 

@@ -1,6 +1,6 @@
 import type { ModelProfile } from "../config/profile.ts";
 import { connectModel } from "./connect.ts";
-import { ModelError } from "./model.ts";
+import { withDeadline } from "./deadline.ts";
 
 // A local server may have to load the model first.
 const TIMEOUT_MS = 120_000;
@@ -8,17 +8,9 @@ const TIMEOUT_MS = 120_000;
 /** Tries a profile with the smallest of requests, and resolves with what the model said. */
 export async function greet(profile: ModelProfile, options: Parameters<typeof connectModel>[1]): Promise<string> {
   const model = await connectModel(profile, options);
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const request = { system: "Reply in one word.", tools: [], sessionId: "test" };
-  try {
-    const { text } = await model.ask(
-      { ...request, messages: [{ role: "user", text: "Hello" }] },
-      { signal, onDelta: (): void => {} },
-    );
-    return options.secrets.mask(text);
-  } catch (error) {
-    throw signal.aborted
-      ? new ModelError("timeout", "The service took too long to answer. Check it, and try again.")
-      : error;
-  }
+  const { text } = await withDeadline(TIMEOUT_MS, (signal) =>
+    model.ask({ ...request, messages: [{ role: "user", text: "Hello" }] }, { signal, onDelta: (): void => {} }),
+  );
+  return options.secrets.mask(text);
 }

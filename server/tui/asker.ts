@@ -1,11 +1,6 @@
-import type { FileListQuestions } from "../agent/file-list/protocol.ts";
-import type { LibraryQuestions } from "../agent/library/protocol.ts";
-import type { AgentEvent, Command } from "../agent/protocol.ts";
-import type { UndoQuestions } from "../agent/undo/protocol.ts";
+import type { AgentEvent, Command, Questions } from "../agent/protocol.ts";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import type { Ui } from "./ui.ts";
-
-type Questions = FileListQuestions & LibraryQuestions & UndoQuestions;
 
 // Every asker hears every answer, so no two may use one ticket.
 let lastTicket = 0;

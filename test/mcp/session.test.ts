@@ -172,8 +172,8 @@ test("servers that fail to start are explained once, come back, and leave nothin
     { message: expect.stringContaining("Check that no-such-program is installed") },
     { message: expect.stringContaining('"silent" did not answer within 1 s') },
   ]);
-  core.send({ type: "describe_mcp", requestId: 1 });
-  expect((await core.next("mcp_servers")).servers[0]).toMatchObject({
+  core.send({ type: "describe_mcp", ticket: 1 });
+  expect((await core.next("answer")).value[0]).toMatchObject({
     state: "connected",
     tools: [{ name: "mended" }],
   });

@@ -1,14 +1,9 @@
-import { toProblem } from "../../base/problem.ts";
 import type { Handlers } from "../host.ts";
+import { answering } from "../questions.ts";
 import type { BuddyCommand } from "./protocol.ts";
 
 export const buddyHandlers: Handlers<BuddyCommand> = {
-  pet_buddy({ character }, { session, emit }): void {
-    import("./voice.ts")
-      .then(({ speak }) => speak(session.scope, character))
-      .then(
-        (text) => emit({ type: "buddy_said", text }),
-        (error) => emit({ type: "buddy_said", text: "", problem: toProblem(error) }),
-      );
-  },
+  pet_buddy: answering(async ({ character }, { session }) =>
+    (await import("./voice.ts")).speak(session.scope, character),
+  ),
 };

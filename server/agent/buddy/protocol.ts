@@ -1,6 +1,8 @@
-import type { Problem } from "../../base/problem.ts";
+import type { Question } from "../questions.ts";
 
-/** Has a model speak for the user's pet. It is told `character` and nothing of the session. `buddy_said` answers. */
-export type BuddyCommand = { type: "pet_buddy"; character: string };
+export interface BuddyQuestions {
+  /** Has a model speak for the user's pet. It is told `character` and nothing of the session. */
+  pet_buddy: { given: { character: string }; answer: string };
+}
 
-export type BuddyEvent = { type: "buddy_said"; text: string; problem?: Problem };
+export type BuddyCommand = Question<BuddyQuestions>;

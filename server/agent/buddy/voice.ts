@@ -1,5 +1,5 @@
-import { IcodeError } from "../../base/problem.ts";
 import { connectModel } from "../../models/connect.ts";
+import { withDeadline } from "../../models/deadline.ts";
 import { askAside } from "../aside.ts";
 import { noModel } from "../refusals.ts";
 import type { Scope } from "../scope.ts";
@@ -21,23 +21,9 @@ export async function speak(scope: Scope, character: string): Promise<string> {
   const model = await (modelId
     ? connectModel({ ...kit.profile, modelId }, { env, secrets, settings, sessionFolder: folder })
     : scope.model());
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
-  try {
-    const { text } = await askAside(
-      scope,
-      model,
-      {
-        system: INSTRUCTIONS,
-        messages: [{ role: "user", text: secrets.mask(character) }],
-        tools: [],
-        maxOutputTokens: MAX_OUTPUT_TOKENS,
-      },
-      signal,
-    );
-    const [line = ""] = secrets.mask(text).trim().split("\n", 1);
-    return line.slice(0, MAX_LINE_CHARS).toWellFormed().trim();
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    throw new IcodeError("timeout", `The model did not answer within ${TIMEOUT_MS / 1000} seconds. Try again.`);
-  }
+  const messages = [{ role: "user", text: secrets.mask(character) } as const];
+  const request = { system: INSTRUCTIONS, messages, tools: [], maxOutputTokens: MAX_OUTPUT_TOKENS };
+  const { text } = await withDeadline(TIMEOUT_MS, (signal) => askAside(scope, model, request, signal));
+  const [line = ""] = secrets.mask(text).trim().split("\n", 1);
+  return line.slice(0, MAX_LINE_CHARS).toWellFormed().trim();
 }

@@ -1,5 +1,6 @@
 import type { Problem } from "../../base/problem.ts";
 import type { AcpProfile } from "../../config/acp-schema.ts";
+import type { Question } from "../questions.ts";
 
 /** What an external agent says of itself. */
 export interface Probed {
@@ -20,17 +21,18 @@ export interface ExternalAgent extends Pick<AcpProfile, "command" | "cwd" | "mod
   path?: string;
 }
 
+export interface DelegationQuestions {
+  /** `keys` is an `acp` block as in a file. */
+  test_external: { given: { name: string; keys: unknown }; answer: Probed };
+  list_external: { given: object; answer: ExternalAgent[] };
+}
+
 export type DelegationCommand =
+  | Question<DelegationQuestions>
   /** Answers `sub_agent_failed`. A retry carries on from where the sub-agent stopped; an external one starts over. */
-  | { type: "settle_failure"; callId: string; retry: boolean }
-  /** `keys` is an `acp` block as in a file. `external_tested` answers. */
-  | { type: "test_external"; requestId: number; name: string; keys: unknown }
-  /** `external_agents` answers. */
-  | { type: "list_external"; requestId: number };
+  | { type: "settle_failure"; callId: string; retry: boolean };
 
 export type DelegationEvent =
   /** Its call waits for the user's choice. */
   | { type: "sub_agent_failed"; callId: string; agent: string; task: string; problem: Problem }
-  | { type: "failure_settled"; callId: string }
-  | { type: "external_tested"; requestId: number; probed?: Probed; problem?: Problem }
-  | { type: "external_agents"; requestId: number; agents: ExternalAgent[] };
+  | { type: "failure_settled"; callId: string };

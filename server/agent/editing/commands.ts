@@ -1,5 +1,6 @@
 import { sameName } from "../../config/config-file.ts";
 import type { Handlers } from "../host.ts";
+import { answering } from "../questions.ts";
 import { reconfigure } from "../setup/commands.ts";
 import { loadConfig } from "../setup/config.ts";
 import type { EditingCommand } from "./protocol.ts";
@@ -23,8 +24,8 @@ export const editingHandlers: Handlers<EditingCommand> = {
     if (isGone) choices.model = model;
   },
 
-  async describe_runtime({ requestId }, { session, emit }): Promise<void> {
-    const { describeRuntime } = await import("./runtime.ts");
-    emit({ type: "runtime", requestId, runtime: { ...describeRuntime(session.scope), skills: session.skills.list } });
-  },
+  describe_runtime: answering(async (_, { session }) => ({
+    ...(await import("./runtime.ts")).describeRuntime(session.scope),
+    skills: session.skills.list,
+  })),
 };

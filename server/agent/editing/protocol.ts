@@ -1,11 +1,15 @@
 import type { ToolKind } from "../../tools/result.ts";
+import type { Question } from "../questions.ts";
 import type { SkillInfo } from "../skills/protocol.ts";
 
+export interface EditingQuestions {
+  describe_runtime: { given: object; answer: Runtime };
+}
+
 export type EditingCommand =
+  | Question<EditingQuestions>
   /** The user's files were edited. If the agent or model in use is gone, another takes its place. */
-  | { type: "adopt_edits"; renamedAgent?: { from: string; to: string } }
-  /** `runtime` answers. */
-  | { type: "describe_runtime"; requestId: number };
+  | { type: "adopt_edits"; renamedAgent?: { from: string; to: string } };
 
 /** What the session's agent is working with. */
 export interface Runtime {
@@ -24,5 +28,3 @@ export interface Runtime {
   /** Each file or folder that the agent names, with the files that were loaded from it. */
   memory: { source: string; files: string[] }[];
 }
-
-export type EditingEvent = { type: "runtime"; requestId: number; runtime: Runtime };

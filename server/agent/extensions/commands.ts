@@ -1,11 +1,10 @@
 import { IcodeError } from "../../base/problem.ts";
 import type { Handlers } from "../host.ts";
+import { answering } from "../questions.ts";
 import type { ExtensionCommand } from "./protocol.ts";
 
 export const extensionHandlers: Handlers<ExtensionCommand> = {
-  async list_extensions({ requestId }, { session, emit }): Promise<void> {
-    emit({ type: "extensions", requestId, extensions: await session.extensions.list() });
-  },
+  list_extensions: answering((_, { session }) => session.extensions.list()),
 
   async switch_extension({ id, on }, { session, options }): Promise<void> {
     session.requireIdle("switch the extension");

@@ -1,8 +1,13 @@
 import type { Found } from "../../extensions/modules/discovery.ts";
+import type { Question } from "../questions.ts";
+
+export interface ExtensionQuestions {
+  /** It runs no extension's code. */
+  list_extensions: { given: object; answer: ListedExtension[] };
+}
 
 export type ExtensionCommand =
-  /** `extensions` answers. It runs no extension's code. */
-  | { type: "list_extensions"; requestId: number }
+  | Question<ExtensionQuestions>
   /** For every session in the working directory. */
   | { type: "switch_extension"; id: string; on: boolean };
 
@@ -14,5 +19,3 @@ export interface ListedExtension extends Found {
   /** What it registered, if it has loaded. */
   parts?: string[];
 }
-
-export type ExtensionEvent = { type: "extensions"; requestId: number; extensions: ListedExtension[] };

@@ -1,4 +1,3 @@
-import type { Problem } from "../../base/problem.ts";
 import type { Question } from "../questions.ts";
 import type { ChangedFile } from "../undo/protocol.ts";
 
@@ -7,10 +6,8 @@ export type ListedChange = Pick<ChangedFile, "name" | "change">;
 export interface FileListQuestions {
   /** The files that the session has changed. Unlike a `preview`, it takes no snapshot and holds nothing up. */
   changed_files: { given: object; answer: ListedChange[] };
+  /** The files and folders in the working directory that no ignore file leaves out, the shallowest first. A folder ends in `/`. */
+  list_files: { given: object; answer: string[] };
 }
 
-/** `file_list` answers `list_files`. */
-export type FileListCommand = Question<FileListQuestions> | { type: "list_files" };
-
-/** The files and folders in `cwd` that no ignore file leaves out, the shallowest first. A folder ends in `/`. */
-export type FileListEvent = { type: "file_list"; cwd: string; paths: string[]; problem?: Problem };
+export type FileListCommand = Question<FileListQuestions>;

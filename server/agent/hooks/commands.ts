@@ -1,7 +1,7 @@
 import type { Handlers } from "../host.ts";
+import { answering } from "../questions.ts";
 import type { HooksCommand } from "./protocol.ts";
 
 export const hookHandlers: Handlers<HooksCommand> = {
-  list_hooks: async ({ requestId }, { session, emit }) =>
-    emit({ type: "hooks", requestId, files: await session.hooks.list() }),
+  list_hooks: answering((_, { session }) => session.hooks.list()),
 };

@@ -1,9 +1,13 @@
 import type { HookRun } from "../../extensions/hooks/runner.ts";
+import type { Question } from "../questions.ts";
 
 export type { HookRun };
 
-/** `hooks` answers. */
-export type HooksCommand = { type: "list_hooks"; requestId: number };
+export interface HooksQuestions {
+  list_hooks: { given: object; answer: ListedHooks[] };
+}
+
+export type HooksCommand = Question<HooksQuestions>;
 
 /** A file that is in force, with those of its hooks that are enabled. */
 export interface ListedHooks {
@@ -11,6 +15,5 @@ export interface ListedHooks {
   hooks: { id: string; event: string; mode: string }[];
 }
 
-export type HooksEvent =
-  /** A hook has finished. */
-  { type: "hook_run"; run: HookRun } | { type: "hooks"; requestId: number; files: ListedHooks[] };
+/** A hook has finished. */
+export type HooksEvent = { type: "hook_run"; run: HookRun };

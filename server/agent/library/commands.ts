@@ -1,7 +1,7 @@
 import { IcodeError } from "../../base/problem.ts";
 import { shortId } from "../../sessions/store.ts";
 import type { Handlers } from "../host.ts";
-import { answer } from "../questions.ts";
+import { answer, answering } from "../questions.ts";
 import { readLatest, writeLatest } from "./latest.ts";
 import type { LibraryCommand } from "./protocol.ts";
 
@@ -20,37 +20,33 @@ export const libraryHandlers: Handlers<LibraryCommand> = {
 
   rename: ({ title }, { session }) => session.listing.rename(title),
 
-  describe_session: ({ ticket }, { emit, session }) =>
-    void answer(emit, ticket, () => ({
-      ...session.info,
-      isCustom: session.listing.hasCustomTitle,
-      folder: session.scope.folder,
-    })),
+  describe_session: answering((_, { session }) => ({
+    ...session.info,
+    isCustom: session.listing.hasCustomTitle,
+    folder: session.scope.folder,
+  })),
 
-  list_sessions: ({ ticket }, { emit, session }) =>
-    void answer(emit, ticket, async () => {
-      const all = await (await catalogue()).listSessions(session.store);
-      writeLatest(
-        session.store,
-        all.map(({ id }) => id),
-      );
-      return all;
-    }),
+  list_sessions: answering(async (_, { session: { store } }) => {
+    const all = await (await catalogue()).listSessions(store);
+    writeLatest(
+      store,
+      all.map(({ id }) => id),
+    );
+    return all;
+  }),
 
-  latest_sessions: ({ ticket }, { emit, session: { store } }) =>
-    void answer(emit, ticket, async () => (await catalogue()).listSessions(store, readLatest(store))),
+  latest_sessions: answering(async (_, { session: { store } }) =>
+    (await catalogue()).listSessions(store, readLatest(store)),
+  ),
 
-  recent_folders: ({ ticket }, { emit, session }) =>
-    void answer(emit, ticket, async () => (await catalogue()).recentFolders(session.store)),
+  recent_folders: answering(async (_, { session }) => (await catalogue()).recentFolders(session.store)),
 
-  search_prompts({ ticket, text }, host): void {
+  search_prompts: answering(async ({ text }, host) => {
     const search = new AbortController();
     searches.get(host)?.abort();
     searches.set(host, search);
-    void answer(host.emit, ticket, async () =>
-      (await catalogue()).searchPrompts(host.session.store, text, search.signal),
-    );
-  },
+    return (await catalogue()).searchPrompts(host.session.store, text, search.signal);
+  }),
 
   // These two hold up later commands, which must not change the session under them.
   fork_session: ({ ticket }, { emit, session }) =>

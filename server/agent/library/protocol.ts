@@ -1,5 +1,5 @@
 import type { Header } from "../../sessions/entries.ts";
-import type { AnswerEvent, Question } from "../questions.ts";
+import type { Question } from "../questions.ts";
 
 export interface SessionSummary {
   id: string;
@@ -43,5 +43,3 @@ export type LibraryCommand =
   | { type: "open_session"; id?: string }
   /** An empty title brings the automatic one back. */
   | { type: "rename"; title: string };
-
-export type LibraryEvent = AnswerEvent;

@@ -1,7 +1,7 @@
 import type { Handlers } from "../host.ts";
+import { answering } from "../questions.ts";
 import type { TelemetryCommand } from "./protocol.ts";
 
 export const telemetryHandlers: Handlers<TelemetryCommand> = {
-  describe_telemetry: async ({ requestId }, { session, emit }) =>
-    emit({ type: "telemetry", requestId, recording: await session.telemetry.describe() }),
+  describe_telemetry: answering((_, { session }) => session.telemetry.describe()),
 };

@@ -1,18 +1,15 @@
-import type { Handlers, Host } from "../host.ts";
-import { answer } from "../questions.ts";
+import type { Handlers } from "../host.ts";
+import { answering } from "../questions.ts";
 import type { UndoCommand } from "./protocol.ts";
-import type { Recorder } from "./recorder.ts";
 
-type Review = typeof import("./review.ts");
-
-function review({ emit, session }: Host, ticket: number, ask: (review: Review, recorder: Recorder) => unknown): void {
-  void answer(emit, ticket, async () => ask(await import("./review.ts"), await session.changes.recorder));
-}
+const review = (): Promise<typeof import("./review.ts")> => import("./review.ts");
 
 export const undoHandlers: Handlers<UndoCommand> = {
-  list_turns: ({ ticket }, host) => review(host, ticket, ({ listTurns }, recorder) => listTurns(recorder)),
-  preview: ({ ticket, span }, host) => review(host, ticket, ({ preview }, recorder) => preview(recorder, span)),
-  file_diff: ({ ticket, path }, host) => review(host, ticket, ({ fileDiff }, recorder) => fileDiff(recorder, path)),
+  list_turns: answering(async (_, { session }) => (await review()).listTurns(await session.changes.recorder)),
+  preview: answering(async ({ span }, { session }) => (await review()).preview(await session.changes.recorder, span)),
+  file_diff: answering(async ({ path }, { session }) =>
+    (await review()).fileDiff(await session.changes.recorder, path),
+  ),
   undo(command, { session }): void {
     session.requireIdle(command.to === "redo" ? "redo" : "roll back");
     session.work({ kind: "restoring" }, async (signal) => (await import("./undo.ts")).undo(session, command, signal));

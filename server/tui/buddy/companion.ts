@@ -1,5 +1,5 @@
-import type { BuddyEvent } from "../../agent/buddy/protocol.ts";
-import { IcodeError } from "../../base/problem.ts";
+import { IcodeError, toProblem } from "../../base/problem.ts";
+import { Asker } from "../asker.ts";
 import type { Row } from "../screen/frame.ts";
 import type { Theme } from "../theme.ts";
 import type { Ui } from "../ui.ts";
@@ -23,6 +23,7 @@ export class Companion {
   pet: Pet | undefined;
   /** Whether the sidebar shows it. */
   inSidebar = false;
+  readonly asker: Asker;
   readonly #ui: Ui;
   readonly #path: string;
   #mood: Mood = { eyes: "open" };
@@ -30,7 +31,7 @@ export class Companion {
   #awaitsVoice = false;
 
   constructor(ui: Ui) {
-    this.#ui = ui;
+    [this.#ui, this.asker] = [ui, new Asker(ui)];
     this.#path = petPath(ui.env);
   }
 
@@ -88,13 +89,15 @@ export class Companion {
     this.#awaitsVoice = true;
     const nature = TRAITS.map((trait) => `${trait} ${traits[trait]}/${MAX_TRAIT}`).join(", ");
     const character = `You are ${name}, a level ${level} ${species} (${nature}). This is pat number ${pets}. Language: ${locale()}.`;
-    this.#ui.send({ type: "pet_buddy", character });
+    void this.#hear(character);
   }
 
-  hear({ text, problem }: BuddyEvent): void {
+  async #hear(character: string): Promise<void> {
+    const [said] = await Promise.allSettled([this.asker.ask("pet_buddy", { character })]);
     this.#awaitsVoice = false;
-    this.#say({ eyes: "smiling", says: text || "♥" });
-    if (problem) this.#ui.notify(buddy.speechless(problem.message), "warning");
+    this.#say({ eyes: "smiling", says: (said.status === "fulfilled" && said.value) || "♥" });
+    if (said.status === "rejected") this.#ui.notify(buddy.speechless(toProblem(said.reason).message), "warning");
+    this.#ui.redraw();
   }
 
   async turnEnded(outcome: "done" | "failed"): Promise<void> {

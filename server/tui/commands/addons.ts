@@ -1,12 +1,12 @@
 import type { ListedExtension } from "../../agent/extensions/protocol.ts";
+import { toProblem } from "../../base/problem.ts";
+import { Asker } from "../asker.ts";
 import { pick } from "../dialogs/pick.ts";
 import { HooksTab } from "../sidebar/hooks.ts";
 import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { addons } from "../words/addons.ts";
 
 const { extensions: words } = addons;
-// The dialogs number their own requests from 1.
-const REQUEST_ID = 0;
 
 /** Where an extension comes from, and why it is not at work, if it is not. */
 export function aboutExtension({ origin, on, wanted, fault }: ListedExtension): string {
@@ -15,7 +15,7 @@ export function aboutExtension({ origin, on, wanted, fault }: ListedExtension): 
 
 /** The runs of hooks, and switching extensions. */
 export function addonsFeature(ui: Ui): Feature {
-  const tab = new HooksTab(ui);
+  const [tab, asker] = [new HooksTab(ui), new Asker(ui)];
 
   function offer(extensions: ListedExtension[]): void {
     const items = extensions.map((extension) => ({
@@ -33,10 +33,11 @@ export function addonsFeature(ui: Ui): Feature {
     sidebarTabs: [tab],
     react(event): void {
       if (event.type === "hook_run") tab.add(event.run);
-      else if (event.type === "extensions" && event.requestId === REQUEST_ID) offer(event.extensions);
+      else asker.react(event);
     },
     get commands(): SlashCommand[] {
-      const run = (): void => ui.send({ type: "list_extensions", requestId: REQUEST_ID });
+      const run = (): void =>
+        void asker.ask("list_extensions", {}).then(offer, (error) => ui.notify(toProblem(error).message, "warning"));
       return [{ names: ["extensions"], summary: words.summary, manual: words.manual, run }];
     },
   };

@@ -60,8 +60,8 @@ export function buddyFeature(ui: Ui): Feature {
 
   return {
     react(event): void {
-      if (event.type === "buddy_said") void withCompanion((it) => it.hear(event));
-      else if (event.type === "configured" && existsSync(petPath(ui.env))) void withCompanion();
+      companion?.asker.react(event);
+      if (event.type === "configured" && existsSync(petPath(ui.env))) void withCompanion();
       else if (event.type === "activity") {
         const { activity } = event;
         const last = wasInTurn && activity.kind === "idle" ? activity.last : undefined;

@@ -1,6 +1,7 @@
-import type { ModelList, ModelSetupCommand } from "../../agent/model-setup/protocol.ts";
 import type { Env } from "../../base/home.ts";
+import { type Problem, toProblem } from "../../base/problem.ts";
 import type { ListedModel, ModelDraft } from "../../config/model-draft.ts";
+import type { Asker } from "../asker.ts";
 import { Draft } from "../input/draft.ts";
 import { setup } from "../words/setup.ts";
 import type { Service } from "./setup-services.ts";
@@ -12,7 +13,11 @@ export interface Offer extends ListedModel {
   isTyped?: boolean;
 }
 
-let lastRequestId = 0;
+interface Listing {
+  /** The address and key that it is for. */
+  asked: string;
+  answer?: { models: ListedModel[]; problem?: Problem };
+}
 
 /** What has been entered for one service, and the models that its server offers. */
 export class SetupForm {
@@ -20,7 +25,7 @@ export class SetupForm {
   readonly names: FieldName[];
   readonly drafts = { baseUrl: new Draft(), apiKey: new Draft(), modelId: new Draft() };
   readonly #env: Env;
-  #listing: { requestId: number; asked: string; answer?: ModelList } | undefined;
+  #listing: Listing | undefined;
 
   constructor(service: Service, env: Env) {
     this.service = service;
@@ -66,15 +71,15 @@ export class SetupForm {
     return { text: setup.unlisted(answer.problem.message.replace(/(?<=\.) .*/s, "")), failed: true };
   }
 
-  /** The command that lists the server's models, unless the form cannot reach it or they are known. */
-  ask(): ModelSetupCommand | undefined {
-    if (this.wrong || (this.status && !this.status.failed)) return undefined;
-    this.#listing = { requestId: ++lastRequestId, asked: this.#connection };
-    return { type: "list_models", requestId: lastRequestId, draft: this.draftOf({ modelId: "" }) };
-  }
-
-  hear(answer: ModelList): void {
-    if (answer.requestId === this.#listing?.requestId) this.#listing.answer = answer;
+  /** Lists the server's models, unless the form cannot reach it or they are known. */
+  async list(asker: Asker): Promise<void> {
+    if (this.wrong || (this.status && !this.status.failed)) return;
+    const listing: Listing = { asked: this.#connection };
+    this.#listing = listing;
+    listing.answer = await asker.ask("list_models", { draft: this.draftOf({ modelId: "" }) }).then(
+      (models) => ({ models }),
+      (error) => ({ models: [], problem: toProblem(error) }),
+    );
   }
 
   draftOf({ isTyped, ...model }: Offer): ModelDraft {

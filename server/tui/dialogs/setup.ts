@@ -1,4 +1,5 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
+import { Asker } from "../asker.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
@@ -26,6 +27,7 @@ const padded = (text: string, cells: number): string => text + " ".repeat(Math.m
 export class SetupDialog implements Dialog {
   readonly hasKeyboard = true;
   readonly #host: DialogHost;
+  readonly #asker: Asker;
   #form: SetupForm | undefined;
   /** The field with the caret. */
   #field: FieldName = "apiKey";
@@ -35,7 +37,7 @@ export class SetupDialog implements Dialog {
   #complaint = "";
 
   constructor(host: DialogHost) {
-    this.#host = host;
+    [this.#host, this.#asker] = [host, new Asker(host.ui)];
   }
 
   get hints(): Hint[] {
@@ -63,9 +65,7 @@ export class SetupDialog implements Dialog {
   }
 
   react(event: AgentEvent): void {
-    if (event.type !== "model_list") return;
-    this.#form?.hear(event);
-    this.#host.redraw();
+    this.#asker.react(event);
   }
 
   scrollBy(lines: number): void {
@@ -172,8 +172,7 @@ export class SetupDialog implements Dialog {
 
   #focus(form: SetupForm, name: FieldName): void {
     [this.#field, this.#row] = [name, 0];
-    const command = name === "modelId" && form.ask();
-    if (command) this.#host.send(command);
+    if (name === "modelId") void form.list(this.#asker).then(() => this.#host.redraw());
   }
 
   #choose(service: Service | undefined): void {

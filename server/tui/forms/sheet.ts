@@ -1,5 +1,6 @@
-import type { AgentEvent, Command } from "../../agent/protocol.ts";
+import type { AgentEvent } from "../../agent/protocol.ts";
 import { toProblem } from "../../base/problem.ts";
+import { Asker } from "../asker.ts";
 import type { Dialog, DialogHost } from "../dialogs/dialog.ts";
 import { Picker, type PickerSpec } from "../dialogs/picker.ts";
 import type { Block, Point } from "../screen/frame.ts";
@@ -16,8 +17,6 @@ import { drawSheet, type Remark, type SheetContext, type SheetView, WIDE_CELLS }
 import { TextFields } from "./text-fields.ts";
 
 const ENTER: Keystroke = { type: "key", name: "enter" };
-// Apart from those of other dialogs, which count from 1.
-let lastRequestId = 1_000_000;
 
 /** A dialog that fills the screen, with a list, tabs, lines of controls and a row of buttons. `view` says which. */
 export abstract class Sheet implements Dialog {
@@ -25,10 +24,11 @@ export abstract class Sheet implements Dialog {
   readonly fullScreen = true;
   readonly ui: Ui;
   readonly texts: TextFields;
+  /** The core's answers reach a dialog only once it shows. */
+  readonly asker: Asker;
   protected readonly pane: Pane;
   protected readonly close: () => void;
   readonly #host: DialogHost;
-  readonly #requests = new Map<number, (event: AgentEvent) => void>();
   #focus = "";
   #remark: Remark | undefined;
   #popup: SheetContext["popup"];
@@ -41,6 +41,7 @@ export abstract class Sheet implements Dialog {
   constructor(host: DialogHost, keepsToEnd = false) {
     [this.#host, this.ui, this.close] = [host, host.ui, host.close];
     this.texts = new TextFields(host.ui.secrets);
+    this.asker = new Asker(host.ui);
     this.pane = new Pane(keepsToEnd);
   }
 
@@ -108,22 +109,6 @@ export abstract class Sheet implements Dialog {
     return dropDown(id, shown, () => this.offer({ title, items }, true));
   }
 
-  /** Sends the core a command, and resolves with the event that has its `requestId`. */
-  request<Type extends AgentEvent["type"]>(
-    command: (requestId: number) => Command,
-    answer: Type,
-  ): Promise<Extract<AgentEvent, { type: Type }>> {
-    return new Promise((resolve) => {
-      const requestId = ++lastRequestId;
-      this.#requests.set(requestId, (event) => {
-        if (event.type !== answer) return;
-        this.#requests.delete(requestId);
-        resolve(event as Extract<AgentEvent, { type: Type }>);
-      });
-      this.ui.send(command(requestId));
-    });
-  }
-
   /** Runs a short task, such as a save, and complains if it fails. Keys wait for it. */
   async attempt(task: () => void | Promise<void>): Promise<void> {
     const isOutermost = !this.#held;
@@ -144,7 +129,7 @@ export abstract class Sheet implements Dialog {
   }
 
   react(event: AgentEvent): void {
-    if ("requestId" in event) this.#requests.get(Number(event.requestId))?.(event);
+    this.asker.react(event);
   }
 
   dispose(): void {

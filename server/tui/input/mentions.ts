@@ -1,4 +1,6 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
+import { toProblem } from "../../base/problem.ts";
+import { Asker } from "../asker.ts";
 import type { Ui } from "../ui.ts";
 import type { Suggestion } from "./composer.ts";
 import type { Draft } from "./draft.ts";
@@ -9,20 +11,18 @@ const MENTION = /(?<=^|[\s(（，。：])@("[^"\n]{0,200}|[^\s"]{0,200})$/;
 /** Suggests files for a word that starts with `@`. Each new one has the folder listed again. */
 export class Mentions {
   readonly #ui: Ui;
-  #listed: { cwd: string; index: FileIndex } | undefined;
+  readonly #asker: Asker;
+  #listed: { cwd?: string; index: FileIndex } | undefined;
   #isListing = false;
   /** Where the one that is being typed starts. */
   #open: { draft: Draft; start: number } | undefined;
 
   constructor(ui: Ui) {
-    this.#ui = ui;
+    [this.#ui, this.#asker] = [ui, new Asker(ui)];
   }
 
   react(event: AgentEvent): void {
-    if (event.type !== "file_list") return;
-    this.#listed = { cwd: event.cwd, index: new FileIndex(event.paths) };
-    this.#isListing = false;
-    if (event.problem) this.#ui.notify(event.problem.message, "warning");
+    this.#asker.react(event);
   }
 
   suggest(draft: Draft, settled: boolean): Suggestion[] {
@@ -30,10 +30,7 @@ export class Mentions {
     const [typed, query = ""] = MENTION.exec(draft.beforeCaret.slice(-256)) ?? [];
     const start = draft.beforeCaret.length - (typed?.length ?? 0);
     const isNew = this.#open?.draft !== draft || this.#open.start !== start;
-    if (typed && isNew && !this.#isListing) {
-      this.#isListing = true;
-      ui.send({ type: "list_files" });
-    }
+    if (typed && isNew && !this.#isListing) void this.#list();
     this.#open = typed ? { draft, start } : undefined;
     if (!typed || !this.#listed || this.#listed.cwd !== ui.progress.session?.cwd) return [];
     const { paths, done } = this.#listed.index.find(query.replace(/^"?(\.\/)?/, ""), settled);
@@ -45,5 +42,17 @@ export class Mentions {
       const [label, summary] = [path.slice(nameStart), path.slice(0, nameStart)];
       return { text, label, summary, replaces: typed.length, partial: true };
     });
+  }
+
+  async #list(): Promise<void> {
+    const ui = this.#ui;
+    const cwd = ui.progress.session?.cwd;
+    this.#isListing = true;
+    const paths = await this.#asker.ask("list_files", {}).catch((error) => {
+      ui.notify(toProblem(error).message, "warning");
+      return [];
+    });
+    [this.#listed, this.#isListing] = [{ cwd, index: new FileIndex(paths) }, false];
+    ui.redraw();
   }
 }

@@ -1,4 +1,5 @@
 import type { ListedExtension } from "../../../agent/extensions/protocol.ts";
+import { toProblem } from "../../../base/problem.ts";
 import { addons } from "../../words/addons.ts";
 import { toggle } from "../controls.ts";
 import { heading, type Line } from "../line.ts";
@@ -13,14 +14,14 @@ export function extensionsPage(sheet: Sheet): AgentPage {
   let isAsked = false;
   async function ask(): Promise<void> {
     isAsked = true;
-    known = (await sheet.request((requestId) => ({ type: "list_extensions", requestId }), "extensions")).extensions;
+    known = await sheet.asker.ask("list_extensions", {});
     sheet.ui.redraw();
   }
 
   return ({ form }) => {
     function lines(path: string): Line[] {
       // The core answers a dialog only once it shows.
-      if (!isAsked) void ask();
+      if (!isAsked) ask().catch((error) => sheet.say(toProblem(error).message, "error"));
       const chosen = (form.get(path) ?? []) as string[];
       const line = (id: string): Line => {
         const found = known.find((each) => each.id === id);

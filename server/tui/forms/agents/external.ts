@@ -1,6 +1,6 @@
 import type { Probed } from "../../../agent/delegation/protocol.ts";
 import { printableLine } from "../../../base/printable.ts";
-import type { Problem } from "../../../base/problem.ts";
+import { type Problem, toProblem } from "../../../base/problem.ts";
 import { acpSchema } from "../../../config/acp-schema.ts";
 import type { AgentFile } from "../../../config/agent-editing.ts";
 import { fromForm } from "../../../config/form-data.ts";
@@ -25,10 +25,11 @@ export function externalPage(sheet: Sheet): AgentPage {
     const [name, keys] = [String(file.data.name || "It"), fromForm(shapeOf(acpSchema), file.data.acp, "acp.")];
     const waiting = [note(words.testing, "muted")];
     found.set(file, waiting);
-    void sheet
-      .request((requestId) => ({ type: "test_external", requestId, name, keys }), "external_tested")
-      .then(({ probed, problem }) => {
-        if (found.get(file) === waiting) found.set(file, probed ? findings(probed) : problem ? failure(problem) : []);
+    void sheet.asker
+      .ask("test_external", { name, keys })
+      .then(findings, (error) => failure(toProblem(error)))
+      .then((lines) => {
+        if (found.get(file) === waiting) found.set(file, lines);
         sheet.ui.redraw();
       });
   }

@@ -1,3 +1,4 @@
+import { toProblem } from "../../../base/problem.ts";
 import { freeName } from "../../../config/config-edit.ts";
 import { type FormData, fromForm, toForm } from "../../../config/form-data.ts";
 import type { ListedModel } from "../../../config/model-draft.ts";
@@ -143,11 +144,14 @@ export class ModelsDialog extends Shelf<ModelFile> {
   #test(file: ModelFile): void {
     const [keys, startedMs] = [this.#keys(file), Date.now()];
     this.say(models.testing);
-    void this.request((requestId) => ({ type: "test_model", requestId, keys }), "model_tested").then(
-      ({ text, problem }) => {
-        if (this.file !== file) return;
-        if (problem) this.say(`✗ ${problem.message} ${problem.detail ?? ""}`, "error");
-        else this.say(`✓ ${models.answered(Date.now() - startedMs, text.trim().slice(0, 80))}`, "success");
+    this.asker.ask("test_model", { keys }).then(
+      (text) => {
+        if (this.file === file)
+          this.say(`✓ ${models.answered(Date.now() - startedMs, text.trim().slice(0, 80))}`, "success");
+      },
+      (error) => {
+        const { message, detail = "" } = toProblem(error);
+        if (this.file === file) this.say(`✗ ${message} ${detail}`, "error");
       },
     );
   }
@@ -161,12 +165,12 @@ export class ModelsDialog extends Shelf<ModelFile> {
       for (const [key, value] of Object.entries(told)) if (value !== undefined) file.data[key] = String(value);
       this.focusOn("model_id");
     };
-    void this.request((requestId) => ({ type: "list_models", requestId, keys }), "model_list").then((answer) => {
+    const show = (listed: ListedModel[]): void => {
       if (this.file !== file) return;
-      const { length } = answer.models;
-      this.say(answer.problem?.message ?? setup.listed(length, length, host), answer.problem ? "error" : "muted");
+      const { length } = listed;
+      this.say(setup.listed(length, length, host));
       const items = (typed: string): PickerItem[] =>
-        answer.models
+        listed
           .filter(({ modelId }) => modelId.toLowerCase().includes(typed.trim().toLowerCase()))
           .map((model) => ({
             label: model.modelId,
@@ -174,6 +178,9 @@ export class ModelsDialog extends Shelf<ModelFile> {
             run: (): void => take(model),
           }));
       if (length) this.offer({ title: host, field: { placeholder: forms.filter }, items }, true);
+    };
+    this.asker.ask("list_models", { keys }).then(show, (error) => {
+      if (this.file === file) this.say(toProblem(error).message, "error");
     });
   }
 }

@@ -34,7 +34,7 @@ export class RuntimeDialog extends Sheet {
   }
 
   async #load(): Promise<void> {
-    const { runtime } = await this.request((requestId) => ({ type: "describe_runtime", requestId }), "runtime");
+    const runtime = await this.asker.ask("describe_runtime", {});
     await Promise.all(
       runtimeTabs.map(async ({ groups }, index) => {
         this.#lines[index] = this.#linesOf(await groups(runtime, this));

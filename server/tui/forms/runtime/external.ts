@@ -7,7 +7,7 @@ export const externalTab: RuntimeTab = {
   id: "acp",
   title: () => words.tab,
   async groups(_, sheet): Promise<Group[]> {
-    const { agents } = await sheet.request((requestId) => ({ type: "list_external", requestId }), "external_agents");
+    const agents = await sheet.asker.ask("list_external", {});
     const { labels, facts } = words;
     return agents.map(({ name, tool, command, cwd, model_id, session_mode, path }) => {
       const rows = [

@@ -22,7 +22,7 @@ export function skillGroups({ skills }: Runtime, { ui }: Sheet): Group[] {
 }
 
 export async function mcpGroups(_: Runtime, sheet: Sheet): Promise<Group[]> {
-  const { servers } = await sheet.request((requestId) => ({ type: "describe_mcp", requestId }), "mcp_servers");
+  const servers = await sheet.asker.ask("describe_mcp", {});
   return servers.map(({ name, state, onDemand, problem, tools }) => ({
     title: [name, words.states[state], ...(onDemand ? [words.onDemand] : [])].join(" · "),
     rows: [

@@ -18,7 +18,7 @@ export interface Group {
 export interface RuntimeTab {
   id: string;
   title(): string;
-  /** Called when the dialog opens. `sheet.request` asks the core for more. */
+  /** Called when the dialog opens. `sheet.asker` asks the core for more. */
   groups(runtime: Runtime, sheet: Sheet): Group[] | Promise<Group[]>;
 }
 

@@ -1,5 +1,5 @@
 import type { SignInStep } from "../../../../agent/mcp/protocol.ts";
-import type { Problem } from "../../../../base/problem.ts";
+import { type Problem, toProblem } from "../../../../base/problem.ts";
 import { ConfigFault } from "../../../../config/config-file.ts";
 import { type FormData, fromForm } from "../../../../config/form-data.ts";
 import { type McpServer, mcpServerSchema } from "../../../../config/mcp-schema.ts";
@@ -70,22 +70,24 @@ export class Actions {
         throw new ConfigFault(`${[at, ...(error.issues[0]?.path ?? [])].join(".")} ${error.issues[0]?.message}`);
       const waiting = [note(words.testing, "muted")];
       this.#outcomes.set(item, waiting);
-      void run(data).then((lines) => {
-        if (this.#outcomes.get(item) === waiting) this.#outcomes.set(item, lines);
-        this.#sheet.focusOn(`test ${at}`);
-        this.#sheet.ui.redraw();
-      });
+      void run(data)
+        .catch((error) => problemLines(toProblem(error)))
+        .then((lines) => {
+          if (this.#outcomes.get(item) === waiting) this.#outcomes.set(item, lines);
+          this.#sheet.focusOn(`test ${at}`);
+          this.#sheet.ui.redraw();
+        });
     });
   }
 
   async #test(server: McpServer): Promise<Line[]> {
-    const trial = await this.#sheet.request((requestId) => ({ type: "test_mcp", requestId, server }), "mcp_tested");
+    const trial = await this.#sheet.asker.ask("test_mcp", { server });
     return trial.report ? reportLines(trial.report) : problemLines(trial.problem);
   }
 
   async #beginSignIn(at: string, item: FormData, server: McpServer): Promise<Line[]> {
     const sheet = this.#sheet;
-    const step = await sheet.request((requestId) => ({ type: "begin_mcp_sign_in", requestId, server }), "mcp_sign_in");
+    const step = await sheet.asker.ask("begin_mcp_sign_in", { server });
     if (!step.url) return this.#ended(step, words.signedIn);
     const signIn = { item, url: step.url, pasted: "" };
     this.#signIn = signIn;
@@ -128,11 +130,11 @@ export class Actions {
   }
 
   #await(pasted: string | undefined): Promise<SignInStep> {
-    return this.#sheet.request((requestId) => ({ type: "await_mcp_sign_in", requestId, pasted }), "mcp_sign_in");
+    return this.#sheet.asker.ask("await_mcp_sign_in", { pasted });
   }
 
   #endSignIn(server: McpServer | undefined): Promise<SignInStep> {
-    return this.#sheet.request((requestId) => ({ type: "end_mcp_sign_in", requestId, server }), "mcp_sign_in");
+    return this.#sheet.asker.ask("end_mcp_sign_in", { server });
   }
 
   #ended({ problem }: SignInStep, done: string): Line[] {
