@@ -2,8 +2,10 @@ import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, gzip } from "node:zlib";
-import type { Plugin, Rolldown, ViteBuilder } from "vite";
+import type { Rolldown, ViteBuilder } from "vite";
 import { defineConfig } from "vitest/config";
+import { bakeAgents } from "./server/build/baked.ts";
+import { trimLibraries } from "./server/build/trims.ts";
 
 type Built = Rolldown.OutputChunk | Rolldown.OutputAsset;
 
@@ -48,42 +50,6 @@ async function buildPage(builder: ViteBuilder): Promise<void> {
     files.filter((file) => /\.(html|js)$/.test(file)).map((file) => compress(inRoot(`dist/web/${file}`))),
   );
 }
-
-const quickWasm = JSON.stringify(inRoot("server/base/quick-wasm.ts"));
-
-/** Edits that keep libraries from doing at start-up what icode has no use for. None changes a result. */
-const TRIMS: [file: RegExp, from: string | RegExp, to: string][] = [
-  // These only ask whether the class exists, but asking loads it.
-  [
-    /\/(headers-polyfill|openai|@anthropic-ai\/sdk|undici\/lib\/dispatcher)\//,
-    /globalThis\.(Headers|ReadableStream)\b/g,
-    "undefined",
-  ],
-  // Header names are ASCII, and collation takes 6 ms to set up.
-  [/\/headers-polyfill\//, ".sort((a, b) => a.localeCompare(b))", ".sort()"],
-  // The client would bring two dozen APIs with it. icode calls these two.
-  [/\/openai\/client\./, /^ +this\.(?!chat |responses )\w+ = new API\..*|^OpenAI\.\w+ = [A-Z]\w+;/gm, ""],
-  // HTTP/2, and with it TLS, loads when it is first spoken.
-  [/\/undici\/lib\/dispatcher\//, "require('./client-h2.js')", "(...args) => $&(...args)"],
-  [/\/undici\/lib\/dispatcher\//, "WebAssembly.compile(", `require(${quickWasm}).compileQuickly(`],
-  // It is for subcommands that are programs of their own.
-  [
-    /\/commander\//,
-    "= require('node:child_process')",
-    "= { get spawn() { return require('node:child_process').spawn } }",
-  ],
-  // Compiling a schema costs more than its first uses, and most are used once.
-  [/\/zod\/v4\/core\/schemas\./, /(let fastpass)(;[\s\S]*?ctx\.jitless !== true)/g, "$1, uses = 0$2 && ++uses > 16"],
-];
-
-const trimLibraries: Plugin = {
-  name: "trim-libraries",
-  transform: {
-    filter: { id: TRIMS.map(([file]) => new RegExp(`node_modules${file.source}`)) },
-    handler: (code: string, id: string): string =>
-      TRIMS.reduce((text, [file, from, to]) => (file.test(id) ? text.replaceAll(from, to) : text), code),
-  },
-};
 
 export default defineConfig(({ command }) => ({
   base: "./",
@@ -138,7 +104,7 @@ export default defineConfig(({ command }) => ({
           },
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
-          plugins: [trimLibraries],
+          plugins: [trimLibraries, bakeAgents],
           treeshake: { moduleSideEffects: [{ test: /\/openai\/resources\//, sideEffects: false }] },
           // The PDF library tries `import.meta.resolve`, and does without it.
           checks: { emptyImportMeta: false },

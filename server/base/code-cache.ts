@@ -27,10 +27,13 @@ export function useCodeCache(chunkFolder: string, command: string): void {
     if (!id.startsWith("./") || !CHUNK.test(id.slice(1))) return nodeRequire(id);
     const file = chunkFolder + id.slice(1);
     if (nodeRequire.cache[file]) return nodeRequire.cache[file].exports;
+    const source = attempt(() => readFileSync(file).toString());
+    // Node says what is wrong with it.
+    if (source === undefined) return nodeRequire(id);
     const chunk = Object.assign(new Module(file), { filename: file, paths });
     nodeRequire.cache[file] = chunk;
     try {
-      compileCached.call(chunk, readFileSync(file).toString(), file);
+      compileCached.call(chunk, source, file);
     } catch (error) {
       delete nodeRequire.cache[file];
       throw error;

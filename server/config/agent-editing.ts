@@ -5,7 +5,7 @@ import type { Env } from "../base/home.ts";
 import { agentShape, readAgentFile } from "./agent-file.ts";
 import type { AgentProfile } from "./agent-schema.ts";
 import { agentsFolder, loadAgents } from "./agents.ts";
-import { builtinFiles } from "./builtin-agents.ts";
+import { builtinFiles } from "./builtin-agent-files.ts";
 import { replaceFile, yamlFilesIn } from "./config-edit.ts";
 import { ConfigFault, sameName } from "./config-file.ts";
 import { type FormData, fromForm, toForm } from "./form-data.ts";

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { Log } from "../../server/base/log.ts";
 import { Secrets } from "../../server/base/secrets.ts";
 import { agentShape } from "../../server/config/agent-file.ts";
-import { builtinFiles } from "../../server/config/builtin-agents.ts";
+import { builtinFiles } from "../../server/config/builtin-agent-files.ts";
 import { type FormData, fromForm, toForm } from "../../server/config/form-data.ts";
 import { deleteModel, modelShape, openModelFiles, saveModel } from "../../server/config/model-editing.ts";
 import { loadModelProfiles } from "../../server/config/model-profiles.ts";

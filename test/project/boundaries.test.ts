@@ -10,6 +10,7 @@ const layers = {
   shared: { code: [] },
   web: { code: ["shared"] },
   "server/base": { code: ["shared"] },
+  "server/build": { code: ["server/config"] },
   "server/config": { code: everywhere },
   "server/models": { code: [...everywhere, "server/config"] },
   "server/tools": {

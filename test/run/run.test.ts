@@ -1,8 +1,9 @@
-import { chmodSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { heldReply } from "../agent/harness.ts";
 import { calls, fails, replies, says } from "../model/index.ts";
-import { apiKey, sandbox } from "../support/sandbox.ts";
+import { apiKey, icode, sandbox } from "../support/sandbox.ts";
 import { launch } from "../support/terminal.ts";
 
 const lookThenAnswer = [
@@ -188,4 +189,13 @@ test("bytecode is kept between starts, mended when it is damaged, and never take
   damage();
   chmodSync(folder, 0o777);
   expect((await start()).every(({ size }) => size === 4)).toBe(true);
+});
+
+test("a part that an upgrade has removed is named as the cause", async () => {
+  await using box = await sandbox({ model: [says("Hi.")] });
+  const filter = (path: string) => !/\/(web|connect-[\w-]+\.cjs)$/.test(path);
+  cpSync(dirname(icode[1]), box.path("~/dist"), { recursive: true, filter });
+  const { code, stderr } = await box.run(["run", "hi"], { command: [icode[0], box.path("~/dist/icode.cjs")] });
+  expect(stderr).toContain("A part of icode is gone, as happens after an upgrade.");
+  expect(code).toBe(1);
 });

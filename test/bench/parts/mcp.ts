@@ -1,5 +1,5 @@
 // What many MCP servers and skills cost before they are used.
-import { builtinFiles } from "../../../server/config/builtin-agents.ts";
+import { builtinFiles } from "../../../server/config/builtin-agent-files.ts";
 import { agentWith, puppet } from "../../mcp/support.ts";
 import { says } from "../../model/index.ts";
 import { type Files, sandbox } from "../../support/sandbox.ts";
