@@ -11,8 +11,6 @@ const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 // Some gateways leave the response open after a stream's last event.
 const LINGER_MS = 250;
 const LAST_EVENTS = new Set<string | undefined>(["message_stop", "response.completed", "response.incomplete"]);
-// A byte order mark and blank space, as bytes.
-const LEAD_IN = /^(\xef\xbb\xbf)?[ \t\r\n]*/;
 
 export interface Exchange extends Omit<CallOptions, "fetchOptions"> {
   wire: Wire;
@@ -34,24 +32,10 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
   const response = await posted;
   if (!response) throw new ReplyFault("empty_reply");
 
+  await refuseFailure(response);
   const reader = wire.reader(draft);
-  const chunks = await chunksOf(response);
-  // Gateways mislabel both streams and whole replies, so the first bytes decide.
-  let start = "";
-  for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
-    start = (start + next.value.toString("latin1")).replace(LEAD_IN, "");
-    if (start.length >= "event:".length) break;
-  }
-  const all = (async function* (): AsyncGenerator<Buffer> {
-    yield Buffer.from(start, "latin1");
-    yield* chunks;
-    // Without a blank line after it, a stream's last event would be dropped unseen.
-    yield Buffer.from("\n\n");
-  })();
-  const isStream = /^(data|event|id|retry)?:/.test(start);
   try {
-    if (isStream) await readStream(all, reader, draft, () => response.body.destroy());
-    else readWhole(await textOf(all), reader, draft);
+    await readReply(response, reader, draft);
     reader.end();
   } finally {
     draft.tell();
@@ -60,27 +44,21 @@ export async function exchange({ wire, transport, draft, signal, body, headers }
 
 /** A whole response that is not a reply. Undefined if it is not JSON. */
 export async function readJson(response: HttpResponse): Promise<unknown> {
-  return parseJson(await textOf(await chunksOf(response)));
+  await refuseFailure(response);
+  return parseJson(await textOf(response));
 }
 
-/** Throws unless the status is a success. */
-async function chunksOf(response: HttpResponse): Promise<AsyncGenerator<Buffer>> {
-  const chunks = limited(response.body);
-  if (response.statusCode < 300) return chunks;
-  const text = await textOf(chunks).catch(() => "");
+async function refuseFailure(response: HttpResponse): Promise<void> {
+  if (response.statusCode < 300) return;
+  const text = await textOf(response).catch(() => "");
   throw new ServiceFault(parseJson(text) ?? withoutMarkup(text), response);
 }
 
-async function readStream(
-  chunks: AsyncIterable<Buffer>,
-  reader: Reader,
-  draft: ReplyDraft,
-  hangUp: () => void,
-): Promise<void> {
+async function readReply(response: HttpResponse, reader: Reader, draft: ReplyDraft): Promise<void> {
   let lingering: NodeJS.Timeout | undefined;
   const onEvent = ({ event, data }: EventSourceMessage): void => {
     const isDone = data.startsWith("[DONE]");
-    if (isDone || LAST_EVENTS.has(event)) lingering ??= setTimeout(hangUp, LINGER_MS);
+    if (isDone || LAST_EVENTS.has(event)) lingering ??= setTimeout(() => response.body.destroy(), LINGER_MS);
     if (isDone || event === "ping" || !data.trim()) return;
     const parsed = parseJson(data);
     if (event === "error" || isFailure(parsed)) throw new ServiceFault(parsed ?? data);
@@ -88,19 +66,31 @@ async function readStream(
     reader.event(parsed);
   };
   const parser = createParser({ onEvent });
-  const decoder = new StringDecoder();
+  let start = "";
+  let isStream: boolean | undefined;
+  const take = (text: string): void => {
+    if (isStream) parser.feed(text);
+    // Trimming takes a byte order mark too.
+    else start += start ? text : text.trimStart();
+    // Gateways mislabel both streams and whole replies, so the first characters decide.
+    if (isStream === undefined && start.length >= "event:".length) {
+      isStream = /^(data|event|id|retry)?:/.test(start);
+      if (isStream) parser.feed(start);
+    }
+    draft.tell();
+  };
   try {
     // To the very end: usage may follow the finish, and only a drained connection can be used again.
-    for await (const chunk of chunks) {
-      parser.feed(decoder.write(chunk));
-      draft.tell();
-    }
+    await readText(response, take);
+    // Without a blank line after it, a stream's last event would be dropped unseen.
+    take("\n\n");
   } catch (error) {
     // A connection that drops after the reply has finished has cost nothing.
     if (!(draft.stop || lingering) || error instanceof ServiceFault) throw error;
   } finally {
     clearTimeout(lingering);
   }
+  if (!isStream) readWhole(start, reader, draft);
 }
 
 function readWhole(text: string, reader: Reader, draft: ReplyDraft): void {
@@ -120,19 +110,20 @@ function asResponse(): Response {
   return { ok: true, status: 200, headers: new Headers() } as unknown as Response;
 }
 
-async function* limited(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function readText({ body }: HttpResponse, take: (text: string) => void): Promise<void> {
+  const decoder = new StringDecoder();
   let bytes = 0;
   for await (const chunk of body) {
     bytes += chunk.length;
     if (bytes > MAX_REPLY_BYTES) throw new ReplyFault("reply_too_large");
-    yield chunk;
+    take(decoder.write(chunk));
   }
 }
 
-async function textOf(chunks: AsyncIterable<Buffer>): Promise<string> {
-  const parts: Buffer[] = [];
-  for await (const chunk of chunks) parts.push(chunk);
-  return new TextDecoder().decode(Buffer.concat(parts));
+async function textOf(response: HttpResponse): Promise<string> {
+  const parts: string[] = [];
+  await readText(response, (text) => parts.push(text));
+  return parts.join("").trimStart();
 }
 
 /** The words of an error page. */

@@ -1,8 +1,8 @@
 import { subscribe } from "node:diagnostics_channel";
 import type { Socket } from "node:net";
 
-// With the frame that follows, this keeps the end of a reply within one 60 Hz frame.
-const REST_MS = 9;
+// Two reads for each frame. Any longer, and the end of a reply would wait for more than one 60 Hz frame.
+const REST_MS = 13;
 // A stream trickles once small reads after a short wait are this far ahead of the others.
 const TRICKLE = { reads: 16, waitMs: 5, bytes: 16 * 1024 };
 

@@ -23,13 +23,15 @@ import { Sidebar } from "./sidebar/sidebar.ts";
 import type { Input } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import type { Mode } from "./ui.ts";
-import { type Layout, layOut } from "./views/layout.ts";
+import { type Layout, layOut, reflow } from "./views/layout.ts";
 import type { Notice } from "./views/scene.ts";
 import { useLocale } from "./words/locale.ts";
 import { words } from "./words.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const SPINNER_TICK_MS = 100;
+// While a reply flows in, the rest of the screen is drawn only this often.
+const SURROUND_MS = 200;
 
 export interface AppOptions {
   env: Env;
@@ -62,13 +64,16 @@ export class App implements Controlled {
   readonly #notifier: Notifier | undefined;
   readonly #history = new PromptHistory((text) => this.notify(text, "warning"));
   readonly #dialogs = new DialogStack(this);
-  readonly #pacer = new Pacer(() => this.#draw());
+  readonly #pacer = new Pacer((onlyFlow) => this.#draw(onlyFlow));
   readonly #mouse = new MouseRouter();
   /** Inputs that wait for the dialog that they are meant for. */
   readonly #inputs: Input[] = [];
   #closeSetup: (() => void) | undefined;
   #place: Place | undefined;
   #layout: Layout | undefined;
+  #laidOutMs = 0;
+  /** The session that the layout shows. Unset: it is private. */
+  #scope: string | undefined;
 
   constructor({ env, secrets, outlet, look, settings, send, exit }: AppOptions) {
     [this.env, this.secrets, this.#outlet, this.look, this.#send] = [env, secrets, outlet, look, send];
@@ -229,19 +234,39 @@ export class App implements Controlled {
     this.#inputs.splice(0, taken);
   }
 
-  #draw(): void {
+  #draw(onlyFlow: boolean): void {
+    // The clock may have been set back.
+    if (onlyFlow && this.#layout?.flow && Math.abs(Date.now() - this.#laidOutMs) < SURROUND_MS) {
+      reflow(this.#layout);
+      this.#outlet.draw(this.#layout, this.#scope);
+      this.#pacer.after(SPINNER_TICK_MS);
+    } else this.#drawAll();
+  }
+
+  #drawAll(): void {
     this.#takeInputs();
     const nowMs = Date.now();
     const { progress, composer, pane, dialog, notice, mode, sidebar } = this;
-    sidebar.fit(this.#outlet.size);
+    const { width, height } = this.#outlet.size;
+    sidebar.fit({ width, height });
     const { features } = this.registry;
     const { question, isPrivate } = this.#dialogs;
     const [work] = features.flatMap((feature) => feature.work?.() ?? []);
     const spinning = (progress.busy && !question) || work?.state === "working";
     const suggestions = dialog?.hasKeyboard ? [] : composer.suggestions;
     this.#layout = layOut({
-      ...this.#outlet.size,
-      ...{ progress, composer, pane, dialog, notice, nowMs, features, mode, sidebar, suggestions },
+      width,
+      height,
+      progress,
+      composer,
+      pane,
+      dialog,
+      notice,
+      nowMs,
+      features,
+      mode,
+      sidebar,
+      suggestions,
       theme: this.look.theme,
       place: this.#place,
       waiting: question !== undefined,
@@ -256,7 +281,8 @@ export class App implements Controlled {
       },
     });
     const isHidden = isPrivate || mode || composer.showsHistory || suggestions.some((each) => each.private);
-    this.#outlet.draw(this.#layout, isHidden ? undefined : progress.session?.id);
+    [this.#laidOutMs, this.#scope] = [nowMs, isHidden ? undefined : progress.session?.id];
+    this.#outlet.draw(this.#layout, this.#scope);
     const status = this.#outlet.report(progress, question, nowMs, work);
     if (status) this.#notifier?.report(status);
     for (const feature of features) feature.drawn?.();

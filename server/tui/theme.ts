@@ -67,6 +67,7 @@ export interface Theme {
   /** For pictures and swatches. Unset where there is no colour. */
   paint?(colour: Colour, layer: "fg" | "bg"): Style;
   bold: Style;
+  dim: Style;
   italic: Style;
   underline: Style;
   strike: Style;

@@ -85,6 +85,7 @@ export function createTheme(from: BuiltInName | Design, colours: Colours = "true
     paint: colours === "none" ? undefined : paint,
     bold: style("1", "22"),
     italic: style("3", "23"),
+    dim: style("2", "22"),
     strike: style("9", "29"),
   };
 }

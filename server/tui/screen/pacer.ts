@@ -1,40 +1,61 @@
 // While changes keep coming they share frames, at a little over 30 a second.
-const FRAME_MS = 30;
+const FRAME_MS = 32;
+// A change this near to its frame is drawn at once, which spares the process another waking.
+const EARLY_MS = 7;
 const SOON_MS = 11;
 
 /** Decides when to draw. It holds a timer only while a frame is owed. */
 export class Pacer {
-  readonly #draw: () => void;
+  readonly #draw: (onlyFlow: boolean) => void;
   #timer: NodeJS.Timeout | undefined;
   #dueMs = 0;
   #drawnMs = 0;
+  /** What has changed since the last frame. */
+  #changed: "nothing" | "flow" | "anything" = "nothing";
   #stopped = false;
 
-  constructor(draw: () => void) {
+  /** `onlyFlow`: nothing but `steadily` has asked for this frame. */
+  constructor(draw: (onlyFlow: boolean) => void) {
     this.#draw = draw;
   }
 
   now(): void {
-    if (this.#stopped) return;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#drawnMs = Date.now();
-    this.#draw();
+    this.#changed = "anything";
+    this.#frame();
   }
 
   /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
   soon(): void {
+    this.#changed = "anything";
     this.#within(Math.min(SOON_MS, this.#restMs));
   }
 
   /** For a change that more of its kind will follow: draws when the last frame is old enough. */
   steadily(): void {
-    this.after(0);
+    if (this.#changed === "nothing") this.#changed = "flow";
+    const restMs = this.#restMs;
+    if (restMs <= EARLY_MS) this.#frame();
+    else this.#within(restMs);
   }
 
   /** For animation, which must not add frames to those of a stream. */
   after(delayMs: number): void {
     this.#within(Math.max(delayMs, this.#restMs));
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+  }
+
+  #frame(): void {
+    if (this.#stopped) return;
+    const onlyFlow = this.#changed === "flow";
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#changed = "nothing";
+    this.#drawnMs = Date.now();
+    this.#draw(onlyFlow);
   }
 
   /** Asks for a frame, unless one is owed by then already. */
@@ -43,12 +64,7 @@ export class Pacer {
     if (this.#stopped || (this.#timer && this.#dueMs <= dueMs + 1)) return;
     clearTimeout(this.#timer);
     this.#dueMs = dueMs;
-    this.#timer = setTimeout(() => this.now(), Math.max(0, delayMs));
-  }
-
-  stop(): void {
-    this.#stopped = true;
-    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#frame(), Math.max(0, delayMs));
   }
 
   get #restMs(): number {

@@ -12,6 +12,7 @@ const MIN_ERASE_CELLS = 12;
 const MIN_SCROLLED_ROWS = 3;
 
 function sameRow(a: Row, b: Row | undefined): boolean {
+  if (a === b) return true;
   if (a.length !== b?.length) return false;
   for (let index = 0; index < a.length; index++) {
     const one = a[index];
@@ -79,10 +80,14 @@ export class Screen {
     if (frame.caret && frame.caret.y !== this.#caretRow) this.#shown[frame.caret.y] = undefined;
     this.#caretRow = frame.caret?.y;
     frame.rows.forEach((row, y) => {
-      if (!changed[y] && this.#shown[y]) return;
+      const old = this.#shown[y];
+      if (old && !changed[y]) {
+        old.row = row;
+        return;
+      }
       const bare = toCells(row, frame.width, this.#ground);
       const cells = this.veil?.cover(bare) ?? bare;
-      this.#drawRow(y, cells, this.#shown[y]?.cells ?? []);
+      this.#drawRow(y, cells, old?.cells ?? []);
       this.#shown[y] = { row, cells };
     });
     this.#usePen({ ...this.#pen, link: "" });

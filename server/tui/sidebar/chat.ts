@@ -16,14 +16,15 @@ export function chatTabFeature(ui: Ui): Feature {
   const asker = new Asker(ui);
   const [turns, changed] = [new Turns(ui), new ChangedFiles(ui, asker)];
 
-  function turnList({ theme: { fg }, sidebar }: Scene, width: number): Section {
+  function turnList({ theme: { fg, dim }, sidebar }: Scene, width: number): Section {
     const digits = String(turns.length).length;
     return {
       length: turns.length,
       anchor: turns.length - 1,
       row(index): Row {
         const isCompacted = turns.isCompacted(index);
-        const number = span(`${String(index + 1).padStart(digits)}  `, isCompacted ? fg.faint : fg.primary);
+        // These rows are written again whenever the conversation scrolls, and a change of colour takes four times the bytes.
+        const number = span(`${String(index + 1).padStart(digits)}  `, isCompacted ? fg.faint : dim);
         const text = clip(turns.at(index)?.text ?? "…", width - number.width);
         return [number, isCompacted ? span(text, fg.faint) : span(text)];
       },

@@ -7,7 +7,7 @@ import { airIf, BOX_MARGINS, box, button, centre, gap, onClick, padded, rowWidth
 import type { Scene } from "./scene.ts";
 
 // A terminal scrolls whole rows, so the sidebar is written again after each step. Longer steps make fewer of them.
-const STRIDES_A_PAGE = 6;
+const STRIDES_A_PAGE = 4;
 
 const WORDMARK = [
   ["▀ ", "            █     "],
@@ -32,12 +32,14 @@ function welcome({ theme }: Scene, width: number, height: number): Row[] {
   return Array.from({ length: height }, (_, y) => centre(rows[y - top] ?? [], width));
 }
 
-function content(scene: Scene, width: number, height: number): Row[] {
+/** `lines` makes the text of the rows anew, if they are the conversation's. */
+function content(scene: Scene, width: number, height: number): { rows: Row[]; lines?: () => string[] } {
   const { pane, spinner } = scene;
-  if (!pane || pane.isEmpty || height < 1 || width < 1) return welcome(scene, width, height);
+  if (!pane || pane.isEmpty || height < 1 || width < 1) return { rows: welcome(scene, width, height) };
   const isGrowing = scene.progress.busy && !scene.waiting;
   const stride = scene.sidebar.width && isGrowing ? Math.ceil(height / STRIDES_A_PAGE) : 1;
-  return pane.render(width, height, spinner, stride).map((text) => [{ text, width }]);
+  const lines = (): string[] => pane.render(width, height, spinner, stride);
+  return { rows: lines().map((text) => [{ text, width }]), lines };
 }
 
 function bordered(scene: Scene, body: Block): Block {
@@ -60,15 +62,24 @@ function bordered(scene: Scene, body: Block): Block {
   });
 }
 
+export interface Pane extends Point {
+  height: number;
+  /** Its text as it is now. `piece` is the one of each row that holds it. */
+  flow?: { piece: number; lines(): string[] };
+}
+
 /** Exactly `height` rows. `pane` says where among them the conversation itself is. */
-export function conversation(scene: Scene, height: number): Block & { pane: Point & { height: number } } {
+export function conversation(scene: Scene, height: number): Block & { pane: Pane } {
   if (scene.width < 1) return { rows: [], pane: { x: 0, y: 0, height: 0 } };
   // Beside boxes, a row or two without one look like litter.
   if (height < 3 && scene.height >= 20) return { rows: padded([], height), pane: { x: 0, y: 0, height: 0 } };
-  if (height < 3 || scene.height < 8)
-    return { rows: content(scene, scene.width, height), pane: { x: 0, y: 0, height } };
+  if (height < 3 || scene.height < 8) {
+    const { rows, lines } = content(scene, scene.width, height);
+    return { rows, pane: { x: 0, y: 0, height, flow: lines && { piece: 0, lines } } };
+  }
   const padding = airIf(height >= 20);
   const pane = { x: BOX_MARGINS / 2, y: 1 + padding.length, height: height - 2 - 2 * padding.length };
-  const rows = [...padding, ...content(scene, scene.width - BOX_MARGINS, pane.height), ...padding];
-  return { ...bordered(scene, { rows }), pane };
+  const { rows, lines } = content(scene, scene.width - BOX_MARGINS, pane.height);
+  const flow = lines && { piece: 1, lines };
+  return { ...bordered(scene, { rows: [...padding, ...rows, ...padding] }), pane: { ...pane, flow } };
 }

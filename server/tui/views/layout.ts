@@ -1,6 +1,6 @@
 import { type Block, type Frame, type Point, type Row, stack } from "../screen/frame.ts";
 import { footer, header, statusBar } from "./bars.ts";
-import { conversation } from "./conversation.ts";
+import { conversation, type Pane } from "./conversation.ts";
 import { spread } from "./pieces.ts";
 import { aboveInput, input } from "./prompt.ts";
 import type { Scene } from "./scene.ts";
@@ -12,6 +12,7 @@ export interface Layout extends Frame {
   paneOrigin: Point;
   /** Where the sidebar is. It reaches to the right edge. */
   side?: Point & { height: number };
+  flow?: Pane["flow"];
 }
 
 /** Rows that lie on a ground of their own, if the theme gives them one. */
@@ -77,5 +78,15 @@ export function layOut(scene: Scene): Layout {
     { rows: foot },
   );
   const scrolling = { top: top.length + pane.y, height: pane.height, width: side.x };
-  return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: pane.x, y: scrolling.top }, scrolling, side };
+  const paneOrigin = { x: pane.x, y: scrolling.top };
+  return { width, rows: rows.slice(0, height), caret, paneOrigin, scrolling, side, flow: pane.flow };
+}
+
+/** Brings the conversation's text up to date and leaves the rest, which is all that most frames of a reply need. */
+export function reflow({ rows, flow, scrolling: { top } }: Layout): void {
+  flow?.lines().forEach((text, y) => {
+    const row = rows[top + y];
+    const old = row?.[flow.piece];
+    if (row && old && old.text !== text) rows[top + y] = row.with(flow.piece, { text, width: old.width });
+  });
 }
