@@ -142,6 +142,8 @@ export type ViewerMessage =
   | { type: "name"; name: string }
   /** Whether a person is looking at this viewer. Until it says so, nobody is. */
   | { type: "attention"; looking: boolean }
+  /** What the viewer's system prefers. The theme `auto` follows it while the viewer is the owner and the holder. */
+  | { type: "shade"; dark: boolean }
   /** Someone is writing in a native text box. It shows in `presence` for two seconds. */
   | { type: "typing" }
   /**

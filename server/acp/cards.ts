@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { ToolCall as Card, ToolCallContent, ToolCallUpdate, ToolKind } from "@agentclientprotocol/sdk";
 import { parseJson } from "../base/json.ts";
-import { printable, printableLine } from "../base/printable.ts";
+import { printable, printableLine, shorten } from "../base/printable.ts";
 import { expandHome } from "../base/tilde.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import type { CallLabel, DiffView, ToolResult } from "../tools/result.ts";
@@ -19,7 +19,7 @@ const KINDS: Partial<Record<CallLabel["kind"], ToolKind>> = {
 };
 
 export function titleOf(text: string): string {
-  return printableLine(text.length > MAX_TITLE_CHARS ? `${text.slice(0, MAX_TITLE_CHARS).toWellFormed()}…` : text);
+  return printableLine(shorten(text, MAX_TITLE_CHARS));
 }
 
 /** How the editor is first shown a call. */

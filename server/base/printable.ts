@@ -12,3 +12,8 @@ export function printableLine(text: string): string {
   if (!CONTROL.test(text)) return text;
   return printable(text).replace(/[\t\n]+/g, " ");
 }
+
+/** At most `maxChars` of the text, with an ellipsis in place of the rest. It never leaves half a character. */
+export function shorten(text: string, maxChars: number): string {
+  return text.length > maxChars ? `${text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}

@@ -47,8 +47,8 @@ export type Down =
   | { type: "greeting"; desk: string; scopeKey: string; secrets: string[] }
   /** More secrets to keep from the model, the log and the screen. */
   | { type: "mask"; values: string[] }
-  /** The `typist`'s keys are the ones that the pty carries, even if they have since left. */
-  | { type: "presence"; people: Person[]; holder?: string; typist?: Person }
+  /** The `typist`'s keys are the ones that the pty carries, even if they have since left. `dark` is the holder's wish. */
+  | { type: "presence"; people: Person[]; holder?: string; typist?: Person; dark?: boolean }
   | { type: "compose" | "suggest"; id: string; text: string; from: Person }
   /** An uploaded file, saved at `path`, for the draft. */
   | { type: "attach"; id: string; path: string; from: Person }

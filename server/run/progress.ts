@@ -1,5 +1,5 @@
 import type { AgentEvent } from "../agent/protocol.ts";
-import { printable, printableLine } from "../base/printable.ts";
+import { printable, printableLine, shorten } from "../base/printable.ts";
 import type { Entry } from "../sessions/entries.ts";
 import type { Tally } from "./tally.ts";
 
@@ -43,7 +43,7 @@ export class Progress {
       if (calls.length && text.trim()) this.#print(printable(text.trim()));
       for (const [i, { id, name }] of calls.entries()) {
         if (entry.labels[i]?.kind === "sub_agent") this.#subAgents.add(id);
-        this.#calls.set(id, `${name} ${shorten(entry.labels[i]?.target ?? "")}`.trim());
+        this.#calls.set(id, `${name} ${shorten(entry.labels[i]?.target ?? "", MAX_TARGET_LENGTH)}`.trim());
       }
     } else if (entry.type === "tool_start") {
       this.#line(`→ ${this.#calls.get(entry.callId)}`);
@@ -52,7 +52,7 @@ export class Progress {
       const { status, text, view } = entry.result;
       // Resuming closes the calls that an earlier process left open. They are not part of this run.
       if (!call) return;
-      const why = view?.kind === "command" ? `exit code ${view.exitCode}` : shorten(text);
+      const why = view?.kind === "command" ? `exit code ${view.exitCode}` : shorten(text, MAX_TARGET_LENGTH);
       const line = `${call} (${duration(entry.durationMs)})`;
       if (view?.kind === "todos")
         this.#line(
@@ -65,10 +65,6 @@ export class Progress {
   #line(text: string): void {
     this.#print(printableLine(text));
   }
-}
-
-function shorten(text: string): string {
-  return text.length > MAX_TARGET_LENGTH ? `${text.slice(0, MAX_TARGET_LENGTH).toWellFormed()}…` : text;
 }
 
 export function duration(ms: number): string {

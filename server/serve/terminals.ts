@@ -53,6 +53,7 @@ export class Terminals implements TerminalRegistry {
   readonly #notifier: Notifier;
   readonly #warn: (problem: Problem) => void;
   /** The latest TUI's, which shells take on. */
+  readonly #preference: { dark?: boolean } = {};
   #colours: Colours | undefined;
   #stopping = false;
 
@@ -183,6 +184,7 @@ export class Terminals implements TerminalRegistry {
         // Sending its viewers away is not a reason to call them back.
         if (this.#all.has(id) && !this.#stopping) void this.#notifier.notify(info, occasion);
       },
+      preference: this.#preference,
       latestColours: (): Colours | undefined => this.#colours,
       themed: (colours: Colours): void => {
         this.#colours = colours;

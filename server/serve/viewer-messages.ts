@@ -19,6 +19,7 @@ const schema: z.ZodMiniType<ViewerMessage> = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("name"), name: z.string() }),
   z.object({ type: z.literal("attention"), looking: z.boolean() }),
+  z.object({ type: z.literal("shade"), dark: z.boolean() }),
   z.object({ type: z.literal("typing") }),
   z.object({ type: z.literal("compose"), id: z.number(), text: z.string(), more }),
   z.object({ type: z.literal("upload"), id: z.number(), name: z.string(), data: z.string(), more }),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { calls, says } from "../model/index.ts";
-import { useBrowser } from "../support/browser.ts";
+import { patiently, useBrowser } from "../support/browser.ts";
 import { apiKey } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
 import { attach } from "../support/viewer.ts";
@@ -20,7 +20,7 @@ test("getting started: from no model, through a plan and a change, to /diff", as
     calls("bash", { command: "node --version", reason: "to check" }),
     says("The feature is in."),
   ]);
-  await using visitor = await newVisitor({ viewport: { width: 1200, height: 800 } });
+  await using visitor = await newVisitor({ viewport: { width: 1200, height: 800 }, colorScheme: "light" });
   const tab = await visitor.open(server.link);
   const { keyboard, mouse } = tab.page;
   const click = async (text: string, expected: string | RegExp) => {
@@ -35,6 +35,12 @@ test("getting started: from no model, through a plan and a change, to /diff", as
   };
 
   await tab.waitFor("Set up a model");
+  // The theme is `auto`, which follows the browser.
+  const background = () =>
+    expect.poll(() => tab.page.evaluate(`document.documentElement.style.getPropertyValue("--background")`), patiently);
+  await background().toBe("#fbfaf7");
+  await tab.page.emulateMedia({ colorScheme: "dark" });
+  await background().toBe("#12161c");
   await keyboard.press("F4");
   await tab.waitFor("There is no model yet");
   await click("New   Clone", "› Profile Name");

@@ -46,7 +46,7 @@ test("a group folds once it is over, a turn once it has succeeded, and neither w
   expect(reading.add(reply("End."), turnEnd("done")).text()).toBe(before);
 });
 
-test("a search visits every match once, wherever it is folded or wrapped", () => {
+test("a search visits every match once, wherever it is folded or wrapped, and keeps it in a new size", () => {
   const words = fc.array(fc.constantFrom("a needle", "hay", "haystack ".repeat(9), "\n\n"), { maxLength: 8 });
   const kinds = fc.constantFrom("prompt", "reply", "thought", "read", "end");
   fc.assert(
@@ -60,6 +60,8 @@ test("a search visits every match once, wherever it is folded or wrapped", () =>
       const pane = paneWith(entries, {}, 8);
       let visits = 0;
       for (find(pane, "A NEEDLE"); !pane.pane.finding; find(pane)) {
+        expect(pane.styled().join("")).toContain("\x1b[7m");
+        [pane.width, pane.height] = visits % 2 ? [60, 8] : [24, 3];
         expect(pane.styled().join("")).toContain("\x1b[7m");
         visits++;
       }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Approval, Exit, Status } from "../../../shared/protocol.ts";
-import { printable, printableLine } from "../../base/printable.ts";
+import { printable, printableLine, shorten } from "../../base/printable.ts";
 import type { Up } from "../../channel/messages.ts";
 import { sendToAll, type Viewer } from "../viewers/viewer.ts";
 import type { TerminalFolder } from "./store.ts";
@@ -74,7 +74,7 @@ export class Bulletin {
     this.#approval = approval && {
       id: approval.id,
       question: label(approval.question),
-      subject: shorten(printable(approval.subject)),
+      subject: shorten(printable(approval.subject), MAX_LABEL_LENGTH),
     };
     const typists = this.#host.viewers().filter(({ mayType }) => mayType);
     sendToAll(typists, { type: "approval", approval: this.#approval });
@@ -103,10 +103,6 @@ export class Bulletin {
   }
 }
 
-function shorten(text: string): string {
-  return text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text;
-}
-
 function label(text: string): string {
-  return printableLine(shorten(text));
+  return printableLine(shorten(text, MAX_LABEL_LENGTH));
 }

@@ -3,7 +3,7 @@ import { utimes } from "node:fs/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Exit, Size } from "../../../shared/protocol.ts";
 import type { Env } from "../../base/home.ts";
-import { printable } from "../../base/printable.ts";
+import { printable, shorten } from "../../base/printable.ts";
 import { type Problem, toProblem } from "../../base/problem.ts";
 import { resolveWorkdir } from "../../base/workdir.ts";
 import { type ChannelListener, listenForTui } from "../../channel/listener.ts";
@@ -174,5 +174,5 @@ export class Runner {
 
 function readable(output: string): string {
   const text = printable(stripVTControlCharacters(output).replace(/[\0\x07\r]/g, "")).trim();
-  return text.length > LAST_WORDS_LENGTH ? `${text.slice(0, LAST_WORDS_LENGTH)}…` : text;
+  return shorten(text, LAST_WORDS_LENGTH);
 }

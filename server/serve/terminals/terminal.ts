@@ -39,6 +39,8 @@ export interface TerminalHost {
   /** Those that a TUI last reported, on any terminal. */
   latestColours(): Colours | undefined;
   themed(colours: Colours): void;
+  /** What the owner's browser last said, on any terminal. */
+  preference: { dark?: boolean };
 }
 
 /** A program, its screen and its viewers. It belongs to the server, and runs whether or not anyone is attached. */
@@ -71,6 +73,7 @@ export class Terminal {
     this.view = new View({
       ...audience,
       createXterm: host.createXterm,
+      prefersDark: (): boolean | undefined => (this.isShell ? undefined : (this.#holderIsDark ?? host.preference.dark)),
       answer: (text: string): void => this.runner.program?.write(text),
       // The TUI copies over the channel, so anything else that asks is only its output.
       copy: (text: string | undefined): void => void (this.isShell && this.#copy(text)),
@@ -106,6 +109,11 @@ export class Terminal {
   setColours(colours: Colours): void {
     this.#colours = this.view.colours = colours;
     sendToAll(this.people.all, { ...colours, type: "theme" });
+  }
+
+  prefer(viewer: Viewer, dark: boolean): void {
+    viewer.prefersDark = this.#host.preference.dark = dark;
+    this.tellPresence();
   }
 
   /** Resolves once a TUI that is starting has opened its session, or has failed to. */
@@ -155,9 +163,19 @@ export class Terminal {
   /** Tells the TUI who is here, if that has changed. It must hear of a new typist before their keys. */
   tellPresence(): void {
     const { people, holder } = this.people.presence;
-    const message: Down = { type: "presence", people, holder, typist: this.controls.typist?.person };
+    const message: Down = {
+      type: "presence",
+      people,
+      holder,
+      typist: this.controls.typist?.person,
+      dark: this.#holderIsDark,
+    };
     const summary = JSON.stringify(message);
     if (summary !== this.#toldPresence && this.runner.send(message)) this.#toldPresence = summary;
+  }
+
+  get #holderIsDark(): boolean | undefined {
+    return this.people.keyboard.holder?.prefersDark;
   }
 
   get #wantedSize(): Size {

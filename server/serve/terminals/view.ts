@@ -5,6 +5,7 @@ import type { Snapshot, Viewer } from "../viewers/viewer.ts";
 
 const FIRST_SIZE: Size = { cols: 100, rows: 30 };
 const DARK: Colours = { dark: true, background: "#12161c", foreground: "#d9dfe7" };
+const LIGHT: Colours = { dark: false, background: "#fbfaf7", foreground: "#252b33" };
 // Ends any open frame and hands the mouse back, so that the last screen is drawn and its text can be selected.
 const AFTER_EXIT = "\x1b[?2026l\x1b[?1000l\x1b[?1004l\x1b[?25l";
 
@@ -12,6 +13,8 @@ export interface ViewHost extends Pick<ScreenHost, "answer" | "copy"> {
   viewers(): Viewer[];
   /** Whether a viewer sees only the session that was shared. */
   isConfined(viewer: Viewer): boolean;
+  /** A TUI that asks for the background wants this, and not the colours of its own theme. */
+  prefersDark(): boolean | undefined;
   createXterm: CreateXterm;
 }
 
@@ -69,11 +72,14 @@ export class View {
   }
 
   #blankScreen(size: Size, scopeKey: string | undefined): Screen {
-    const { createXterm, viewers, answer, copy } = this.#host;
+    const { createXterm, viewers, answer, copy, prefersDark } = this.#host;
     const host: ScreenHost = {
       answer,
       copy,
-      colours: (): Colours => this.colours,
+      colours: (): Colours => {
+        const dark = prefersDark();
+        return dark === undefined ? this.colours : dark ? DARK : LIGHT;
+      },
       forward: (text: string): void => {
         this.#snapshots = {};
         const output = Buffer.from(text);

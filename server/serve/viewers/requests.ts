@@ -25,6 +25,7 @@ const NEEDS: Record<Request["type"], Role> = {
   ping: "view",
   name: "view",
   attention: "view",
+  shade: "view",
   typing: "suggest",
   compose: "suggest",
   input: "drive",
@@ -91,6 +92,9 @@ export class Requests {
       case "attention":
         viewer.looking = message.looking;
         terminal.lookout.review();
+        break;
+      case "shade":
+        if (viewer.isOwner) terminal.prefer(viewer, message.dark);
         break;
       case "ack":
         viewer.acknowledge(message.bytes);

@@ -41,6 +41,8 @@ export class Viewer {
   person: Person;
   /** The grid that would fill this viewer's window. */
   wantedSize: Size | undefined;
+  /** Unset for a guest, who has no say in the theme. */
+  prefersDark: boolean | undefined;
   looking = false;
   /** The holder is sent everything at once. The others wait for their turn. */
   isHolder = false;

@@ -18,6 +18,7 @@ import {
   span,
 } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { isPageKey, Scroll } from "../views/scroll.ts";
 import { approval, describe, titleOf } from "../words/approval.ts";
 import { words } from "../words.ts";
 import { approvalBody } from "./approval-body.ts";
@@ -42,8 +43,7 @@ export class ApprovalDialog implements Dialog {
   #edited: string | undefined;
   #remember: Remember | undefined;
   #body: { rows: Row[]; width: number; theme: Theme } | undefined;
-  #top = 0;
-  #pageRows = 1;
+  readonly #scroll = new Scroll();
 
   constructor(request: ApprovalRequest, host: DialogHost) {
     [this.#request, this.#host] = [request, host];
@@ -94,12 +94,12 @@ export class ApprovalDialog implements Dialog {
     }
     const focus = this.#focus;
     if (key === "ctrl+c") this.#host.send({ type: "interrupt" });
-    else if (key === "pageUp" || key === "pageDown") this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
+    else if (isPageKey(key)) this.#scroll.press(key);
     else if (key === "tab" || key === "shift+tab") this.#moveTo(focus === "buttons" ? "reason" : "buttons");
     else if (key === "escape") this.blur();
     else if (focus === "input") return false;
     else if (focus === "reason") return this.#editReason(stroke);
-    else if (key === "up" || key === "down") this.scrollBy(key === "up" ? -1 : 1);
+    else if (key === "up" || key === "down") this.#scroll.press(key);
     else if (key !== "enter" && !(stroke.type === "text" && this.#press(stroke.text))) {
       this.blur();
       return false;
@@ -108,7 +108,7 @@ export class ApprovalDialog implements Dialog {
   }
 
   scrollBy(lines: number): void {
-    this.#top += lines;
+    this.#scroll.top += lines;
   }
 
   blur(): void {
@@ -129,18 +129,14 @@ export class ApprovalDialog implements Dialog {
       asksReason ? this.#reasonRow(inner, theme) : { rows: [] },
       { rows: this.#buttons(inner, maxHeight >= 8, theme) },
     );
-    this.#pageRows = Math.max(1, Math.min(rows.length, maxHeight - 2 - controls.rows.length));
-    this.#top = Math.max(0, Math.min(this.#top, rows.length - this.#pageRows));
-    const below = rows.length - this.#top - this.#pageRows;
-    const more = [button(approval.below(below), theme.fg.warning, true, theme)];
+    const shown = this.#scroll.show(rows, Math.max(1, maxHeight - 2 - controls.rows.length));
     const air = airIf(maxHeight >= rows.length + controls.rows.length + 10);
-    const body = stack({ rows: [...air, ...rows.slice(this.#top, this.#top + this.#pageRows)] }, controls, {
-      rows: air,
-    });
+    const body = stack({ rows: [...air, ...shown] }, controls, { rows: air });
     return box(body, width, theme.fg[this.#request.review?.state === "judging" ? "accent" : "warning"], {
       title: [span(clip(titleOf(this.#request), inner - 2), theme.bold)],
-      bottomLeft: below > 0 ? onClick(more, () => this.scrollBy(this.#pageRows)) : [],
-      bottomRight: this.#top > 0 && inner >= 36 ? [span(approval.above(this.#top), theme.fg.warning)] : [],
+      bottomLeft: this.#scroll.more(theme.fg.warning, theme),
+      bottomRight:
+        this.#scroll.top > 0 && inner >= 36 ? [span(approval.above(this.#scroll.top), theme.fg.warning)] : [],
     });
   }
 
@@ -254,7 +250,7 @@ export class ApprovalDialog implements Dialog {
   #choose(remember: Remember | undefined): void {
     this.#remember = remember;
     // What it means is said at the end.
-    this.#top = remember ? Number.POSITIVE_INFINITY : 0;
+    this.#scroll.top = remember ? Number.POSITIVE_INFINITY : 0;
     this.#takeOver();
   }
 
@@ -263,7 +259,7 @@ export class ApprovalDialog implements Dialog {
     this.#takeOver();
     this.#editor = new CommandEditor(this.#edited ?? original, (command = this.#edited) => {
       this.blur();
-      [this.#edited, this.#body, this.#top] = [command === original ? undefined : command, undefined, 0];
+      [this.#edited, this.#body, this.#scroll.top] = [command === original ? undefined : command, undefined, 0];
       this.#chosenFocus = "buttons";
     });
   }

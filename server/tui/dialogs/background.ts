@@ -6,6 +6,7 @@ import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { isPageKey, stepsOf } from "../views/scroll.ts";
 import { tasks } from "../words/tasks.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
 
@@ -27,6 +28,7 @@ export class BackgroundDialog implements Dialog {
   #index = 0;
   /** Rows above the end of the output. */
   #scrolled = 0;
+  #pageRows = 1;
 
   constructor(commands: BackgroundCommand[], host: DialogHost) {
     [this.#commands, this.#host] = [[...commands], host];
@@ -43,12 +45,11 @@ export class BackgroundDialog implements Dialog {
   }
 
   handle(stroke: Keystroke): boolean {
-    const key = stroke.type === "key" ? stroke.name : stroke.type === "text" && stroke.text.toLowerCase();
+    const key = stroke.type === "key" ? stroke.name : stroke.type === "text" ? stroke.text.toLowerCase() : "";
     if (key === "escape" || key === "ctrl+c" || key === "ctrl+b") this.blur();
     else if (key === "up" || key === "shift+tab") this.#choose(this.#index - 1);
     else if (key === "down" || key === "tab") this.#choose(this.#index + 1);
-    else if (key === "pageUp" || key === "pageDown")
-      this.scrollBy(key === "pageUp" ? -MAX_OUTPUT_ROWS : MAX_OUTPUT_ROWS);
+    else if (isPageKey(key)) this.scrollBy(stepsOf(key, this.#pageRows));
     else if (key === "s") this.#stop(this.#commands[this.#index]);
     return true;
   }
@@ -74,6 +75,7 @@ export class BackgroundDialog implements Dialog {
       .map((command, at) => this.#row(command, first + at, inner, theme));
     const air = airIf(maxHeight >= 12);
     const height = Math.max(0, Math.min(MAX_OUTPUT_ROWS, maxHeight - 2 - list.length - air.length));
+    this.#pageRows = height;
     const chosen = this.#commands[this.#index];
     const text = this.#outputs.get(chosen?.pid ?? 0)?.trimEnd();
     const all = text ? paragraph(text, Math.max(1, inner - 2), theme.fg.muted) : [[span(say.noOutput, theme.fg.faint)]];

@@ -4,6 +4,7 @@ import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
 import { BOX_MARGINS, padded, screenBox, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { isPageKey, stepsOf } from "../views/scroll.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
 
@@ -36,7 +37,7 @@ export class EditorDialog implements Dialog {
     else if (stroke.type === "text") draft.insert(stroke.text);
     else if (key === "enter" || key === "newline") draft.insert("\n");
     else if (key === "tab") draft.insert("\t");
-    else if (key === "pageUp" || key === "pageDown") this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
+    else if (isPageKey(key)) this.scrollBy(stepsOf(key, this.#pageRows));
     else if (/^(escape|ctrl\+[cos])$/.test(key)) close();
     else draft.press(key);
     if (key === "ctrl+s" && draft.outline.trim()) ui.submit();

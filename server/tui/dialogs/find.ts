@@ -6,6 +6,7 @@ import type { TranscriptPane } from "../transcript/pane.ts";
 import { promptLine } from "../views/field.ts";
 import { BOX_MARGINS, box, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { isPageKey } from "../views/scroll.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
 
@@ -33,7 +34,7 @@ export class FindDialog implements Dialog {
   handle(stroke: Keystroke): boolean {
     const key = stroke.type === "key" ? stroke.name : "";
     const before = this.#typed.outline;
-    if (key === "pageUp" || key === "pageDown") return false;
+    if (isPageKey(key)) return false;
     if (key === "escape" || key === "ctrl+c") this.blur();
     else if (key === "up" || key === "enter" || key === "ctrl+f") this.#pane.findNext(-1);
     else if (key === "down" || key === "newline") this.#pane.findNext(1);

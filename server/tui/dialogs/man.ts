@@ -3,8 +3,9 @@ import { widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import type { SlashCommand } from "../ui.ts";
-import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, gap, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { Scroll } from "../views/scroll.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
 
@@ -23,8 +24,7 @@ export class ManDialog implements Dialog {
   readonly hasKeyboard = true;
   readonly #command: SlashCommand;
   readonly #host: DialogHost;
-  #top = 0;
-  #pageRows = 1;
+  readonly #scroll = new Scroll();
 
   constructor(command: SlashCommand, host: DialogHost) {
     [this.#command, this.#host] = [command, host];
@@ -39,15 +39,14 @@ export class ManDialog implements Dialog {
 
   handle(stroke: Keystroke): boolean {
     const key = stroke.type === "key" ? stroke.name : "";
-    const lines = { up: -1, down: 1, pageUp: -this.#pageRows, pageDown: this.#pageRows }[key];
-    if (lines) this.scrollBy(lines);
-    else if (!key || /^(escape|enter|ctrl\+c)$/.test(key)) this.blur();
+    if (!key || /^(escape|enter|ctrl\+c)$/.test(key)) this.blur();
+    else this.#scroll.press(key);
     if (key === "enter") this.#host.ui.composer.offer(`/${this.#command.names[0]} `);
     return key !== "";
   }
 
   scrollBy(lines: number): void {
-    this.#top += lines;
+    this.#scroll.top += lines;
   }
 
   blur(): void {
@@ -56,13 +55,9 @@ export class ManDialog implements Dialog {
 
   render(width: number, maxHeight: number, theme: Theme): Block {
     const page = this.#page(Math.max(8, Math.min(MEASURE, width - BOX_MARGINS)), maxHeight >= 16, theme);
-    this.#pageRows = Math.max(1, maxHeight - 2);
-    this.#top = Math.max(0, Math.min(this.#top, page.length - this.#pageRows));
-    const below = page.length - this.#top - this.#pageRows;
-    const more = below > 0 ? [button(words.approval.below(below), theme.fg.accent, true, theme)] : [];
-    return box({ rows: page.slice(this.#top, this.#top + this.#pageRows) }, width, theme.fg.primary, {
+    return box({ rows: this.#scroll.show(page, Math.max(1, maxHeight - 2)) }, width, theme.fg.primary, {
       title: [span(words.man.title(this.#command.names[0]), theme.bold)],
-      bottomLeft: onClick(more, () => this.scrollBy(this.#pageRows)),
+      bottomLeft: this.#scroll.more(theme.fg.accent, theme),
     });
   }
 

@@ -4,8 +4,9 @@ import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
 import { promptLine } from "../views/field.ts";
-import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { isPageKey, Scroll } from "../views/scroll.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost, Manner } from "./dialog.ts";
 
@@ -46,8 +47,7 @@ export class Picker implements Dialog {
   #items: PickerItem[] = [];
   #index = 0;
   #body: { rows: Row[]; width: number; theme: Theme } | undefined;
-  #top = 0;
-  #pageRows = 1;
+  readonly #scroll = new Scroll();
 
   constructor(spec: PickerSpec, host: DialogHost, as: Manner["as"]) {
     [this.#spec, this.#host, this.#as, this.hasKeyboard] = [spec, host, as, !as];
@@ -75,7 +75,7 @@ export class Picker implements Dialog {
     const item = this.#items[this.#index];
     if (key === "escape" || key === "ctrl+c") this.blur();
     else if (key === "enter") this.#choose(item);
-    else if (key === "pageUp" || key === "pageDown") this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
+    else if (isPageKey(key)) this.#scroll.press(key);
     else if (key === "tab" && item?.completion) {
       this.#typed.clear();
       this.#typed.insert(item.completion);
@@ -92,7 +92,7 @@ export class Picker implements Dialog {
   }
 
   scrollBy(lines: number): void {
-    this.#top += lines;
+    this.#scroll.top += lines;
   }
 
   blur(): void {
@@ -111,11 +111,7 @@ export class Picker implements Dialog {
     const line = this.#fieldRow(inner, theme);
     const room = maxHeight - 2 - line.rows.length - (rows.length ? air.length : 0);
     const list = this.#listRows(inner, Math.max(1, Math.min(MAX_LIST_ROWS, room - Math.min(1, rows.length))), theme);
-    this.#pageRows = Math.max(0, Math.min(rows.length, room - list.length));
-    this.#top = Math.max(0, Math.min(this.#top, rows.length - this.#pageRows));
-    const below = rows.length - this.#top - this.#pageRows;
-    const body = [...rows.slice(this.#top, this.#top + this.#pageRows), ...(rows.length ? air : [])];
-    const more = [button(words.approval.below(below), theme.fg.warning, true, theme)];
+    const body = [...this.#scroll.show(rows, room - list.length), ...(rows.length ? air : [])];
     const place = list.length < this.#items.length ? `${this.#index + 1}/${this.#items.length}` : "";
     const note = this.hasKeyboard ? place : words.approval.tabToAnswer;
     return box(
@@ -124,7 +120,7 @@ export class Picker implements Dialog {
       theme.fg[this.#as === "question" ? "warning" : this.hasKeyboard ? "primary" : "border"],
       {
         title: [span(clip(this.#spec.title, inner - 2), theme.bold)],
-        bottomLeft: below > 0 ? onClick(more, () => this.scrollBy(this.#pageRows)) : [],
+        bottomLeft: this.#scroll.more(theme.fg.warning, theme),
         bottomRight: note ? [span(note, theme.fg.muted)] : [],
       },
     );

@@ -16,8 +16,8 @@ import {
   span,
 } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { isPageKey, Scroll } from "../views/scroll.ts";
 import { tasks } from "../words/tasks.ts";
-import { words } from "../words.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
 import { type PageLook, type PageView, QuestionPage } from "./questions-page.ts";
 
@@ -39,9 +39,8 @@ export class QuestionsDialog implements Dialog {
   /** One past the last page is the review. */
   #tab = 0;
   #skips = false;
-  #top = 0;
+  readonly #scroll = new Scroll();
   #lastFocusRow = 0;
-  #pageRows = 1;
 
   constructor({ callId, questions }: { callId: string; questions: Question[] }, host: DialogHost) {
     [this.#callId, this.#host] = [callId, host];
@@ -71,8 +70,7 @@ export class QuestionsDialog implements Dialog {
       this.hasKeyboard = key === "tab";
       if (this.#quiet) this.#awaitQuiet();
       return this.hasKeyboard;
-    } else if (key === "pageUp" || key === "pageDown")
-      this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
+    } else if (isPageKey(key)) this.#scroll.press(key);
     else if (key === "tab" || (key === "right" && page && moves)) this.#go(this.#tab + 1);
     else if (key === "shift+tab" || (key === "left" && page && moves)) this.#go(this.#tab - 1);
     else if (page) this.#onPage(page, stroke);
@@ -82,7 +80,7 @@ export class QuestionsDialog implements Dialog {
   }
 
   scrollBy(lines: number): void {
-    this.#top += lines;
+    this.#scroll.top += lines;
   }
 
   blur(): void {
@@ -103,18 +101,16 @@ export class QuestionsDialog implements Dialog {
     const tabs = maxHeight >= 6 ? [this.#tabs(inner, theme), ...air] : [];
     const height = Math.max(1, Math.min(rows.length, maxHeight - 2 - tabs.length));
     // The view follows the highlight when that moves, and is otherwise the user's to scroll.
-    if (focusRow !== this.#lastFocusRow) this.#top = Math.min(focusRow, Math.max(this.#top, focusRow - height + 1));
-    const top = Math.max(0, Math.min(this.#top, rows.length - height));
-    [this.#top, this.#pageRows, this.#lastFocusRow] = [top, height, focusRow];
-    const below = rows.length - top - height;
+    if (focusRow !== this.#lastFocusRow)
+      this.#scroll.top = Math.min(focusRow, Math.max(this.#scroll.top, focusRow - height + 1));
+    this.#lastFocusRow = focusRow;
+    const shown = this.#scroll.show(rows, height);
+    const { top } = this.#scroll;
     const inView = caret && caret.y >= top && caret.y < top + height;
-    const body = { rows: rows.slice(top, top + height), caret: inView ? { x: caret.x, y: caret.y - top } : undefined };
-    const more = onClick([button(words.approval.below(below), theme.fg.warning, true, theme)], () =>
-      this.scrollBy(height),
-    );
+    const body = { rows: shown, caret: inView ? { x: caret.x, y: caret.y - top } : undefined };
     return box(stack({ rows: tabs }, body), width, theme.fg.warning, {
       title: [span(clip(ask.title, inner - 2), theme.bold)],
-      bottomLeft: below > 0 ? more : [],
+      bottomLeft: this.#scroll.more(theme.fg.warning, theme),
       bottomRight: this.hasKeyboard ? [] : [span(ask.tabToAnswer, theme.fg.warning)],
     });
   }
@@ -162,7 +158,7 @@ export class QuestionsDialog implements Dialog {
 
   #go(tab: number): void {
     const count = this.#pages.length + 1;
-    [this.#tab, this.#top, this.#lastFocusRow] = [(tab + count) % count, 0, 0];
+    [this.#tab, this.#scroll.top, this.#lastFocusRow] = [(tab + count) % count, 0, 0];
     [this.hasKeyboard, this.#skips] = [true, false];
   }
 

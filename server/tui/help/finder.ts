@@ -6,6 +6,7 @@ import type { Style, Theme } from "../theme.ts";
 import { paint } from "../transcript/row.ts";
 import { promptLine } from "../views/field.ts";
 import { airIf, onClick, paragraph, span, spread } from "../views/pieces.ts";
+import { stepsOf } from "../views/scroll.ts";
 import { reading } from "../words/reading.ts";
 import type { Page, Place } from "./manual.ts";
 import { marked, type Result, SearchIndex } from "./search.ts";
@@ -29,7 +30,7 @@ export class Finder {
 
   handle(stroke: Keystroke): void {
     const key = stroke.type === "key" ? stroke.name : "";
-    const steps = { up: -1, "shift+tab": -1, down: 1, tab: 1, pageUp: -this.#perPage, pageDown: this.#perPage }[key];
+    const steps = { "shift+tab": -1, tab: 1 }[key] ?? stepsOf(key, this.#perPage);
     const [result, before] = [this.#results[this.#chosen], this.#query.outline];
     if (steps) this.moveBy(steps);
     else if (key === "enter" && result) this.#open(result, this.#terms);

@@ -9,6 +9,7 @@ import { paint } from "../transcript/row.ts";
 import { crop } from "../transcript/wrap.ts";
 import { BOX_MARGINS, button, gap, onClick, paragraph, screenBox, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { Scroll } from "../views/scroll.ts";
 import { reading } from "../words/reading.ts";
 
 const DRAWING_LIMIT_MS = 1000;
@@ -25,8 +26,6 @@ export function diagramsIn(replies: string[]): string[] {
   return sources;
 }
 
-const within = (offset: number, size: number, room: number): number => Math.max(0, Math.min(offset, size - room));
-
 /** Diagrams on the whole screen, the last one first. One that is larger still scrolls both ways. */
 export class DiagramDialog implements Dialog {
   readonly hasKeyboard = true;
@@ -38,8 +37,7 @@ export class DiagramDialog implements Dialog {
   #asSource = false;
   #copied = false;
   #left = 0;
-  #top = 0;
-  #pageRows = 1;
+  readonly #scroll = new Scroll();
 
   constructor(sources: string[], host: DialogHost) {
     [this.#sources, this.#host] = [sources, host];
@@ -57,21 +55,20 @@ export class DiagramDialog implements Dialog {
   }
 
   handle(stroke: Keystroke): boolean {
-    const key = stroke.type === "key" ? stroke.name : stroke.type === "text" && stroke.text.toLowerCase();
+    const key = stroke.type === "key" ? stroke.name : stroke.type === "text" ? stroke.text.toLowerCase() : "";
     this.#copied = key === "c";
     if (key === "escape" || key === "ctrl+c" || key === "q") this.#host.close();
-    else if (key === "up" || key === "down") this.scrollBy(key === "up" ? -1 : 1);
-    else if (key === "pageUp" || key === "pageDown") this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
     else if (key === "left" || key === "right") this.#left += key === "left" ? -STEP_CELLS : STEP_CELLS;
     else if (key === "home" || key === "end") this.#left = key === "home" ? 0 : (this.#drawing?.width ?? 0);
     else if (key === "p" || key === "n") this.#show(this.#index + (key === "p" ? -1 : 1));
-    else if (key === "s") [this.#asSource, this.#top] = [!this.#asSource, 0];
+    else if (key === "s") [this.#asSource, this.#scroll.top] = [!this.#asSource, 0];
     else if (key === "c") this.#host.ui.copy(this.#source);
+    else this.#scroll.press(key);
     return true;
   }
 
   scrollBy(lines: number): void {
-    this.#top += lines;
+    this.#scroll.top += lines;
   }
 
   render(width: number, maxHeight: number, theme: Theme): Block {
@@ -79,14 +76,13 @@ export class DiagramDialog implements Dialog {
     const drawing = this.#asSource ? undefined : this.#drawing;
     const source = drawing ? [] : paragraph(this.#source, inner, theme.fg.foreground);
     const size = drawing ?? { width: inner, height: source.length };
-    this.#pageRows = height;
-    this.#left = within(this.#left, size.width, inner);
-    this.#top = within(this.#top, size.height, height);
+    this.#left = Math.max(0, Math.min(this.#left, size.width - inner));
+    this.#scroll.fit(size.height, height);
     const above = drawing ? Math.max(0, (height - size.height) >> 1) : 0;
     const margin = gap((inner - size.width) >> 1);
     const rows = Array.from({ length: height }, (_, y): Row => {
-      if (!drawing) return source[this.#top + y] ?? [];
-      const spans = crop(drawing.line(this.#top + y - above, theme), this.#left, inner);
+      if (!drawing) return source[this.#scroll.top + y] ?? [];
+      const spans = crop(drawing.line(this.#scroll.top + y - above, theme), this.#left, inner);
       return [margin, { text: paint({ lead: "", indent: 0, spans }), width: inner - margin.width }];
     });
     const { length } = this.#sources;
@@ -105,7 +101,7 @@ export class DiagramDialog implements Dialog {
   #show(index: number): void {
     const source = this.#sources[index];
     if (source === undefined) return;
-    [this.#index, this.#left, this.#top] = [index, 0, 0];
+    [this.#index, this.#left, this.#scroll.top] = [index, 0, 0];
     this.#drawing = draw(source, DRAWING_LIMIT_MS);
   }
 
@@ -117,7 +113,7 @@ export class DiagramDialog implements Dialog {
         this.scrollBy(y * Math.ceil(height / 2));
       });
     const sideways = [arrow("←", this.#left > 0, -1, 0), arrow("→", this.#left + width < size.width, 1, 0)];
-    const upright = [arrow("↑", this.#top > 0, 0, -1), arrow("↓", this.#top + height < size.height, 0, 1)];
+    const upright = [arrow("↑", this.#scroll.top > 0, 0, -1), arrow("↓", this.#scroll.below > 0, 0, 1)];
     return [...(size.width > width ? sideways : []), ...(size.height > height ? upright : [])].flat();
   }
 }

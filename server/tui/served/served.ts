@@ -39,6 +39,7 @@ export class Served implements Feature {
         this.#people = message.people;
         this.#holder = message.people.find(({ id }) => id === message.holder);
         this.#typist = message.typist;
+        if (message.dark !== undefined) app.look.terminalIs(message.dark);
         this.#actAs(undefined);
         break;
       case "compose":

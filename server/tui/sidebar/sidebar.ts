@@ -3,6 +3,7 @@ import type { Keystroke } from "../terminal/decoder.ts";
 import type { Feature } from "../ui.ts";
 import { airIf, BOX_MARGINS, box, gap, onClick, padded, paragraph, rowWidth, span } from "../views/pieces.ts";
 import type { Hint, Scene } from "../views/scene.ts";
+import { stepsOf } from "../views/scroll.ts";
 import { words } from "../words.ts";
 import { Lists, MARK_CELLS } from "./lists.ts";
 import { fixed, type SidebarTab } from "./tab.ts";
@@ -13,7 +14,7 @@ const UNASKED_FROM = { width: 120, height: 16 };
 /** On a narrower screen it takes the conversation's place. */
 const BESIDE_FROM = 90;
 const LEAST_ROWS = 3;
-const MOVES: Record<string, number> = { up: -1, down: 1, pageUp: -10, pageDown: 10, home: -Infinity, end: Infinity };
+const PAGE_ROWS = 10;
 
 /** The tabs to the right of the conversation. */
 export class Sidebar {
@@ -99,7 +100,7 @@ export class Sidebar {
     // Several keys may come before the next frame, and each acts on what the one before it has led to.
     this.fit(this.#screen);
     if (this.#frame) this.render(...this.#frame);
-    const steps = MOVES[key];
+    const steps = { home: -Infinity, end: Infinity }[key] ?? stepsOf(key, PAGE_ROWS);
     if (steps) this.#lists.move(steps);
     else if (key === "left" || key === "right") this.#select(this.#index + (key === "left" ? -1 : 1));
     else if (key === "enter") this.#lists.choose();

@@ -7,9 +7,10 @@ import { isHex } from "../themes.ts";
 import { field } from "../views/field.ts";
 import { button, gap, onClick, paragraph, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { stepsOf } from "../views/scroll.ts";
 import { themes } from "../words/themes.ts";
 import { contrast, fromHsl, type Hsl, READABLE, toHsl } from "./colour.ts";
-import { Listing, MOVES, type Page, swatch } from "./page.ts";
+import { Listing, PAGE_ROWS, type Page, swatch } from "./page.ts";
 import { nudged, PARTS, type Part, sliders } from "./sliders.ts";
 import { COLOUR_KEYS, type ColourKey } from "./source.ts";
 import type { Work } from "./work.ts";
@@ -56,7 +57,7 @@ export class Editor implements Page {
 
   handle(stroke: Keystroke): void {
     const key = stroke.type === "key" ? stroke.name : "";
-    const [steps, hsl, part] = [MOVES[key], this.#hsl, this.#part];
+    const [steps, hsl, part] = [stepsOf(key, PAGE_ROWS), this.#hsl, this.#part];
     if (key === "ctrl+s") this.#host.save();
     else if (key === "escape" || key === "ctrl+c") this.#host.back();
     else if (steps) this.move(steps);

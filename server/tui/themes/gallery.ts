@@ -5,10 +5,11 @@ import type { Keystroke } from "../terminal/decoder.ts";
 import type { Design, Theme } from "../theme.ts";
 import { button, gap, onClick, paragraph, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { stepsOf } from "../views/scroll.ts";
 import { themes } from "../words/themes.ts";
 import { AUTO } from "./built-in.ts";
 import { describeTheme } from "./choosing.ts";
-import { Listing, MOVES, type Page, swatch } from "./page.ts";
+import { Listing, PAGE_ROWS, type Page, swatch } from "./page.ts";
 
 export interface GalleryHost {
   use(name: string): void;
@@ -51,7 +52,7 @@ export class Gallery implements Page {
 
   handle(stroke: Keystroke): void {
     const key = stroke.type === "key" ? stroke.name : stroke.text.toLowerCase();
-    const steps = stroke.type === "key" && MOVES[key];
+    const steps = stroke.type === "key" && stepsOf(key, PAGE_ROWS);
     if (steps) this.move(steps);
     else if (key === "enter") this.#host.use(this.#name);
     else if (key === "e") this.#edit();

@@ -16,7 +16,7 @@ export interface Page {
   move(steps: number): void;
 }
 
-export const MOVES: Record<string, number> = { up: -1, down: 1, pageUp: -10, pageDown: 10 };
+export const PAGE_ROWS = 10;
 
 export function swatch(colours: Colour[], { paint }: Theme): Row {
   return paint ? colours.map((colour) => span("■ ", paint(colour, "fg"))) : [];

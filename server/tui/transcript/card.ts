@@ -1,3 +1,4 @@
+import { shorten } from "../../base/printable.ts";
 import type { ToolKind, ToolView } from "../../tools/result.ts";
 import { clip } from "../screen/width.ts";
 import type { Role } from "../theme.ts";
@@ -94,7 +95,7 @@ function header(card: ToolCard, expanded: boolean, { width, theme }: Look): Row[
   const isPath = card.label.kind.startsWith("filesystem") || card.label.kind === "doc_converter";
   // Answers come with their questions.
   const source = card.result?.view?.kind === "answers" ? "" : (card.result?.edited ?? card.label.target);
-  const whole = source.length > LONGEST_TARGET ? `${source.slice(0, LONGEST_TARGET)}…` : source.trim();
+  const whole = shorten(source, LONGEST_TARGET).trim();
   // Where the facts would squeeze the target out, they go below it.
   const target = expanded
     ? whole

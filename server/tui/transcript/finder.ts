@@ -1,6 +1,6 @@
 import type { Theme } from "../theme.ts";
 import type { Block, Marker } from "./blocks.ts";
-import { compare, type Layout, type PlacedRow, type Position, shifted } from "./layout.ts";
+import { type Layout, type PlacedRow, type Position, shifted } from "./layout.ts";
 import type { Finding } from "./pane.ts";
 import { type Row, sliceSpans, textOf } from "./row.ts";
 
@@ -9,8 +9,8 @@ const SLICE_MS = 8;
 const MAX_QUERY_CHARS = 200;
 const FAR = Number.POSITIVE_INFINITY;
 
-/** Where a match starts. */
-export interface Hit extends Position {
+/** A match, by its number within a part. That holds at any width, as its row would not. */
+export interface Hit extends Omit<Position, "row"> {
   index: number;
 }
 
@@ -48,6 +48,8 @@ function matchesIn(rows: readonly Row[], pattern: RegExp): { row: number; from: 
 export class Finder {
   hit: Hit | undefined;
   state: Finding = "searching";
+  /** Whether the rows that were last marked held the hit. */
+  isInView = false;
   readonly #pattern: RegExp;
   /** The search goes on from here. */
   #cursor: Hit;
@@ -62,7 +64,7 @@ export class Finder {
       words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("[\\s*_`~]{1,12}"),
       "giu",
     );
-    this.#cursor = { block: blocks - 1, part: FAR, row: 0, index: 0 };
+    this.#cursor = { block: blocks - 1, part: FAR, index: FAR };
   }
 
   /** Whether it has come to the first block, and waits for those before it. */
@@ -107,23 +109,32 @@ export class Finder {
       const place = goesOn
         ? { block: cursor.block, part: part + step }
         : { block: cursor.block + step, part: -step * FAR };
-      this.#cursor = { ...place, row: -step * FAR, index: 0 };
+      this.#cursor = { ...place, index: -step * FAR };
     }
     return undefined;
+  }
+
+  /** Where a hit starts. A narrower layout may have cut it off, and then its part has to do. */
+  placeOf({ block, part, index }: Hit, layout: Layout): Position {
+    const at = { block, part, row: 0 };
+    return { ...at, row: matchesIn(layout.rowsAround(at), this.#pattern)[index]?.[0]?.row ?? 0 };
   }
 
   /** The rows with their matches marked. */
   mark(shown: PlacedRow[], layout: Layout, theme: Theme): PlacedRow[] {
     const known = new Map<readonly Row[], ReturnType<typeof matchesIn>>();
+    const { hit } = this;
+    this.isInView = false;
     return shown.map(({ at, row }) => {
       const rows = layout.rowsAround(at);
       const matches = known.get(rows) ?? (at.part < 0 ? [] : matchesIn(rows, this.#pattern));
       known.set(rows, matches);
       let { spans } = row;
-      for (const match of matches) {
-        const [start, here] = [match[0], match.find((each) => each.row === at.row)];
-        if (!start || !here) continue;
-        const isHit = this.hit?.index === start.from && !compare(this.hit, { ...at, row: start.row });
+      for (const [index, match] of matches.entries()) {
+        const here = match.find((each) => each.row === at.row);
+        if (!here) continue;
+        const isHit = hit?.block === at.block && hit.part === at.part && hit.index === index;
+        this.isInView ||= isHit;
         const style = (text: string): string =>
           isHit ? theme.inverse(theme.fg.warning(text)) : theme.underline(theme.bg.selection(text));
         const text = textOf(sliceSpans(spans, here.from, here.to));
@@ -134,10 +145,9 @@ export class Finder {
   }
 
   #nearest(at: Position, open: Layout): Hit | undefined {
-    const [cursor, step] = [this.#cursor, this.#step];
-    const beyond = matchesIn(open.rowsAround(at), this.#pattern)
-      .flatMap(([start]) => (start ? [{ ...at, row: start.row, index: start.from }] : []))
-      .filter((hit) => step * (compare(hit, cursor) || hit.index - cursor.index) > 0);
-    return beyond.at(step < 0 ? -1 : 0);
+    const { length } = matchesIn(open.rowsAround(at), this.#pattern);
+    const next = this.#cursor.index + this.#step;
+    const index = this.#step < 0 ? Math.min(next, length - 1) : Math.max(next, 0);
+    return index >= 0 && index < length ? { block: at.block, part: at.part, index } : undefined;
   }
 }

@@ -25,7 +25,7 @@ export function compare(a: Position, b: Position): number {
   return a.block - b.block || a.part - b.part || a.row - b.row;
 }
 
-export function shifted<Place extends Position>(place: Place, blocks: number): Place {
+export function shifted<Place extends { block: number }>(place: Place, blocks: number): Place {
   return { ...place, block: place.block + blocks };
 }
 

@@ -103,8 +103,10 @@ class Transcript implements TranscriptPane {
       this.#layout.restyle({ width: Math.max(LEAST_WIDTH, width) });
       this.#gestures.forget();
     }
+    const isResized = width !== this.#width || height !== this.#height;
     this.#width = width;
     this.#height = height;
+    if (isResized && this.#finder?.isInView) this.#bringHit(this.#finder);
     this.#seek();
     this.#search();
     this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height, stride);
@@ -200,9 +202,14 @@ class Transcript implements TranscriptPane {
     if (hit) {
       this.#openness.found = hit.block;
       this.#reflow();
-      this.#viewport.bring(this.#layout, hit, Math.floor(this.#height / 3));
+      this.#bringHit(finder);
     }
     if (!finder.needsEarlier) this.#host.redraw();
+  }
+
+  #bringHit(finder: Finder): void {
+    const layout = this.#layout;
+    if (finder.hit) this.#viewport.bring(layout, finder.placeOf(finder.hit, layout), Math.floor(this.#height / 3));
   }
 
   #fetchEarlier(): void {

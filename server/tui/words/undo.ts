@@ -27,7 +27,6 @@ export const undo = {
     sameText: "No line differs.",
     modes: (before: string, now: string): string => `Mode ${before} → ${now}`,
     sensitive: "This file may hold secrets. Enter shows it, and guests who cannot type will not see it.",
-    below: (rows: number): string => `↓ ${count(rows, "more row")}`,
     hints: { file: "File", scroll: "Scroll", show: "Show", close: "Close" },
   },
   rollback: {
@@ -42,7 +41,6 @@ export const undo = {
     actions: { added: "delete", modified: "restore", deleted: "recreate", none: "leave" },
     restore: (amount: number): string => `Restore ${count(amount, "file")}`,
     doubtful: (amount: number): string => `Also ${amount} that may hold someone else's work`,
-    more: (amount: number): string => `↓ ${amount} more`,
     buttons: { diff: "Diff", rollback: "Roll back", redo: "Redo", cancel: "Cancel" },
     hints: { turn: "Turn", next: "Next", press: "Choose", close: "Cancel" },
   },

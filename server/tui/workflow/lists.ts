@@ -6,6 +6,7 @@ import type { Row } from "../screen/frame.ts";
 import { widthOf } from "../screen/width.ts";
 import type { Theme } from "../theme.ts";
 import { airIf, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
+import { stepsOf } from "../views/scroll.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { outcomeMark } from "./marks.ts";
 
@@ -29,11 +30,9 @@ export class List {
 
   /** False for a key that does not move in it. */
   press(key: string): boolean {
-    const steps = { up: -1, down: 1, pageUp: -this.#rows, pageDown: this.#rows, home: -this.#count, end: this.#count }[
-      key
-    ];
+    const steps = { home: -this.#count, end: this.#count }[key] ?? stepsOf(key, this.#rows);
     if (steps) this.scrollBy(steps);
-    return steps !== undefined;
+    return steps !== 0;
   }
 
   scrollBy(steps: number): void {

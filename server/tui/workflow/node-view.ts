@@ -7,6 +7,7 @@ import type { PanePointer, TranscriptPane } from "../transcript/pane.ts";
 import { createTranscript } from "../transcript/transcript.ts";
 import type { Ui } from "../ui.ts";
 import type { Scene } from "../views/scene.ts";
+import { stepsOf } from "../views/scroll.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { type Page, Pager } from "./pager.ts";
 import { codeParts, plainParts, problemParts, textPage } from "./parts.ts";
@@ -85,7 +86,7 @@ export class NodeView {
 
   press(key: string): boolean {
     if (!this.#pane) return this.#pager.press(key);
-    const lines = { up: -1, down: 1, pageUp: 1 - this.#height, pageDown: this.#height - 1 }[key];
+    const lines = stepsOf(key, this.#height - 1);
     if (lines) this.scrollBy(lines);
     else if (key === "end") this.#pane.scrollToEnd();
     else if (key === "enter") this.#pane.toggleDetails();

@@ -1,6 +1,7 @@
 import type { Row as ScreenRow } from "../screen/frame.ts";
 import type { Theme } from "../theme.ts";
 import { type Look, type Part, paint } from "../transcript/row.ts";
+import { stepsOf } from "../views/scroll.ts";
 
 /** Text to read. */
 export interface Page {
@@ -40,8 +41,7 @@ export class Pager {
 
   /** False for a key that does not scroll. */
   press(key: string): boolean {
-    const page = Math.max(1, this.#height - 1);
-    const lines = { up: -1, down: 1, pageUp: -page, pageDown: page, space: page }[key];
+    const lines = stepsOf(key === "space" ? "pageDown" : key, Math.max(1, this.#height - 1));
     if (lines) this.scrollBy(lines);
     else if (key === "home") [this.#top, this.#isAtEnd] = [{ part: 0, line: 0 }, false];
     else if (key === "end") this.#top = { part: this.#parts.length, line: 0 };

@@ -18,6 +18,7 @@ import {
   spread,
 } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
+import { Scroll } from "../../views/scroll.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { caveat, cell, keyOf, listRow, topFor, within } from "./parts.ts";
@@ -51,8 +52,7 @@ export class ChangesDialog implements Dialog {
   readonly #diff: Latest<string, FileDiff>;
   #index = 0;
   #listTop = 0;
-  #top = 0;
-  #pageRows = 1;
+  readonly #scroll = new Scroll();
   #laidOut: { of: FileDiff; width: number; theme: Theme; rows: Row[] } | undefined;
 
   constructor(host: DialogHost, asker: Asker, shown: Shown) {
@@ -78,17 +78,15 @@ export class ChangesDialog implements Dialog {
     else if (key === "up" || key === "shift+tab") this.#choose(this.#index - 1);
     else if (key === "down" || key === "tab") this.#choose(this.#index + 1);
     else if (key === "home" || key === "end") this.#choose(key === "home" ? 0 : this.#shown.files.length);
-    else if (key === "pageUp") this.scrollBy(-this.#pageRows);
-    else if (key === "pageDown" || key === "space") this.scrollBy(this.#pageRows);
     else if (key === "enter" && file && this.#isVeiled) {
       const shown = { title: this.#shown.title, files: [file], gaps: [], showsSecrets: true };
       this.#host.ui.open((host) => new ChangesDialog(host, this.#asker, shown), { private: true });
-    }
+    } else this.#scroll.press(key === "space" ? "pageDown" : key);
     return true;
   }
 
   scrollBy(lines: number): void {
-    this.#top += lines;
+    this.#scroll.top += lines;
   }
 
   render(width: number, height: number, theme: Theme): Block {
@@ -104,7 +102,7 @@ export class ChangesDialog implements Dialog {
     const [detailWidth, detailRows] = isWide
       ? [inner - listWidth - 3, room]
       : [inner, room - list.length - rule.length];
-    const { rows: detail, below } = this.#detail(detailWidth, detailRows, theme);
+    const detail = this.#detail(detailWidth, detailRows, theme);
     const beside = (): Row[] =>
       padded(list, room).map((row, y) => [
         ...spread(row, [], listWidth),
@@ -118,9 +116,7 @@ export class ChangesDialog implements Dialog {
         : [...list, ...rule, ...detail];
     return screenBox(title, { rows: [...air, ...padded(body, room), ...warnings] }, width, theme, {
       bottomLeft: files.length ? [span(words.place(this.#index + 1, files.length), theme.fg.muted)] : [],
-      bottomRight: below
-        ? onClick([span(words.below(below), theme.fg.muted)], () => this.scrollBy(this.#pageRows))
-        : [],
+      bottomRight: this.#scroll.more(theme.fg.accent, theme),
     });
   }
 
@@ -133,7 +129,7 @@ export class ChangesDialog implements Dialog {
   }
 
   #choose(index: number): void {
-    [this.#index, this.#top] = [within(index, this.#shown.files.length), 0];
+    [this.#index, this.#scroll.top] = [within(index, this.#shown.files.length), 0];
     if (this.#file && !this.#isVeiled) this.#diff.want(this.#file.path);
   }
 
@@ -148,9 +144,9 @@ export class ChangesDialog implements Dialog {
     });
   }
 
-  #detail(width: number, height: number, theme: Theme): { rows: Row[]; below: number } {
+  #detail(width: number, height: number, theme: Theme): Row[] {
     const file = this.#file;
-    if (!file) return { rows: [], below: 0 };
+    if (!file) return [];
     const { fg } = theme;
     const loaded = this.#isVeiled ? undefined : this.#diff.value;
     const { diff, modes } = loaded ?? {};
@@ -163,10 +159,7 @@ export class ChangesDialog implements Dialog {
     ].slice(0, Math.max(0, height >> 1));
     const waiting = this.#isVeiled ? words.sensitive : (this.#diff.problem ?? undo.loading);
     const rows = loaded ? this.#layOut(loaded, width, theme) : paragraph(waiting, width, fg.muted);
-    this.#pageRows = Math.max(1, height - head.length);
-    this.#top = within(this.#top, rows.length - this.#pageRows + 1);
-    const end = this.#top + this.#pageRows;
-    return { rows: [...head, ...rows.slice(this.#top, end)], below: Math.max(0, rows.length - end) };
+    return [...head, ...this.#scroll.show(rows, Math.max(1, height - head.length))];
   }
 
   #layOut(of: FileDiff, width: number, theme: Theme): Row[] {

@@ -20,6 +20,7 @@ import {
   spread,
 } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
+import { Scroll, stepsOf } from "../../views/scroll.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { ChangesDialog } from "./changes.ts";
@@ -58,8 +59,7 @@ class RollbackDialog implements Dialog {
   #focus: Control;
   #index = 0;
   #turnsTop = 0;
-  #top = 0;
-  #pageRows = 1;
+  readonly #scroll = new Scroll();
 
   constructor(host: DialogHost, asker: Asker, turns: TurnSummary[], fixed?: Fixed) {
     [this.#host, this.#asker, this.#turns, this.#fixed] = [host, asker, turns, fixed];
@@ -86,16 +86,14 @@ class RollbackDialog implements Dialog {
     if (step) this.#focus = controls.at((controls.indexOf(this.#focus) + step) % controls.length) ?? "cancel";
     else if (key === "escape" || key === "ctrl+c") this.#host.close();
     else if (key === "enter" || (key === "space" && this.#focus in this.#ticked)) this.#press(this.#focus);
-    else if (key === "pageUp" || key === "pageDown") this.scrollBy(key === "pageUp" ? -this.#pageRows : this.#pageRows);
-    else if (key === "up" || key === "down") {
-      if (this.#fixed) this.scrollBy(key === "up" ? -1 : 1);
-      else this.#choose(this.#index + (key === "up" ? -1 : 1));
-    } else if (!this.#fixed && (key === "home" || key === "end")) this.#choose(key === "home" ? 0 : this.#turns.length);
+    else if (!this.#fixed && (key === "up" || key === "down")) this.#choose(this.#index + stepsOf(key, 1));
+    else if (!this.#fixed && (key === "home" || key === "end")) this.#choose(key === "home" ? 0 : this.#turns.length);
+    else this.#scroll.press(key);
     return true;
   }
 
   scrollBy(lines: number): void {
-    this.#top += lines;
+    this.#scroll.top += lines;
   }
 
   render(width: number, height: number, theme: Theme): Block {
@@ -106,12 +104,10 @@ class RollbackDialog implements Dialog {
     const turns = this.#turnRows(inner, Math.max(1, Math.min(MAX_TURN_ROWS, Math.floor(free / 3))), theme);
     const heading = air.length ? [[span(words.choose, theme.fg.muted)]] : [];
     const above = [...airIf(height >= 24), ...(turns.length ? [...heading, ...turns, ...air] : [])];
-    const { rows, below } = this.#previewRows(inner, free - above.length, theme);
+    const rows = this.#previewRows(inner, free - above.length, theme);
     const body = [...padded([...above, ...rows], free), ...controls].slice(2 - height);
     return screenBox(this.#to === "redo" ? words.redoTitle : words.title, { rows: body }, width, theme, {
-      bottomRight: below
-        ? onClick([span(words.more(below), theme.fg.warning)], () => this.scrollBy(this.#pageRows))
-        : [],
+      bottomRight: this.#preview ? this.#scroll.more(theme.fg.warning, theme) : [],
     });
   }
 
@@ -136,7 +132,7 @@ class RollbackDialog implements Dialog {
 
   #choose(index: number): void {
     // Consent to overwrite was for the files that were on the screen.
-    [this.#index, this.#top, this.#ticked.all] = [within(index, this.#turns.length), 0, false];
+    [this.#index, this.#scroll.top, this.#ticked.all] = [within(index, this.#turns.length), 0, false];
     if (this.#focus !== "cancel") this.#focus = "go";
     this.#loaded.want(this.#to);
   }
@@ -174,9 +170,9 @@ class RollbackDialog implements Dialog {
     });
   }
 
-  #previewRows(width: number, height: number, theme: Theme): { rows: Row[]; below: number } {
+  #previewRows(width: number, height: number, theme: Theme): Row[] {
     const preview = this.#preview;
-    if (!preview) return { rows: paragraph(this.#loaded.problem ?? undo.loading, width, theme.fg.muted), below: 0 };
+    if (!preview) return paragraph(this.#loaded.problem ?? undo.loading, width, theme.fg.muted);
     const { keep, turns, gaps } = preview;
     const summary = keep > turns ? words.returns(keep - turns) : words.discards(turns - keep, keep);
     const notes = [
@@ -185,14 +181,12 @@ class RollbackDialog implements Dialog {
     ];
     // What needs a second look comes first.
     const files = [...preview.files.filter(caveat), ...preview.files.filter((file) => !caveat(file))];
-    const total = notes.length + files.length;
-    this.#pageRows = Math.max(1, height);
-    this.#top = within(this.#top, total - this.#pageRows + 1);
-    const end = this.#top + this.#pageRows;
-    const shown = files.slice(Math.max(0, this.#top - notes.length), Math.max(0, end - notes.length));
+    this.#scroll.fit(notes.length + files.length, Math.max(1, height));
+    const { top, end } = this.#scroll;
+    const shown = files.slice(Math.max(0, top - notes.length), Math.max(0, end - notes.length));
     const nameWidth = Math.max(0, ...shown.map(({ name }) => widthOf(name)));
     const rows = shown.map((file) => this.#fileRow(file, width, nameWidth, theme));
-    return { rows: [...notes.slice(this.#top, end), ...rows], below: Math.max(0, total - end) };
+    return [...notes.slice(top, end), ...rows];
   }
 
   #fileRow(file: ChangedFile, width: number, nameWidth: number, { fg }: Theme): Row {

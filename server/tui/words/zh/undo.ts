@@ -28,7 +28,6 @@ export const chinese: Translation = translation(undo, {
     sameText: "各行均相同。",
     modes: (before, now) => `权限 ${before} → ${now}`,
     sensitive: "此文件可能含有机密。按 Enter 显示，不能输入的访客看不到它。",
-    below: (rows) => `↓ 还有 ${rows} 行`,
     hints: { file: "文件", scroll: "滚动", show: "显示", close: "关闭" },
   },
   rollback: {
@@ -42,7 +41,6 @@ export const chinese: Translation = translation(undo, {
     actions: { added: "删除", modified: "恢复", deleted: "重建", none: "保留" },
     restore: (amount) => `恢复 ${amount} 个文件`,
     doubtful: (amount) => `连同 ${amount} 个可能含他人改动的文件`,
-    more: (amount) => `↓ 还有 ${amount} 个`,
     buttons: { diff: "差异", rollback: "回滚", redo: "重做", cancel: "取消" },
     hints: { turn: "轮次", next: "下一项", press: "选择", close: "取消" },
   },
