@@ -7,6 +7,7 @@ import type { WireFormat } from "../config/providers.ts";
 import type { Settings } from "../config/settings.ts";
 import { capture } from "./capture.ts";
 import { reportsStaleThinking } from "./claude-thinking.ts";
+import { Continuation } from "./continuation.ts";
 import type { Refused, Reply } from "./conversation.ts";
 import { exchange } from "./exchange.ts";
 import { explain, withoutRetry } from "./failures/explain.ts";
@@ -39,6 +40,8 @@ export interface ConnectOptions {
 interface Outgoing extends Sent {
   headers: Record<string, string>;
   body: Buffer;
+  /** The whole conversation, if the service is to keep it for the next request. */
+  kept: Buffer[] | undefined;
 }
 
 /** Loads what the profile's format needs. Nothing is contacted, and no command is run, until `ask`. */
@@ -51,6 +54,7 @@ export async function connectModel(
   const origin = `${profile.apiStyle} ${profile.baseUrl.split("?")[0]} ${profile.modelId}`;
   const history = new HistoryEncoder(origin, profile.vision, wire.items);
   const placeholders = new Placeholders(env, secrets, settings?.["llm.credential_command.ttl_seconds"]);
+  const continuation = new Continuation();
   let fullLimit = profile.maxOutputTokens;
 
   /** The limit of a model that icode does not know is a guess, which the service may correct. */
@@ -71,12 +75,16 @@ export async function connectModel(
     for (const [key, value] of Object.entries(options)) fields[key] = value ?? undefined;
 
     const { pieces, ...sent } = history.encode(request, refused);
+    // A profile that names a response or a conversation itself is left to that.
+    const kept = fields.store === true && !fields.previous_response_id && !fields.conversation ? pieces : undefined;
+    const shortened = kept && continuation.shorten(request.messages, kept);
+    if (shortened) fields.previous_response_id = shortened.previousId;
     const opening = (wire.opening?.(request) ?? []).map((item) => Buffer.from(`,${wellFormedJson(item)}`));
-    const [first, ...rest] = [...opening, ...pieces];
+    const [first, ...rest] = [...opening, ...(shortened?.pieces ?? pieces)];
     // The conversation comes last, so that each body extends the one before.
     const start = Buffer.from(`${wellFormedJson(fields).slice(0, -1)},"${wire.list}":[`);
     const body = Buffer.concat([start, ...(first ? [first.subarray(",".length)] : []), ...rest, Buffer.from("]}")]);
-    return { ...sent, body, headers: await headersFor(profile, { placeholders, secrets, signal }, betas) };
+    return { ...sent, body, kept, headers: await headersFor(profile, { placeholders, secrets, signal }, betas) };
   }
 
   async function send(
@@ -112,6 +120,8 @@ export async function connectModel(
         // What has been shown cannot be taken back.
         if (!(error instanceof ServiceFault) || draft.text || draft.reasoning) throw error;
         const { code } = explain(error, profile, transport, secrets);
+        // The service's copy may have expired.
+        if (/previous.response/i.test(error.message) && continuation.forget(request.messages)) continue;
         const less = leaveOut(error, code, outgoing, refused, request.messages);
         if (less && !(less.reasoning && reportsStaleThinking(profile))) refused = less;
         // A key from a command may have expired since it was fetched.
@@ -119,6 +129,7 @@ export async function connectModel(
         else if (!lowerLimit(error.message) && !wire.heed?.(error.message)) throw error;
         continue;
       }
+      if (outgoing.kept && draft.stored) continuation.remember(request.messages, outgoing.kept, reply, draft.stored);
       if (!request.side) warnOfImages(request, refused, options);
       return refused.reasoning || refused.images.length ? { ...reply, refused } : reply;
     }

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Stored } from "./continuation.ts";
 import { type Reply, replySchema, type ToolCall, type Usage } from "./conversation.ts";
 import { ReplyFault } from "./failures/faults.ts";
 import { isCutShort } from "./json.ts";
@@ -19,6 +20,8 @@ export class ReplyDraft {
   refusal = "";
   usage: Usage | undefined;
   native: unknown[] | undefined;
+  /** Set if the service says that it has kept the reply. */
+  stored: Stored | undefined;
   readonly #onDelta: (delta: Delta) => void;
   readonly #untold: Delta[] = [];
 

@@ -84,6 +84,7 @@ class ResponsesReader implements Reader {
   /** The places of the items whose words have been passed on. */
   readonly #shown = { text: new Set<number>(), reasoning: new Set<number>() };
   readonly #lastPart = { text: "", reasoning: "" };
+  #storedId: string | undefined;
 
   constructor(draft: ReplyDraft) {
     this.#draft = draft;
@@ -133,6 +134,7 @@ class ResponsesReader implements Reader {
     this.#draft.calls = items
       .filter((item) => item.type === "function_call")
       .map((item) => ({ id: item.call_id ?? "", name: item.name ?? "", arguments: item.arguments ?? "" }));
+    if (this.#storedId) this.#draft.stored = { id: this.#storedId, callIds: this.#draft.calls.map(({ id }) => id) };
     // A bare id would be looked up at a service that has stored nothing.
     const isWhole = (item: OpenAI.Responses.ResponseReasoningItem): boolean =>
       Boolean(item.encrypted_content || item.content?.length);
@@ -154,7 +156,10 @@ class ResponsesReader implements Reader {
     if (!items.every(isPlain) && !lacksText) this.#draft.native = native;
   }
 
-  #close({ status, error, incomplete_details, output, usage }: OpenAI.Responses.Response): void {
+  #close(response: OpenAI.Responses.Response & { store?: boolean }): void {
+    const { id, store, status, error, incomplete_details, output, usage } = response;
+    // A service that keeps nothing might pass over `previous_response_id`, and so lose the conversation unseen.
+    if (store === true) this.#storedId = id;
     this.#draft.hasActed ||= output?.some(({ type }) => type === "mcp_call") ?? false;
     if (error || status === "failed" || status === "cancelled") {
       throw new ServiceFault(error ?? { type: "server_error", message: `The response was ${status}` });

@@ -20,6 +20,8 @@ export interface SeenResult {
 }
 
 export interface RequestView {
+  /** The conversation goes on from a stored response, so `messages` is only its end. */
+  continues?: boolean;
   stream: boolean;
   maxOutputTokens?: number | null;
   system: string;

@@ -41,6 +41,7 @@ function view(body: Responses.ResponseCreateParams): RequestView {
     system: system.join("\n"),
     messages,
     tools,
+    continues: Boolean(body.previous_response_id),
   };
 }
 
@@ -115,6 +116,8 @@ export const responses: Format<Responses.ResponseCreateParams> = {
       tool_choice: "auto",
       tools: [],
     } satisfies Omit<Responses.Response, "output_text"> as unknown as Responses.Response;
+    // The service says this too, though the SDK's type leaves it out.
+    Object.assign(response, { store: body.store ?? true });
 
     emit({ type: "response.created", response });
     emit({ type: "response.in_progress", response });

@@ -106,7 +106,7 @@ export async function startModel(script: Script = [], moreFormats: Format[] = []
     // Whoever waits sees it once this function has yielded, with its counts.
     arrivals.emit("request");
 
-    const unpaired = findUnpaired(view.messages);
+    const unpaired = !view.continues && findUnpaired(view.messages);
     if (unpaired) throw new Error(unpaired);
     const {
       strict,

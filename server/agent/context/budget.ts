@@ -1,4 +1,5 @@
 import type { Settings } from "../../config/settings.ts";
+import type { Scope } from "../scope.ts";
 
 /** In tokens. */
 export interface Budget {
@@ -21,6 +22,12 @@ export function budgetOf(settings: Settings, window: number = settings["context.
   // One setting serves every model, and may have been meant for a far larger one.
   const input = window - (window - reserved < LEAST_INPUT ? share : reserved);
   return { window, input, quarter: Math.floor(input / 4), keepRecent: settings["context.keep_recent_tokens"] ?? share };
+}
+
+/** A conversation that the service stores is the service's to manage. */
+export function compactsUnasked({ settings, kit: { profile } }: Scope): boolean {
+  const isStored = profile?.apiStyle === "responses" && profile.chatOptions.body.store === true;
+  return !settings["context.disabled"] && !isStored;
 }
 
 /** The most that a reply can take of the window, with a margin for error in the `guessed` part of the request. */

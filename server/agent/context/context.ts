@@ -3,7 +3,7 @@ import { ModelError, type ModelRequest } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { History } from "../history.ts";
 import type { Scope } from "../scope.ts";
-import { type Budget, budgetOf, outputRoom } from "./budget.ts";
+import { type Budget, budgetOf, compactsUnasked, outputRoom } from "./budget.ts";
 import type { Order } from "./compaction.ts";
 import { Meter } from "./meter.ts";
 import { contextTools } from "./tools.ts";
@@ -44,9 +44,8 @@ export class Context {
 
   /** Makes room if need be, then asks. `ask` calls `fitted`, and records its reply. */
   async within(signal: AbortSignal, ask: () => Promise<Reply>): Promise<Reply> {
-    const { settings, journal } = this.#scope;
-    const { history } = journal;
-    const isOn = !settings["context.disabled"];
+    const { history } = this.#scope.journal;
+    const isOn = compactsUnasked(this.#scope);
     const folding = this.#foldings.get(history);
     this.#foldings.delete(history);
     if (folding) await this.compact(folding, signal);
