@@ -8,6 +8,7 @@ import { grep } from "./grep.ts";
 import { PathPolicy } from "./policy/paths.ts";
 import { readFile } from "./read-file.ts";
 import { createRunner } from "./runner.ts";
+import { offeredShells } from "./shell/choose.ts";
 import { shellTool } from "./shell.ts";
 import { sleep } from "./sleep.ts";
 import type { AgentState } from "./state.ts";
@@ -22,7 +23,8 @@ import { writeFile } from "./write-file.ts";
 export function createToolbox(options: ToolboxOptions, state: AgentState): Toolbox {
   const { agent, env, settings, vision } = options;
   const reading = [readFile, ...(vision ? [viewImage] : []), convertDocument, grep, glob];
-  const all: Tool[] = [...reading, writeFile, editFile, shellTool(env), todoWrite, askUser, sleep];
+  const shells = offeredShells(env).map((shell) => shellTool(shell, env));
+  const all: Tool[] = [...reading, writeFile, editFile, ...shells, todoWrite, askUser, sleep];
   const kinds: string[] = agent.tools.builtins;
   const workspace = {
     ...options,

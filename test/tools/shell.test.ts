@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { offeredShells } from "../../server/tools/shell/choose.ts";
 import { plainTextStream } from "../../server/tools/shell/plain-text.ts";
-import { apiKey } from "../support/sandbox.ts";
+import { apiKey, sandbox } from "../support/sandbox.ts";
 import { isRunning, workshop } from "./workshop.ts";
 
 test("gives both streams in order, as plain text, with the exit code", async () => {
@@ -14,6 +15,18 @@ test("gives both streams in order, as plain text, with the exit code", async () 
   });
   expect((await shop.call("bash", { command: "seq 999999 | head -1" })).status).toBe("ok");
   expect((await shop.call("bash", { command: "kill -KILL 0" })).text).toBe("[exit_code: 137]");
+});
+
+test("on Windows, Git Bash is offered beside the main shell, and WSL's bash is not taken for it", async () => {
+  const files = { "wsl/bash.exe": "", "wsl/pwsh.exe": "", "Git/cmd/git.exe": "", "Git/bin/bash.exe": "" };
+  await using box = await sandbox({ files });
+  const names = (env) => offeredShells(env).map(({ name }) => name);
+  const [bare, withGit] = [box.path("wsl"), `${box.path("wsl")}:${box.path("Git/cmd")}`];
+  expect(names({ PATH: withGit })).toEqual(["sh"]);
+  using _ = vi.spyOn(process, "platform", "get").mockReturnValue("win32");
+  expect(names({ PATH: bare })).toEqual(["pwsh"]);
+  expect(names({ PATH: bare, ProgramFiles: box.project })).toEqual(["pwsh", "git_bash"]);
+  expect(offeredShells({ PATH: withGit })[1]).toMatchObject({ name: "git_bash", path: box.path("Git/bin/bash.exe") });
 });
 
 test("nothing waits for a keyboard", async () => {
