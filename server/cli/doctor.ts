@@ -8,13 +8,18 @@ import { type Config, loadConfig } from "../agent/setup/config.ts";
 import { writeAtomically } from "../base/files.ts";
 import { configHome } from "../base/home.ts";
 import { printable } from "../base/printable.ts";
-import { errorText, fileError, IcodeError, toProblem } from "../base/problem.ts";
+import { attempt, errorText, fileError, IcodeError, toProblem } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { findMainAgent } from "../config/agents.ts";
 import { pickModel } from "../config/model-profiles.ts";
+import { checkServeToken } from "../config/serve-token.ts";
+import { readHooksFile } from "../extensions/hooks/file.ts";
+import { lintHooks } from "../extensions/hooks/lint.ts";
+import { hookSources } from "../extensions/hooks/sources.ts";
 import { greet } from "../models/greeting.ts";
 import { findRipgrep } from "../tools/search/scope.ts";
+import { readThemes } from "../tui/themes/files.ts";
 
 /** Resolves with what it found, or throws the fault and its cure. */
 type Check = () => string | Promise<string>;
@@ -64,7 +69,17 @@ function folder(): string {
 }
 
 function files({ warnings, agents, settings, project }: Config): string {
-  if (warnings.length) throw unwell(warnings.map(({ message }) => message).join("\n"));
+  const { env } = process;
+  const names = agents.agents.map(({ name }) => name);
+  const hookFaults = hookSources(env, project).flatMap((source) =>
+    lintHooks(readHooksFile(source), env, names)
+      .filter(({ severity }) => severity === "error")
+      .map(({ line, message }) => `${source.path}, line ${line}: ${message}`),
+  );
+  const themes = attempt(() => readThemes(join(configHome(env), "themes"), []));
+  const faults = [...warnings.map(({ message }) => message), ...hookFaults, ...(themes?.warnings ?? [])];
+  if (faults.length) throw unwell(faults.join("\n"));
+  checkServeToken(env);
   findMainAgent(agents, settings["agent.default_profile"]);
   return project && !project.trusted ? "sound; this project's own are off until you run `icode trust`" : "sound";
 }

@@ -92,7 +92,7 @@ export async function runProgram(args: string[]): Promise<number> {
     .command("complete [words...]", { hidden: true })
     .action(
       async (words: string[]) =>
-        void process.stdout.write((await import("./completion.ts")).candidates(program, words).join("\n")),
+        void process.stdout.write((await (await import("./completion.ts")).candidates(program, words)).join("\n")),
     );
 
   for (const [noun, list] of [
@@ -101,8 +101,8 @@ export async function runProgram(args: string[]): Promise<number> {
   ] as const) {
     program
       .command(noun)
-      .description(`list the ${noun}s: icode ${noun} list`)
-      .command("list")
+      .description(`list the ${noun}s`)
+      .command("list", { isDefault: true })
       .description(`list the ${noun}s that icode can use`)
       .action(async () => (await import("./lists.ts"))[list]());
   }

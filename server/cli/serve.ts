@@ -24,7 +24,7 @@ export function addServeCommands(program: Command, finish: Finish): void {
     .description("run icode for a browser and print its link")
     .addOption(workdirOption())
     .option("-d, --detach", "run in the background")
-    .option("--restart", "replace the running server; its terminals come back")
+    .option("--restart", "replace the running server, at its address unless one is given")
     .option("--host <address>", "address to listen on (default: 127.0.0.1)", host)
     .option("--port <number>", "port to listen on; 0 picks a free one (default: 7777)", port)
     .option("--tls-cert <file>", "serve HTTPS with this certificate chain, in PEM", file)

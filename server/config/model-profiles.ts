@@ -108,7 +108,7 @@ function addYamlFiles(loaded: LoadedProfiles, source: Source, previous?: LoadedP
   try {
     files = yamlFilesIn(folder);
   } catch (error) {
-    skip(loaded, [], `the profiles. ${toProblem(error).message}`);
+    skip(loaded, [], `${folder}: ${toProblem(error).message}`);
   }
   for (const { path, stem: id } of files) {
     const names = [id];

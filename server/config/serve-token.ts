@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { limits } from "../../shared/limits.ts";
 import { writeAtomically } from "../base/files.ts";
@@ -32,6 +32,11 @@ export function loadServeToken(env: Env): string {
     if (stored && statSync(path).mode & 0o077) chmodSync(path, OWNER_ONLY);
     return stored ?? storeNewToken(path);
   });
+}
+
+/** Throws what would stop `icode serve`. It makes no token. */
+export function checkServeToken(env: Env): void {
+  if (env.ICODE_SERVE_TOKEN?.trim() || existsSync(tokenPath(env))) loadServeToken(env);
 }
 
 /** Stores a new token in place of the old, and gives it. */

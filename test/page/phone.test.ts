@@ -100,8 +100,13 @@ test("a whole task from a phone: attach, send, decline and approve", async () =>
   await tab.button("Send").tap();
 
   const question = page.getByRole("region", { name: "Approval" });
+  // Answering takes the size back from the owner's other window.
+  const narrow = await tab.size();
+  (await server.attach({ size: { cols: 150, rows: 40 } })).send({ type: "hold" });
+  await expect.poll(() => tab.size(), patiently).not.toEqual(narrow);
   await question.getByText("echo '<b>' > no").waitFor();
   await tab.button("Decline").tap();
+  await expect.poll(async () => (await tab.size()).cols, patiently).toBe(narrow.cols);
   await question.getByText("echo ok > yes").waitFor();
   await tab.button("Approve").tap();
   await tab.waitFor("All done.");

@@ -75,6 +75,10 @@ test("of several that start at once one wins; it can be replaced, and its log ho
   expect(after.pid).not.toBe(before.pid);
   expect(after.terminals.map(({ id }) => id)).toEqual(before.terminals.map(({ id }) => id));
 
+  expect(await serve("--restart --detach")).toMatchObject({ code: 0 });
+  const again = await facts();
+  expect([again.page, again.pid === after.pid]).toEqual([after.page, false]);
+
   expect(await serve("stop")).toMatchObject({ code: 0 });
   await expect(fetch(after.page)).rejects.toThrow();
   const log = await box.readFile(`${home}/serve/server.log`);

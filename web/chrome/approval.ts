@@ -16,7 +16,10 @@ export function approvalButtons(connection: Connection, state: State): HTMLEleme
     shown = approval?.id;
     root.hidden = !approval;
     if (!approval) return fill(root);
-    const answer = (approved: boolean): void => connection.send({ type: "answer", approvalId: approval.id, approved });
+    const answer = (approved: boolean): void => {
+      connection.send({ type: "answer", approvalId: approval.id, approved });
+      state.pickUp();
+    };
     const buttons = element(
       "fieldset",
       { disabled: true },

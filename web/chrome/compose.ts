@@ -76,11 +76,7 @@ export function composeBox(state: State, { connection, receipts, chooseFiles, se
     event.preventDefault();
     void submit();
   };
-  field.onfocus = (): void => {
-    // The owner has picked up another device, which should now set the size.
-    if (state.isOwner && state.holder?.role === "owner" && state.holder !== state.you)
-      connection.send({ type: "hold" });
-  };
+  field.onfocus = (): void => state.pickUp();
 
   state.watch(() => {
     if (!state.welcome) return;

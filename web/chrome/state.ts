@@ -21,8 +21,10 @@ export class State {
   /** The owner is signed in, but the address names no terminal that exists. */
   gone = false;
   readonly #watchers: (() => void)[] = [];
+  readonly #connection: Connection;
 
   constructor(connection: Connection) {
+    this.#connection = connection;
     connection.listen((event) => {
       if (this.#fold(event)) this.changed();
     });
@@ -44,6 +46,12 @@ export class State {
 
   get holder(): Person | undefined {
     return this.presence?.people.find(({ id }) => id === this.presence?.holder);
+  }
+
+  /** If the owner has picked up this device after another, it should now set the size. */
+  pickUp(): void {
+    if (this.isOwner && this.holder?.role === "owner" && this.holder !== this.you)
+      this.#connection.send({ type: "hold" });
   }
 
   /** Calls `watcher` now, and after every change. */

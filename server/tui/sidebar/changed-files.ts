@@ -12,6 +12,8 @@ export class ChangedFiles {
   readonly #asker: Asker;
   #files: ListedChange[] = [];
   #isStale = false;
+  /** A session that resumes in the middle of a turn does not wait for its end. */
+  #isNew = false;
   #asked = 0;
 
   constructor(ui: Ui, asker: Asker) {
@@ -19,13 +21,14 @@ export class ChangedFiles {
   }
 
   get list(): ListedChange[] {
-    if (this.#isStale && !this.#ui.progress.busy) void this.#ask();
+    if (this.#isStale && (this.#isNew || !this.#ui.progress.busy)) void this.#ask();
     return this.#files;
   }
 
   react(event: AgentEvent): void {
     if (event.type === "opened") {
       [this.#files, this.#isStale] = [[], event.entries.some(mayChange)];
+      this.#isNew = this.#isStale;
       this.#asked++;
     } else if (event.type === "entry") {
       const { entry } = event;
@@ -38,7 +41,7 @@ export class ChangedFiles {
 
   async #ask(): Promise<void> {
     const asked = ++this.#asked;
-    this.#isStale = false;
+    this.#isStale = this.#isNew = false;
     // If the changes cannot be read, the list stays as it is, and /diff says why.
     const files = await this.#asker.ask("changed_files", {}).catch(() => undefined);
     if (files && asked === this.#asked) this.#files = files;
