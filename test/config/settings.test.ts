@@ -1,4 +1,5 @@
 import { readFileSync, statSync, symlinkSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { settingTable } from "../../server/config/setting-table.ts";
@@ -70,6 +71,11 @@ test("saving keeps comments and links, and never overwrites a file that cannot b
   saveSetting(box.env, "approval.default_mode", "auto");
   expect(await box.readFile(FILE)).toBe("version: 1\napproval:\n  default_mode: auto\n");
   expect(statSync(box.path(FILE)).mode & 0o777).toBe(0o600);
+
+  // A reader that has it open, as another icode may, sees the old content whole.
+  await using reader = await open(box.path(FILE));
+  saveSetting(box.env, "approval.default_mode", "manual");
+  expect(await reader.readFile("utf8")).toBe("version: 1\napproval:\n  default_mode: auto\n");
 
   const home = { ...box.env, ICODE_HOME: box.project };
   box.writeFiles({ "dotfile.yaml": "# Mine\nApproval.Default-Mode: auto # for now\nUI:\n  other: 1\n" });

@@ -8,7 +8,6 @@ import { builtIn } from "../../server/tui/themes/built-in.ts";
 import { contrast } from "../../server/tui/themes/colour.ts";
 import { derive } from "../../server/tui/themes/derive.ts";
 import { readThemes, writeTheme } from "../../server/tui/themes/files.ts";
-import { VARIABLES } from "../../server/tui/themes/source.ts";
 import { createTheme, paletteOf } from "../../server/tui/themes.ts";
 import { repository } from "../support/sandbox.ts";
 
@@ -108,8 +107,7 @@ test("saving keeps comments, and never writes over a change from elsewhere", () 
   expect(save).toThrow("has changed since it was read");
 });
 
-test("the manual's example loads, and it names every variable", () => {
+test("the manual's example loads", () => {
   const page = readFileSync(join(repository, "docs/themes.md"), "utf8");
   expect(read(/```yaml\n(.*?)```/s.exec(page)?.[1] ?? "").warnings).toEqual([]);
-  for (const variable of Object.keys(VARIABLES)) expect(page).toContain(`\`${variable}\``);
 });

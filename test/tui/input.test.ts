@@ -21,7 +21,7 @@ test("the input edits, grows to seven rows and keeps the real cursor at the care
   await app.screen.waitFor("👍🏽x");
   const { x, y } = app.screen.find("👍🏽x");
   await app.screen.waitFor(() => app.screen.cursor().x === x + 2 && app.screen.cursor().y === y);
-  app.type(`${keys.backspace}${keys.end} gone${keys.ctrl("w")}${keys.up}${keys.end}${keys.ctrl("u")}three`);
+  app.type(`${keys.backspace}${keys.end} gone${keys.ctrl("w")}too\x1b\x7f${keys.up}${keys.end}${keys.ctrl("u")}three`);
   await waitForInput(app, "one\ntwo\nthree\nx");
   click(app, "wo  ");
   app.type(`!${keys.down.repeat(2)}\n5\n6\n7\n8\n9`);
