@@ -2,7 +2,9 @@
  * The owner's HTTP API, which the page and the `icode serve` commands use. Each request carries
  * `Authorization: Bearer <token>`. Bodies are JSON, and a failure's is an `ApiFailure`.
  */
+
 import type { GuestRole, TerminalInfo } from "./protocol.ts";
+import type { ServerText } from "./server-phrases.ts";
 
 export interface ApiFailure {
   /** The cause and the next step, for a person to read. */
@@ -14,7 +16,7 @@ export type Reach =
   /** The page's address, with a closing slash. */
   | { url: string }
   /** Nowhere. `advice` says why, and `commands` are exact ways to change that. */
-  | { url?: undefined; advice: string; commands: string[] };
+  | { url?: undefined; advice: ServerText; commands: string[] };
 
 export interface ServerStatus {
   version: string;

@@ -7,7 +7,9 @@
  *
  * A viewer ignores message types and fields that it does not know.
  */
+
 import { KiB } from "./limits.ts";
+import type { ServerText } from "./server-phrases.ts";
 
 /** Goes up when an older viewer could no longer work. */
 export const PROTOCOL_VERSION = 1;
@@ -216,7 +218,7 @@ export type ServerMessage =
   /** The program is running again. */
   | { type: "started" }
   /** Something to tell the person, such as that a paste was too large. The socket stays open. */
-  | { type: "notice"; message: string }
+  | { type: "notice"; message: ServerText }
   | { type: "heartbeat" }
   /** The last message before the server closes the socket. */
   | ({ type: "refused" } & Refusal);

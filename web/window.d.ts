@@ -9,6 +9,7 @@ declare global {
       terminal?: Terminal;
       /** Translations, where the reader has any. */
       phrases?: Record<string, string>;
+      relay?: (english: string) => string;
     };
   }
 }

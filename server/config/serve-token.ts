@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { limits } from "../../shared/limits.ts";
+import type { ServerText } from "../../shared/server-phrases.ts";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
 import { attempt, errorCode, fileError, IcodeError } from "../base/problem.ts";
@@ -43,7 +44,10 @@ export function checkServeToken(env: Env): void {
 export function replaceServeToken(env: Env): string {
   if (!env.ICODE_SERVE_TOKEN?.trim()) return withTokenFile(env, storeNewToken);
   const advice = "Revoke any drive links, give the variable a new value and start the server again.";
-  throw new IcodeError("fixed_token", `The token comes from ICODE_SERVE_TOKEN, so icode cannot replace it. ${advice}`);
+  throw new IcodeError(
+    "fixed_token",
+    `The token comes from ICODE_SERVE_TOKEN, so icode cannot replace it. ${advice}` satisfies ServerText,
+  );
 }
 
 export function newToken(): string {

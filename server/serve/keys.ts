@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { Api, Share } from "../../shared/api.ts";
+import type { ServerText } from "../../shared/server-phrases.ts";
 import type { Env } from "../base/home.ts";
 import { IcodeError, type Problem } from "../base/problem.ts";
 import { problemLines } from "../base/report.ts";
@@ -45,7 +46,10 @@ export class Keys extends EventEmitter<{ made: [token: string]; rotated: [token:
   revoke(id: string): Share {
     const [share] = this.shares.revoke((each) => each.id === id);
     if (share) return share;
-    throw new IcodeError("no_link", "No open link has that id. It may have ended; icode serve shares lists the rest.");
+    throw new IcodeError(
+      "no_link",
+      "No open link has that id. It may have ended; icode serve shares lists the rest." satisfies ServerText,
+    );
   }
 
   /** Drive links end too: whoever holds one could simply read the new token. */

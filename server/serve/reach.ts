@@ -2,8 +2,14 @@ import { existsSync } from "node:fs";
 import { hostname, networkInterfaces } from "node:os";
 import { delimiter, join } from "node:path";
 import type { Reach } from "../../shared/api.ts";
+import type { ServerText } from "../../shared/server-phrases.ts";
 import type { Env } from "../base/home.ts";
 import { type Address, isLoopback, isWildcard, pageAt } from "./address.ts";
+
+interface Way {
+  what: ServerText;
+  command: string;
+}
 
 const ORDINALS = ["first", "second", "third"];
 
@@ -25,14 +31,14 @@ export function tunnelCommand({ ip, port }: Address): string {
   return `ssh -N -L ${port}:${ip.includes(":") ? "[::1]" : "127.0.0.1"}:${port} ${hostname()}`;
 }
 
-function waysOut(address: Address, env: Env): { what: string; command: string }[] {
+function waysOut(address: Address, env: Env): Way[] {
   const { port, basePath, tlsCert, tlsKey = "" } = address;
   const restart = `icode serve --restart --detach --port ${port}${basePath && ` --base-path ${basePath}`}`;
-  const tailnet = {
+  const tailnet: Way = {
     what: "serves it to your tailnet over HTTPS",
     command: `tailscale serve --bg ${port} && ${restart} --public-url "$(tailscale serve status | grep -om1 'https://[^ ]*')"`,
   };
-  const network = tlsCert
+  const network: Way = tlsCert
     ? {
         what: "serves it to your network over HTTPS",
         command: `${restart} --host 0.0.0.0 --tls-cert ${quote(tlsCert)} --tls-key ${quote(tlsKey)}`,
@@ -41,7 +47,7 @@ function waysOut(address: Address, env: Env): { what: string; command: string }[
         what: "serves it unencrypted, for a network that you trust",
         command: `${restart} --host 0.0.0.0 --allow-insecure`,
       };
-  const tunnel = { what: "is a tunnel, run by a teammate who can log in here", command: tunnelCommand(address) };
+  const tunnel: Way = { what: "is a tunnel, run by a teammate who can log in here", command: tunnelCommand(address) };
   const hasTailscale = env.PATH?.split(delimiter).some((folder) => existsSync(join(folder, "tailscale")));
   return [...(hasTailscale && !tlsCert ? [tailnet] : []), network, tunnel];
 }

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { SHARE_SECONDS, type Share } from "../../shared/api.ts";
 import type { GuestRole } from "../../shared/protocol.ts";
+import type { ServerText } from "../../shared/server-phrases.ts";
 import { IcodeError, type Problem } from "../base/problem.ts";
 import { newToken } from "../config/serve-token.ts";
 import type { Audit } from "./audit.ts";
@@ -51,7 +52,10 @@ export class Shares extends EventEmitter<{ ended: [id: string, why: Ending] }> {
   create({ terminal, role, seconds = SHARE_SECONDS[role], sessionId }: NewShare): { share: Share; token: string } {
     const open = this.#all.filter((share) => !ending(share));
     if (open.length >= MAX_OPEN) {
-      throw new IcodeError("too_many_links", `${MAX_OPEN} links are open, which is the limit. Revoke one first.`);
+      throw new IcodeError(
+        "too_many_links",
+        `${MAX_OPEN} links are open, which is the limit. Revoke one first.` satisfies ServerText,
+      );
     }
     const [token, createdMs] = [newToken(), Date.now()];
     const expiresMs = createdMs + Math.round(seconds * 1000);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { NewTerminal } from "../../shared/api.ts";
 import { limits } from "../../shared/limits.ts";
 import type { Colours, ServerMessage, TerminalInfo } from "../../shared/protocol.ts";
+import type { ServerText } from "../../shared/server-phrases.ts";
 import type { Env } from "../base/home.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import { printProblem } from "../base/report.ts";
@@ -156,7 +157,10 @@ export class Terminals implements TerminalRegistry {
     await terminal.ready();
     const { sessionId } = terminal.bulletin;
     if (terminal.isShell || sessionId) return sessionId;
-    throw new IcodeError("not_running", "That terminal has no session open. Start icode in it, then share it.");
+    throw new IcodeError(
+      "not_running",
+      "That terminal has no session open. Start icode in it, then share it." satisfies ServerText,
+    );
   }
 
   mask(token: string): void {
@@ -167,7 +171,11 @@ export class Terminals implements TerminalRegistry {
 
   #get(id: string): Terminal {
     const terminal = this.#all.get(id);
-    if (!terminal) throw new IcodeError("no_terminal", "There is no such terminal. icode serve status lists them.");
+    if (!terminal)
+      throw new IcodeError(
+        "no_terminal",
+        "There is no such terminal. icode serve status lists them." satisfies ServerText,
+      );
     return terminal;
   }
 
@@ -215,6 +223,6 @@ export class Terminals implements TerminalRegistry {
 }
 
 function tooMany(): IcodeError {
-  const message = `This server has ${limits.terminalsPerServer} terminals, which is the limit. Close one to open another.`;
+  const message: ServerText = `This server has ${limits.terminalsPerServer} terminals, which is the limit. Close one to open another.`;
   return new IcodeError("too_many_terminals", message);
 }

@@ -3,6 +3,7 @@ import { IcodeError, toProblem } from "../base/problem.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import { decodeArguments, parseArguments, toSpec } from "./arguments.ts";
 import { applyLevel } from "./policy/levels.ts";
+import type { ConcernText } from "./policy/phrases.ts";
 import type { CallLabel, ToolResult } from "./result.ts";
 import type { Outcome, Plan, Tool, Workspace } from "./tool.ts";
 import type { CallHooks, Toolbox } from "./toolbox.ts";
@@ -31,7 +32,10 @@ export function createRunner(tools: readonly Tool[], workspace: Workspace): Tool
     const left = applyLevel(tool, plan.findings, workspace.agent.approval);
     if (left.length === 0) return plan;
 
-    const concerns = left.map(({ text, links, ...concern }) => ({ ...concern, text: secrets.mask(text) }));
+    const concerns = left.map(({ text, links, ...concern }) => ({
+      ...concern,
+      text: secrets.mask(text) as ConcernText,
+    }));
     const verdict = await approve({ concerns, subject: await plan.subject() });
     if (!verdict.approved) return { status: "declined", text: verdict.message };
     if (verdict.edited !== undefined) {

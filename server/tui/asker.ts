@@ -1,6 +1,7 @@
 import type { AgentEvent, Command, Questions } from "../agent/protocol.ts";
-import { IcodeError, toProblem } from "../base/problem.ts";
+import { IcodeError } from "../base/problem.ts";
 import type { Ui } from "./ui.ts";
+import { reasonOf } from "./words/problems.ts";
 
 // Every asker hears every answer, so no two may use one ticket.
 let lastTicket = 0;
@@ -57,7 +58,7 @@ export class Latest<Key, Value> {
     this.#isLoading = false;
     if (this.#wanted && this.#wanted !== wanted) return this.#run(this.#wanted);
     if (outcome.status === "fulfilled") this.value = outcome.value;
-    else this.problem = toProblem(outcome.reason).message;
+    else this.problem = reasonOf(outcome.reason);
     this.#onChange();
   }
 }

@@ -7,6 +7,7 @@ import type { Design, Theme } from "./theme.ts";
 import { AUTO, builtIn, isBuiltIn } from "./themes/built-in.ts";
 import type { OwnTheme } from "./themes/source.ts";
 import { createTheme } from "./themes.ts";
+import { inBrief } from "./words/problems.ts";
 import { themes } from "./words/themes.ts";
 
 /** Which theme is in use: one on trial, else the one in the settings, else the one that suits the terminal. */
@@ -103,7 +104,7 @@ export class Look {
       });
       return warnings;
     } catch (error) {
-      return [fileError(`read ${this.folder}`, error).message];
+      return [inBrief(fileError(`read ${this.folder}`, error))];
     }
   }
 

@@ -188,7 +188,11 @@ test("the judge approves only by a clear verdict, and all else falls to the user
     clock.abort();
     return reply.closed;
   };
-  expect(await reviewOf(silent)).toEqual({ state: "failed", reason: "The judge gave no answer in 30 s." });
+  expect(await reviewOf(silent)).toEqual({
+    state: "failed",
+    code: "judge_timeout",
+    reason: "The judge gave no answer in 30 s.",
+  });
   expect(existsSync(box.path("b"))).toBe(false);
   expect(core.events.findLast(({ type }) => type === "judging").calls).toBe(0);
 });

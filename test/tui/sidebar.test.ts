@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
 import { small, talk, withNotes } from "../context/support.ts";
-import { calls, replies, says, words } from "../model/index.ts";
+import { calls, fails, replies, says, words } from "../model/index.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { keys, launch } from "../support/terminal.ts";
 import { click, ready, typed, waitForInput } from "./helpers.ts";
@@ -115,8 +115,13 @@ test("a waiting approval leaves no gap below the conversation, and the core's ph
   const reads = [{ name: "read_file", args: { path: "a.txt" } }];
   await using app = await ready({
     ...{ cols: 120, rows: 40, files: { "a.txt": "a\nb\n" }, env: { ICODE_LOCALE: "zh-Hans" } },
-    model: [replies({ text: "Line.\n\n".repeat(30), calls: reads }), calls("bash", { command: "touch b" })],
+    model: [
+      fails(401, "No such key"),
+      replies({ text: "Line.\n\n".repeat(30), calls: reads }),
+      calls("bash", { command: "touch b" }),
+    ],
   });
+  await typed(app, "hi\r", /✗ API 密钥缺失、无效或没有权限。.*\n.*The API key is invalid[\s\S]*No such key/);
   const asking = await typed(app, "go\r", "touch 不是已知的只读程序。");
   expect(asking).toMatch(/读取 a\.txt {2}2 行[\s\S]*等待审批.*\n.*\n╰/);
 });

@@ -1,6 +1,6 @@
 import type { Api, ApiFailure } from "../../shared/api.ts";
 import { showNotice } from "../notice.ts";
-import { say } from "../words/say.ts";
+import { relay, say } from "../words/say.ts";
 
 type Options<Route extends keyof Api> = { id?: string; body?: Api[Route] extends { body: infer Body } ? Body : never };
 
@@ -22,9 +22,8 @@ export async function call<Route extends keyof Api>(
   });
   const reply = await response.json().catch(() => undefined);
   if (response.ok) return reply;
-  throw new Error(
-    (reply as ApiFailure | undefined)?.message ?? say("The server answered with status {0}.", response.status),
-  );
+  const message = (reply as ApiFailure | undefined)?.message;
+  throw new Error(message ? relay(message) : say("The server answered with status {0}.", response.status));
 }
 
 export function messageOf(error: unknown): string {

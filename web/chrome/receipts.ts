@@ -1,5 +1,5 @@
 import type { Connection } from "../first/connection.ts";
-import { say } from "../words/say.ts";
+import { relay, say } from "../words/say.ts";
 
 export interface Ticket {
   id: number;
@@ -15,7 +15,7 @@ export class Receipts {
 
   constructor(connection: Connection) {
     connection.listen((event) => {
-      if (event.type === "receipt") this.#settle(event.id, event.problem);
+      if (event.type === "receipt") this.#settle(event.id, event.problem && relay(event.problem));
       if (event.type !== "connecting" && event.type !== "offline" && event.type !== "rejected") return;
       for (const id of this.#waiting.keys()) {
         this.#settle(id, say("The connection was lost on the way. Check the screen before sending it again."));

@@ -3,7 +3,7 @@ import type { Reach } from "../../shared/api.ts";
 import { box, button, type Child, element } from "../chrome/element.ts";
 import { drawing } from "../chrome/icons.ts";
 import { writeClipboard } from "../terminal/clipboard.ts";
-import { say } from "../words/say.ts";
+import { relay, say } from "../words/say.ts";
 
 export function qrCode(link: string): SVGElement {
   const { size, data } = encode(link, { border: 3 });
@@ -29,7 +29,7 @@ export function outOfReach({ advice, commands }: Exclude<Reach, { url: string }>
   return box(
     "callout",
     element("h2", {}, say("Other devices cannot reach this server")),
-    element("p", {}, advice),
+    element("p", {}, relay(advice)),
     ...commands.map((command) =>
       box("command", element("code", {}, ...words(command)), copyButton("quiet", say("Copy"), command)),
     ),

@@ -7,3 +7,8 @@ export type Phrase = keyof typeof chinese;
 export function say(phrase: Phrase, ...values: (string | number)[]): string {
   return (window.icode.phrases?.[phrase] ?? phrase).replace(/\{(\d)\}/g, (_, at) => `${values[at]}`);
 }
+
+/** The server's words, in the reader's language. */
+export function relay(english: string): string {
+  return window.icode.relay?.(english) ?? english;
+}

@@ -1,7 +1,9 @@
 /** Turns the page Chinese. No other reader downloads it. */
+import { phrasebook } from "../../shared/phrasebook.ts";
 import type { Refusal } from "../../shared/protocol.ts";
 import { byId } from "../dom.ts";
 import { chinese } from "./chinese.ts";
+import { serverPhrases } from "./server.ts";
 
 /** In place of the server's own English. */
 const REFUSALS: Record<Refusal["reason"], string> = {
@@ -23,6 +25,13 @@ const REFUSALS: Record<Refusal["reason"], string> = {
 };
 
 const phrases: Record<string, string> = { ...chinese };
+const fromServer = phrasebook(serverPhrases);
+
+/** A file's error, or the answer of a TUI that speaks English, has no translation. */
+function relay(english: string): string {
+  const text = Object.hasOwn(phrases, english) ? `${phrases[english]}` : fromServer(english);
+  return /\p{Script=Han}/u.test(text) ? text : `未能完成：${text}`;
+}
 
 /** For the HTML's own text, and what was written before this file arrived. The terminal is never touched. */
 function translate(): void {
@@ -31,11 +40,12 @@ function translate(): void {
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       const text = node.nodeValue?.trim().replace(/\s+/g, " ") ?? "";
       if (Object.hasOwn(phrases, text)) node.nodeValue = `${phrases[text]} `;
+      else node.nodeValue = fromServer(node.nodeValue ?? "");
     }
   }
 }
 
-window.icode.phrases = phrases;
+Object.assign(window.icode, { phrases, relay });
 document.documentElement.lang = "zh-Hans";
 Object.assign(byId("token"), { ariaLabel: chinese["Token or link"], placeholder: chinese["Token, or the whole link"] });
 translate();

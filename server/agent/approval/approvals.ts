@@ -5,6 +5,7 @@ import type { ToolCall } from "../../models/conversation.ts";
 import type { Entry } from "../../sessions/entries.ts";
 import { isWithin } from "../../tools/files/target.ts";
 import type { ApprovalNeed, Concern, Opening, Verdict } from "../../tools/policy/need.ts";
+import type { ConcernText } from "../../tools/policy/phrases.ts";
 import type { Choices, Prompt } from "../protocol.ts";
 import type { Scope } from "../scope.ts";
 import type { ApprovalMode, ApprovalRequest, Review } from "./protocol.ts";
@@ -90,13 +91,13 @@ export class Approvals {
 
   /** Asks a person whether to go on, whatever the mode. `summary` is what would go on, and `text` why they are asked. */
   async confirm(
-    { text, summary, scope, call }: { text: string; summary: string; scope: Scope; call?: ToolCall },
+    { text, summary, scope, call }: { text: ConcernText; summary: string; scope: Scope; call?: ToolCall },
     signal: AbortSignal,
   ): Promise<boolean> {
     if (!this.canConfirm) return false;
     const { secrets } = scope.options;
     const need: ApprovalNeed = {
-      concerns: [{ kind: "required", text: secrets.mask(text) }],
+      concerns: [{ kind: "required", text: secrets.mask(text) as ConcernText }],
       subject: { kind: "call", summary: secrets.mask(summary) },
     };
     const ending = await this.#ask({ ...this.#request(need, scope, call), confirms: true }, { scope, call }, signal);
@@ -163,7 +164,8 @@ export class Approvals {
       if (!safe) return { state: "flagged", reason };
       return this.mode === "manual" ? undefined : "safe";
     } catch (error) {
-      return { state: "failed", reason: options.secrets.mask(toProblem(error).message) };
+      const { code, message } = toProblem(error);
+      return { state: "failed", code, reason: options.secrets.mask(message) };
     } finally {
       emit({ type: "judging", calls: --this.#judging });
     }

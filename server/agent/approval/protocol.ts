@@ -1,3 +1,4 @@
+import type { ProblemCode } from "../../base/problem-codes.ts";
 import type { ApprovalNeed } from "../../tools/policy/need.ts";
 
 /** `manual` asks. `auto` asks unless a model finds the call safe. `bypass` runs everything. */
@@ -6,7 +7,8 @@ export type ChosenMode = "manual" | "auto" | "bypass";
 export type ApprovalMode = ChosenMode | "unattended";
 
 /** Where the judge of auto mode stands on a call that it has not approved. */
-export type Review = { state: "judging" } | { state: "flagged" | "failed"; reason: string };
+export type Review =
+  { state: "judging" } | { state: "flagged"; reason: string } | { state: "failed"; code: ProblemCode; reason: string };
 
 export interface ApprovalRequest extends ApprovalNeed {
   id: number;

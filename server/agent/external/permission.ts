@@ -6,6 +6,7 @@ import { locate, shortPath } from "../../tools/files/target.ts";
 import { judgeCommand } from "../../tools/policy/command/judge.ts";
 import type { ApprovalNeed, Subject, Verdict } from "../../tools/policy/need.ts";
 import { type Finding, PathPolicy } from "../../tools/policy/paths.ts";
+import type { ConcernText } from "../../tools/policy/phrases.ts";
 import type { CallParts } from "../calls.ts";
 import type { Scope } from "../scope.ts";
 import { type Call, callSchema } from "./messages.ts";
@@ -72,7 +73,7 @@ async function needOf(call: Call, { scope, workdir }: Asker, signal: AbortSignal
     concerns: [
       { kind: "external", text: `The external agent ${kit.agent.display_name} asks to be allowed: ${title}` },
       // An approval is for this call alone, and opens no folder to our own tools.
-      ...findings.map(({ kind, text }) => ({ kind, text: secrets.mask(text) })),
+      ...findings.map(({ kind, text }) => ({ kind, text: secrets.mask(text) as ConcernText })),
     ],
     subject: subjectOf(call, paths, scope),
   };

@@ -136,7 +136,7 @@ export class Firing {
   async #requireSound(summary: string, signal: AbortSignal): Promise<void> {
     const { scope, approvals } = this.#session;
     for (const fault of this.rules.faults.filter((each) => !this.#waived.has(each))) {
-      const text = `${fault} Go on without its hooks? One of them may be a guard.`;
+      const text = `${fault} Go on without its hooks? One of them may be a guard.` as const;
       if (await approvals.confirm({ text, summary, scope }, signal)) this.#waived.add(fault);
       else throw new IcodeError("bad_hooks", `${fault} Nothing runs until it is mended: try \`icode hook validate\`.`);
     }

@@ -6,6 +6,7 @@ import type { Env } from "../../base/home.ts";
 import { errorText, IcodeError, type Problem } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import { cutLine } from "../../tools/cap.ts";
+import type { ConcernText } from "../../tools/policy/phrases.ts";
 import { type Answer, parseAnswer } from "./answer.ts";
 import type { Hook, HooksFile } from "./file.ts";
 import { matches, type Payload } from "./match.ts";
@@ -47,7 +48,7 @@ export interface Effect {
 }
 
 /** Puts a hook's question to the user. */
-export type Confirm = (question: string) => Promise<boolean>;
+export type Confirm = (question: ConcernText) => Promise<boolean>;
 
 const DEFAULTS = { max_parallel_hooks: 4, shutdown_grace_seconds: 5 };
 const MAX_PENDING = 1000;
@@ -179,7 +180,9 @@ export class HookRunner {
   ): Promise<void> {
     const { secrets, warn } = this.#parts;
     const reason = cutLine(secrets.mask(answer.reason?.trim() ?? ""), REASON_CHARS);
-    const about = (what: string): string => `${what} the hook "${id}"${reason ? `: ${reason}` : "."}`;
+    const ending = reason ? (`: ${reason}` as const) : ".";
+    const about = <What extends string>(what: What): `${What} the hook "${string}"${typeof ending}` =>
+      `${what} the hook "${id}"${ending}`;
     if (answer.system_reminder?.trim()) effect.reminders.push(secrets.mask(answer.system_reminder));
     if (answer.extra_context?.trim()) effect.notes.push(answer.extra_context);
     effect.replacement = answer.result_override ?? effect.replacement;

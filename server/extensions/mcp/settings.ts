@@ -10,7 +10,7 @@ export type { Surroundings };
 
 const VARIABLE = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
 
-export const titleOf = ({ name }: Pick<McpServer, "name">): string => `MCP server "${name}"`;
+export const titleOf = ({ name }: Pick<McpServer, "name">): `MCP server "${string}"` => `MCP server "${name}"`;
 
 /** Makes secrets of a server's keys before anything runs, so that they are hidden whether or not it connects. */
 export function registerSecrets(server: McpServer, { env, secrets }: Omit<Surroundings, "cwd">): void {

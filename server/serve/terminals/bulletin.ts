@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import type { Approval, Exit, Status } from "../../../shared/protocol.ts";
+import type { ServerText } from "../../../shared/server-phrases.ts";
 import { printable, printableLine, shorten } from "../../base/printable.ts";
 import type { Up } from "../../channel/messages.ts";
 import { sendToAll, type Viewer } from "../viewers/viewer.ts";
@@ -98,7 +99,10 @@ export class Bulletin {
   #tellExit(viewers: Viewer[]): void {
     const exit = this.#exit;
     if (!exit) return;
-    const bare = { ...exit, problem: exit.problem && "The program could not be kept running. Its owner is told why." };
+    const bare = {
+      ...exit,
+      problem: exit.problem && ("The program could not be kept running. Its owner is told why." satisfies ServerText),
+    };
     for (const viewer of viewers) viewer.send({ type: "exited", ...(viewer.mayType ? exit : bare) });
   }
 }

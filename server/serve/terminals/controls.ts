@@ -1,3 +1,4 @@
+import type { ServerText } from "../../../shared/server-phrases.ts";
 import { printable } from "../../base/printable.ts";
 import type { Sender, Viewer } from "../viewers/viewer.ts";
 import type { Terminal } from "./terminal.ts";
@@ -44,7 +45,7 @@ export class Controls {
     else viewer.send({ type: "notice", message: this.#busy });
   }
 
-  compose(sender: Sender, text: string): string | undefined {
+  compose(sender: Sender, text: string): ServerText | undefined {
     if (!text.trim() && !this.#terminal.isShell) return "The message is empty. Write something first.";
     if (!sender.viewer.mayType) return this.#suggest(sender, text);
     if (this.#terminal.isShell) return this.#paste(sender, printable(text).replaceAll("\n", "\r"), "\r");
@@ -53,7 +54,7 @@ export class Controls {
     return this.#terminal.deliveries.deliver(sender, { type: "compose", text });
   }
 
-  attach(sender: Sender, path: string): string | undefined {
+  attach(sender: Sender, path: string): ServerText | undefined {
     if (this.#terminal.isShell) return this.#paste(sender, `'${path.replaceAll("'", `'\\''`)}' `, "");
     return this.#terminal.deliveries.deliver(sender, { type: "attach", path });
   }
@@ -63,11 +64,11 @@ export class Controls {
     if (approvalId === bulletin.approvalId) runner.send({ type: "answer", approvalId, approved, from: person });
   }
 
-  get #busy(): string {
+  get #busy(): ServerText {
     return `${this.#terminal.people.keyboard.holder?.person.name} is typing, so yours was not sent. Try again when they pause.`;
   }
 
-  #suggest(sender: Sender, text: string): string | undefined {
+  #suggest(sender: Sender, text: string): ServerText | undefined {
     const { isShell, bulletin, deliveries } = this.#terminal;
     const { sessionId } = bulletin;
     if (isShell) return "This terminal is a plain shell, which takes no suggestions.";
@@ -77,7 +78,7 @@ export class Controls {
     return deliveries.deliver(sender, { type: "suggest", text });
   }
 
-  #paste({ viewer, id }: Sender, text: string, thenKeys: string): string | undefined {
+  #paste({ viewer, id }: Sender, text: string, thenKeys: string): ServerText | undefined {
     const { runner, people, view } = this.#terminal;
     if (!runner.program) return "The shell has ended. Start it again first.";
     if (!people.keyboard.take(viewer)) return this.#busy;

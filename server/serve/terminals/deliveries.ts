@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { ServerText } from "../../../shared/server-phrases.ts";
 import type { Down } from "../../channel/messages.ts";
 import type { Sender } from "../viewers/viewer.ts";
 import type { Suggestions } from "./suggestions.ts";
@@ -21,7 +22,7 @@ export class Deliveries {
   }
 
   /** Gives the problem, if it could not even be sent. */
-  deliver(sender: Sender, parcel: Parcel): string | undefined {
+  deliver(sender: Sender, parcel: Parcel): ServerText | undefined {
     const crowded = parcel.type === "suggest" ? this.#suggestions.crowding(sender.viewer) : undefined;
     if (crowded) return crowded;
     const id = parcel.type === "suggest" ? this.#suggestions.add(sender) : randomUUID();
@@ -40,7 +41,7 @@ export class Deliveries {
 
   /** The TUI has ended. */
   reset(): void {
-    const problem = "The agent stopped just then. If this has not arrived once it is back, send it again.";
+    const problem: ServerText = "The agent stopped just then. If this has not arrived once it is back, send it again.";
     for (const id of this.#unreceipted.keys()) this.receipt({ id, problem });
   }
 }

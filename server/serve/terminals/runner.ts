@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { utimes } from "node:fs/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { Exit, Size } from "../../../shared/protocol.ts";
+import type { ServerText } from "../../../shared/server-phrases.ts";
 import type { Env } from "../../base/home.ts";
 import { printable, shorten } from "../../base/printable.ts";
 import { type Problem, toProblem } from "../../base/problem.ts";
@@ -161,7 +162,7 @@ export class Runner {
   }
 
   /** Counts a crash. */
-  #whyToGiveUp(lastWords: string): string | undefined {
+  #whyToGiveUp(lastWords: string): ServerText | undefined {
     const advice = "Start it again once the cause is fixed, or close this terminal and open another.";
     // It has said what is wrong, such as a broken profile, and would only say so again.
     if (!this.#opened && /^error: /m.test(lastWords)) return `icode could not start. ${advice}`;

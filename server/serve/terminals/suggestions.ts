@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { SuggestionOutcome } from "../../../shared/protocol.ts";
+import type { ServerText } from "../../../shared/server-phrases.ts";
 import type { Sender, Viewer } from "../viewers/viewer.ts";
 
 const MAX_WAITING_PER_LINK = 10;
@@ -25,7 +26,7 @@ export class Suggestions {
   }
 
   /** Why this viewer can make no more for now. */
-  crowding({ share }: Viewer): string | undefined {
+  crowding({ share }: Viewer): ServerText | undefined {
     const own = [...this.#waiting].filter((id) => originOf(id).share === share).length;
     if (own < MAX_WAITING_PER_LINK && this.#waiting.size < MAX_WAITING) return undefined;
     const count = own < MAX_WAITING_PER_LINK ? this.#waiting.size : own;

@@ -1,5 +1,6 @@
 import { KiB, limits, MiB } from "../../../shared/limits.ts";
 import type { Role, ViewerMessage } from "../../../shared/protocol.ts";
+import type { ServerText } from "../../../shared/server-phrases.ts";
 import { IcodeError, toProblem } from "../../base/problem.ts";
 import { refusal } from "../refusals.ts";
 import { isPassive } from "../terminals/controls.ts";
@@ -11,7 +12,8 @@ import type { Sender, Viewer } from "./viewer.ts";
 
 const MAX_INPUT_BYTES = limits.promptBytes + "\x1b[200~\x1b[201~".length;
 const MAX_SUGGESTION_BYTES = 16 * KiB;
-const TOO_LARGE = `is over the limit of ${limits.promptBytes / MiB} MiB, so none of it was sent. Save it as a file and name the file.`;
+const TOO_LARGE =
+  `is over the limit of ${limits.promptBytes / MiB} MiB, so none of it was sent. Save it as a file and name the file.` as const;
 // Input that took longer than this to arrive may have been typed before the question now on the screen.
 const LATE_MS = 3000;
 
@@ -39,7 +41,7 @@ const NEEDS: Record<Request["type"], Role> = {
 /** Something that arrives in parts under one id. Each step throws the problem, if there is one. */
 interface Transfer {
   add(part: string): void;
-  finish(sender: Sender): string | undefined;
+  finish(sender: Sender): ServerText | undefined;
   discard(): void;
 }
 
@@ -120,7 +122,7 @@ export class Requests {
     if (("more" in message && message.more) || message.type === "resize" || message.type === "typing") return;
     if (message.type === "input" && isPassive(message.data)) return;
     const allowed = this.#viewer.identity.role === "view" ? "watch" : "watch and suggest";
-    const problem = `Your link lets you ${allowed}. To do more, ask the owner for another.`;
+    const problem: ServerText = `Your link lets you ${allowed}. To do more, ask the owner for another.`;
     this.#viewer.send(
       "id" in message ? { type: "receipt", id: message.id, problem } : { type: "notice", message: problem },
     );
@@ -142,7 +144,7 @@ export class Requests {
   #collect({ type, id, more }: Message<"compose" | "upload">, part: string, start: () => Transfer): void {
     let current = this.#arriving.get(type);
     if (current?.id !== id) {
-      if (current) this.#fail(current, "Another was sent before this had arrived. Send it again.");
+      if (current) this.#fail(current, "Another was sent before this had arrived. Send it again." satisfies ServerText);
       current = { id, transfer: start() };
     }
     if (more) this.#arriving.set(type, current);
@@ -164,7 +166,7 @@ export class Requests {
   }
 
   #startMessage(): Transfer {
-    const [maxBytes, tooLarge] = this.#viewer.mayType
+    const [maxBytes, tooLarge]: [number, ServerText] = this.#viewer.mayType
       ? [limits.promptBytes, `That message ${TOO_LARGE}`]
       : [MAX_SUGGESTION_BYTES, `A suggestion may be ${MAX_SUGGESTION_BYTES / KiB} KiB at most. Shorten it.`];
     const parts = new Parts(maxBytes);
@@ -172,7 +174,7 @@ export class Requests {
       add: (part: string): void => {
         if (parts.add(part) === "over") throw new IcodeError("too_large", tooLarge);
       },
-      finish: (sender: Sender): string | undefined => this.#terminal.controls.compose(sender, parts.take()),
+      finish: (sender: Sender): ServerText | undefined => this.#terminal.controls.compose(sender, parts.take()),
       discard: (): void => void parts.take(),
     };
   }
@@ -181,7 +183,7 @@ export class Requests {
     const upload = new Upload(this.#terminal.folder, name);
     return {
       add: (part: string): void => upload.add(part),
-      finish: (sender: Sender): string | undefined => this.#terminal.controls.attach(sender, upload.finish()),
+      finish: (sender: Sender): ServerText | undefined => this.#terminal.controls.attach(sender, upload.finish()),
       discard: (): void => upload.discard(),
     };
   }

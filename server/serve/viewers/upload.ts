@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { limits, MiB } from "../../../shared/limits.ts";
+import type { ServerText } from "../../../shared/server-phrases.ts";
 import { printableLine } from "../../base/printable.ts";
 import { fileError, IcodeError } from "../../base/problem.ts";
 import type { TerminalFolder } from "../terminals/store.ts";
@@ -22,16 +23,22 @@ export class Upload {
 
   add(base64: string): void {
     if (!isPlainName(this.#name)) {
-      const rule = `It may be ${MAX_NAME_BYTES} bytes long, with no slash or control character`;
-      throw new IcodeError("bad_name", `That file's name cannot be used. ${rule}. Rename the file and try again.`);
+      const rule = `It may be ${MAX_NAME_BYTES} bytes long, with no slash or control character` as const;
+      throw new IcodeError(
+        "bad_name",
+        `That file's name cannot be used. ${rule}. Rename the file and try again.` satisfies ServerText,
+      );
     }
     const data = Buffer.from(base64, "base64");
     if (data.toString("base64") !== base64) {
-      throw new IcodeError("bad_upload", "The file arrived damaged. Reload the page and try again.");
+      throw new IcodeError(
+        "bad_upload",
+        "The file arrived damaged. Reload the page and try again." satisfies ServerText,
+      );
     }
     this.#bytes += data.length;
     if (this.#bytes > limits.uploadBytes) {
-      const message = `${this.#name} is over the limit of ${limits.uploadBytes / MiB} MiB. Copy it over with scp, and name its path.`;
+      const message: ServerText = `${this.#name} is over the limit of ${limits.uploadBytes / MiB} MiB. Copy it over with scp, and name its path.`;
       throw new IcodeError("too_large", message);
     }
     // Writing before the next part is read is what keeps memory bounded.

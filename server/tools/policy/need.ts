@@ -1,4 +1,5 @@
 import type { DiffView } from "../result.ts";
+import type { ConcernText } from "./phrases.ts";
 
 /** A folder outside the working directory that may be read. */
 export interface Opening {
@@ -25,7 +26,7 @@ export interface Concern {
     | "required"
     | "external";
   /** A sentence for a person. It names the resolved path where that differs from the one given. */
-  text: string;
+  text: ConcernText;
   /** What a person's approval opens up for the rest of the session. */
   opens?: Opening;
   /** The agent's profile says not to ask about it. It counts only where there is nobody to watch. */

@@ -5,6 +5,7 @@ import type { ShellFilter } from "../../config/agent-schema.ts";
 import { isWithin, realPath, shortPath, type Target, userHome } from "../files/target.ts";
 import type { ToolboxOptions } from "../toolbox.ts";
 import type { Concern } from "./need.ts";
+import type { ConcernText, Sensitivity } from "./phrases.ts";
 import { hookFolders, repositoryRoot } from "./repository.ts";
 import { holdsSecret, runsLater } from "./sensitive.ts";
 
@@ -17,7 +18,7 @@ export interface Finding extends Concern {
 export class PathPolicy {
   readonly #options: ToolboxOptions;
   /** icode's own folders, each with what a path there is said to be. */
-  readonly #own: [folder: string, what: string][];
+  readonly #own: [folder: string, what: Sensitivity][];
   /** The parts of them that exist for the model to read. */
   readonly #readable: string[];
 
@@ -38,7 +39,7 @@ export class PathPolicy {
   }
 
   /** What the path is, as in "an environment file", if reading it is sensitive. */
-  secretAt(path: string): string | undefined {
+  secretAt(path: string): Sensitivity | undefined {
     const own = this.#ownAt(path);
     return own && !this.#isReadable(path) ? own : holdsSecret(path);
   }
@@ -67,10 +68,13 @@ export class PathPolicy {
     const findings = [...this.sensitive(target, "write"), ...this.outsideWrite(target)];
     if (!isWithin(cwd, target.real)) return findings;
     const root = repositoryRoot(dirname(target.real));
-    const ask = (why: string): number => findings.push({ kind: "write", text: `${this.#name(target)} ${why}.` });
-    if (!root) ask("is not in a git repository, so git could not undo the change");
-    else if (root === realPath(userHome(env))) ask("is in no git repository but the one that spans the home folder");
-    if ((attempt(() => statSync(target.real).nlink) ?? 1) > 1) ask("has other hard links, which change with it");
+    const name = this.#name(target);
+    const ask = (text: ConcernText): number => findings.push({ kind: "write", text });
+    if (!root) ask(`${name} is not in a git repository, so git could not undo the change.`);
+    else if (root === realPath(userHome(env)))
+      ask(`${name} is in no git repository but the one that spans the home folder.`);
+    if ((attempt(() => statSync(target.real).nlink) ?? 1) > 1)
+      ask(`${name} has other hard links, which change with it.`);
     return findings;
   }
 
@@ -78,7 +82,7 @@ export class PathPolicy {
     return isWithin(this.#options.cwd, target.real) ? [] : [{ kind: "outside_write", text: this.#outside(target) }];
   }
 
-  #ownAt(path: string): string | undefined {
+  #ownAt(path: string): Sensitivity | undefined {
     return this.#own.find(([folder]) => isWithin(folder, path))?.[1];
   }
 
@@ -86,7 +90,7 @@ export class PathPolicy {
     return this.#readable.some((folder) => isWithin(folder, path));
   }
 
-  #steersPrograms({ named, real }: Target): string | undefined {
+  #steersPrograms({ named, real }: Target): Sensitivity | undefined {
     const { cwd, env } = this.#options;
     // A project may itself lie below a folder such as `.agents`; that does not make all its files configuration.
     const own = (path: string): string => (isWithin(cwd, path) && runsLater(cwd) ? path.slice(cwd.length) : path);
@@ -96,7 +100,7 @@ export class PathPolicy {
     return root && hookFolders(root, env).some((folder) => isWithin(folder, real)) ? "a git hook" : undefined;
   }
 
-  #outside(target: Target): string {
+  #outside(target: Target): ConcernText {
     return `${this.#name(target)} is outside the working directory.`;
   }
 

@@ -1,5 +1,7 @@
+import type { Sensitivity } from "./phrases.ts";
+
 // Each pattern is tried on an absolute path with forward slashes. Letter case is ignored, as macOS and Windows do.
-type Rules = readonly (readonly [pattern: RegExp, what: string])[];
+type Rules = readonly (readonly [pattern: RegExp, what: Sensitivity])[];
 
 export const KEY_EXTENSION = /\.(pem|key|p8|p12|pfx|ppk|jks|keystore)$/i;
 
@@ -44,17 +46,17 @@ const RUNS_LATER: Rules = [
   [/\/\.ssh\//i, "part of the SSH configuration"],
 ];
 
-function match(rules: Rules, path: string): string | undefined {
+function match(rules: Rules, path: string): Sensitivity | undefined {
   const slashed = process.platform === "win32" ? path.replaceAll("\\", "/") : path;
   return rules.find(([pattern]) => pattern.test(slashed))?.[1];
 }
 
 /** What the path is, as in "an environment file", if it may hold a secret. */
-export function holdsSecret(path: string): string | undefined {
+export function holdsSecret(path: string): Sensitivity | undefined {
   return match(SECRET, path);
 }
 
 /** What the path is, if writing to it can make another program run code. */
-export function runsLater(path: string): string | undefined {
+export function runsLater(path: string): Sensitivity | undefined {
   return match(RUNS_LATER, path);
 }

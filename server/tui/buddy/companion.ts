@@ -1,10 +1,11 @@
-import { IcodeError, toProblem } from "../../base/problem.ts";
+import { IcodeError } from "../../base/problem.ts";
 import { Asker } from "../asker.ts";
 import type { Row } from "../screen/frame.ts";
 import type { Theme } from "../theme.ts";
 import type { Ui } from "../ui.ts";
 import { buddy } from "../words/buddy.ts";
 import { locale } from "../words/locale.ts";
+import { reasonOf } from "../words/problems.ts";
 import { card, type Mood } from "./card.ts";
 import { BuddyDialog } from "./dialog.ts";
 import { petPath } from "./path.ts";
@@ -96,7 +97,7 @@ export class Companion {
     const [said] = await Promise.allSettled([this.asker.ask("pet_buddy", { character })]);
     this.#awaitsVoice = false;
     this.#say({ eyes: "smiling", says: (said.status === "fulfilled" && said.value) || "♥" });
-    if (said.status === "rejected") this.#ui.notify(buddy.speechless(toProblem(said.reason).message), "warning");
+    if (said.status === "rejected") this.#ui.notify(buddy.speechless(reasonOf(said.reason)), "warning");
     this.#ui.redraw();
   }
 

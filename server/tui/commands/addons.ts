@@ -1,16 +1,18 @@
 import type { ListedExtension } from "../../agent/extensions/protocol.ts";
-import { toProblem } from "../../base/problem.ts";
 import { Asker } from "../asker.ts";
 import { pick } from "../dialogs/pick.ts";
 import { HooksTab } from "../sidebar/hooks.ts";
 import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { addons } from "../words/addons.ts";
+import { faults } from "../words/faults.ts";
+import { reasonOf } from "../words/problems.ts";
 
 const { extensions: words } = addons;
 
 /** Where an extension comes from, and why it is not at work, if it is not. */
 export function aboutExtension({ origin, on, wanted, fault }: ListedExtension): string {
-  return `${words.origins[origin]} · ${fault ?? (!on ? words.off : wanted ? words.on : words.unused)}`;
+  const state = !on ? words.off : wanted ? words.on : words.unused;
+  return `${words.origins[origin]} · ${fault ? faults.ofExtension(fault) : state}`;
 }
 
 /** The runs of hooks, and switching extensions. */
@@ -37,7 +39,7 @@ export function addonsFeature(ui: Ui): Feature {
     },
     get commands(): SlashCommand[] {
       const run = (): void =>
-        void asker.ask("list_extensions", {}).then(offer, (error) => ui.notify(toProblem(error).message, "warning"));
+        void asker.ask("list_extensions", {}).then(offer, (error) => ui.notify(reasonOf(error), "warning"));
       return [{ names: ["extensions"], summary: words.summary, manual: words.manual, run }];
     },
   };

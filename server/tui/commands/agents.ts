@@ -2,7 +2,9 @@ import type { AgentEvent } from "../../agent/protocol.ts";
 import type { Option } from "../../agent/setup/protocol.ts";
 import { pick } from "../dialogs/pick.ts";
 import type { Choice, Feature, SlashCommand, Ui } from "../ui.ts";
+import { builtIn } from "../words/built-in.ts";
 import { forms } from "../words/forms.ts";
+import { inFull } from "../words/problems.ts";
 import { words } from "../words.ts";
 
 /** Choosing the agent and the model, trusting a project, and sub-agents that have failed. */
@@ -36,7 +38,7 @@ export function agentFeature(ui: Ui): Feature {
         { label: subAgent.retry, detail: subAgent.retryDetail, run: settle(true) },
         { label: subAgent.abort, detail: subAgent.abortDetail, run: settle(false) },
       ];
-      const body = [task.slice(0, 200), problem.message, problem.detail].filter(Boolean).join("\n");
+      const body = [task.slice(0, 200), inFull(problem, "\n")].filter(Boolean).join("\n");
       failures.set(callId, pick(ui, { title: subAgent.failed(agent), body, items }, { as: "question", mark: "!" }));
     } else if (event.type === "failure_settled") {
       failures.get(event.callId)?.();
@@ -56,7 +58,7 @@ export function agentFeature(ui: Ui): Feature {
   const listed = (kind: keyof typeof use): Choice[] =>
     offered[kind].map(({ id, name, summary }) => {
       const current = name === inUse[kind]();
-      const parts = new Set([name !== id && name, summary, current && commands.current]);
+      const parts = new Set([name !== id && name, builtIn.say(summary), current && commands.current]);
       return { value: id, current, private: true, summary: [...parts].filter(Boolean).join(" · ") };
     });
 
@@ -68,7 +70,7 @@ export function agentFeature(ui: Ui): Feature {
       (kind === "models" && session?.model?.bound && forms.pick.bound(session.agent, session.model.name)) ||
       (!offered[kind].length && forms.pick.noModel);
     const items = offered[kind].map(({ id, name, summary }) => ({
-      ...{ label: name, detail: summary, current: name === inUse[kind]() },
+      ...{ label: name, detail: builtIn.say(summary), current: name === inUse[kind]() },
       run: (): void => use[kind](id),
     }));
     closePicker?.();

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { toProblem } from "../../base/problem.ts";
 import type { Companion } from "../buddy/companion.ts";
 import { petPath } from "../buddy/path.ts";
 import { fixed, type Section } from "../sidebar/tab.ts";
@@ -7,6 +6,7 @@ import type { Choice, Feature, SlashCommand, Ui } from "../ui.ts";
 import { button, paragraph } from "../views/pieces.ts";
 import type { Scene } from "../views/scene.ts";
 import { buddy } from "../words/buddy.ts";
+import { reasonOf } from "../words/problems.ts";
 
 /** `/buddy` and its tab. Until there is a pet, none of its code loads. */
 export function buddyFeature(ui: Ui): Feature {
@@ -20,7 +20,7 @@ export function buddyFeature(ui: Ui): Feature {
       companion.refresh();
       await use?.(companion);
     } catch (error) {
-      ui.notify(toProblem(error).message, "warning");
+      ui.notify(reasonOf(error), "warning");
     }
     ui.redraw();
   }

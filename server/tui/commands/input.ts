@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { findOpener } from "../../base/desktop.ts";
-import { toProblem } from "../../base/problem.ts";
 import { pick } from "../dialogs/pick.ts";
 import type { PickerItem } from "../dialogs/picker.ts";
 import { Mentions } from "../input/mentions.ts";
 import type { Feature, Ui } from "../ui.ts";
+import { reasonOf } from "../words/problems.ts";
 import { words } from "../words.ts";
 
 const LABEL_CHARS = 400;
@@ -38,7 +38,7 @@ export function inputFeature(ui: Ui): Feature {
       ui.composer.draft.attach(path);
       ui.redraw();
     } catch (error) {
-      ui.notify(toProblem(error).message, "warning");
+      ui.notify(reasonOf(error), "warning");
     }
   }
 

@@ -1,6 +1,6 @@
-import { toProblem } from "../../base/problem.ts";
 import type { InterfaceSettings } from "../../config/setting-table.ts";
 import type { Choice, Feature, SlashCommand, Ui } from "../ui.ts";
+import { reasonOf } from "../words/problems.ts";
 import { words } from "../words.ts";
 
 const LOCALES: InterfaceSettings["ui.locale"][] = ["system", "en", "zh-Hans"];
@@ -15,7 +15,7 @@ export function interfaceFeature(ui: Ui, builtIn: () => SlashCommand[]): Feature
     try {
       await ui.save("ui.locale", locale);
     } catch (error) {
-      ui.notify(toProblem(error).message, "warning");
+      ui.notify(reasonOf(error), "warning");
     }
   }
 

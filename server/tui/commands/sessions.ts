@@ -1,9 +1,9 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
 import type { Destination } from "../../agent/undo/protocol.ts";
-import { toProblem } from "../../base/problem.ts";
 import { Asker } from "../asker.ts";
 import type { Dialog, DialogHost, Manner } from "../dialogs/dialog.ts";
 import type { Feature, SlashCommand, Ui } from "../ui.ts";
+import { reasonOf } from "../words/problems.ts";
 import { sessions } from "../words/sessions.ts";
 import { confirmStopping } from "./tasks.ts";
 
@@ -37,7 +37,7 @@ export function sessionsFeature(ui: Ui): Feature {
       else {
         asker.ask("preview", { span: destination }).then(
           ({ sinceMs }) => confirmStopping(ui, send, sinceMs),
-          (error) => ui.notify(toProblem(error).message, "warning"),
+          (error) => ui.notify(reasonOf(error), "warning"),
         );
       }
     }

@@ -1,7 +1,7 @@
-import { toProblem } from "../../base/problem.ts";
 import { AUTO } from "../themes/built-in.ts";
 import { describeTheme, useTheme } from "../themes/choosing.ts";
 import type { Choice, Feature, SlashCommand, Ui } from "../ui.ts";
+import { reasonOf } from "../words/problems.ts";
 import { themes } from "../words/themes.ts";
 
 /** `/theme`, the theme dialog, and keeping up with the user's theme files. */
@@ -58,8 +58,7 @@ export function themesFeature(ui: Ui): Feature {
       highlighted = name;
     },
     get commands(): SlashCommand[] {
-      const run = (name: string): void =>
-        void choose(name).catch((error) => ui.notify(toProblem(error).message, "warning"));
+      const run = (name: string): void => void choose(name).catch((error) => ui.notify(reasonOf(error), "warning"));
       return [{ names: ["theme"], summary: themes.summary, usage: "[theme]", manual: themes.manual, choices, run }];
     },
   };

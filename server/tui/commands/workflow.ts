@@ -1,8 +1,8 @@
 import type { Option } from "../../agent/setup/protocol.ts";
-import { toProblem } from "../../base/problem.ts";
 import type { Row } from "../screen/frame.ts";
 import type { Feature, SlashCommand, Ui } from "../ui.ts";
 import { gap, onClick, span } from "../views/pieces.ts";
+import { reasonOf } from "../words/problems.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { stateMark } from "../workflow/marks.ts";
 import type { WorkflowMode } from "../workflow/mode.ts";
@@ -22,7 +22,7 @@ export function workflowFeature(ui: Ui): Feature {
       mode.show(id);
     } catch (error) {
       loading = undefined;
-      ui.notify(toProblem(error).message, "warning");
+      ui.notify(reasonOf(error), "warning");
     }
   }
 

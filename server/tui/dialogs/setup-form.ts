@@ -3,6 +3,7 @@ import { type Problem, toProblem } from "../../base/problem.ts";
 import type { ListedModel, ModelDraft } from "../../config/model-draft.ts";
 import type { Asker } from "../asker.ts";
 import { Draft } from "../input/draft.ts";
+import { explain } from "../words/problems.ts";
 import { setup } from "../words/setup.ts";
 import type { Service } from "./setup-services.ts";
 
@@ -68,7 +69,7 @@ export class SetupForm {
     if (!answer) return { text: setup.listing(host) };
     if (!answer.problem) return { text: setup.listed(this.#matches.length, answer.models.length, host) };
     // The rest of the message is about a file that does not exist yet.
-    return { text: setup.unlisted(answer.problem.message.replace(/(?<=\.) .*/s, "")), failed: true };
+    return { text: setup.unlisted(explain(answer.problem).message.replace(/(?<=\.) .*|(?<=。).*/s, "")), failed: true };
   }
 
   /** Lists the server's models, unless the form cannot reach it or they are known. */

@@ -1,6 +1,6 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
-import { toProblem } from "../../base/problem.ts";
 import type { Ui } from "../ui.ts";
+import { reasonOf } from "../words/problems.ts";
 import type { Dialog, DialogHost, Manner } from "./dialog.ts";
 
 interface Opened {
@@ -89,7 +89,7 @@ export class DialogStack {
       else for (const event of opened.missed.splice(0)) opened.dialog.react?.(event);
     } catch (error) {
       close();
-      ui.notify(toProblem(error).message, "warning");
+      ui.notify(reasonOf(error), "warning");
     }
     ui.redraw();
   }

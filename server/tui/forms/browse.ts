@@ -4,6 +4,7 @@ import { fileError } from "../../base/problem.ts";
 import { fromHome } from "../../base/tilde.ts";
 import type { PickerItem } from "../dialogs/picker.ts";
 import { forms } from "../words/forms.ts";
+import { inBrief } from "../words/problems.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** Walks from `folder` to a file whose name fits, or with no `files` to a folder. */
@@ -20,7 +21,7 @@ export function browse(sheet: Sheet, folder: string, files: RegExp | undefined, 
       else if (files?.test(entry.name)) all.push({ label: entry.name, run: (): void => take(path) });
     }
   } catch (error) {
-    sheet.say(fileError(`read ${folder}`, error).message, "error");
+    sheet.say(inBrief(fileError(`read ${folder}`, error)), "error");
     return;
   }
   const items = (typed: string): PickerItem[] =>

@@ -8,6 +8,7 @@ import { type LoadedSettings, loadSettings, settingsPath } from "../../config/se
 import { saveSetting } from "../../config/settings-file.ts";
 import { readProject } from "../../config/trust.ts";
 import type { DialogHost } from "../dialogs/dialog.ts";
+import { faults } from "../words/faults.ts";
 import { forms } from "../words/forms.ts";
 import { settings as words } from "../words/settings.ts";
 import type { Choice } from "./controls.ts";
@@ -149,7 +150,7 @@ export class SettingsDialog extends Sheet {
       : undefined;
     try {
       if (this.ui.progress.busy) throw new IcodeError("settings_locked", forms.busy);
-      if (text && value === undefined) throw new IcodeError("bad_field", words.mustBe(kind.expected));
+      if (text && value === undefined) throw new IcodeError("bad_field", words.mustBe(faults.say(kind.expected)));
       saveSetting(this.ui.env, key, (asText(value) === asText(fallback) ? undefined : value) as never);
     } catch (error) {
       this.complain(error);

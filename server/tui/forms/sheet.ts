@@ -9,6 +9,7 @@ import type { Role, Theme } from "../theme.ts";
 import type { Ui } from "../ui.ts";
 import type { Hint } from "../views/scene.ts";
 import { forms } from "../words/forms.ts";
+import { inFull } from "../words/problems.ts";
 import { type Action, action, type Choice, dropDown } from "./controls.ts";
 import { focusGrid, nextFocus, resolveFocus } from "./focus.ts";
 import type { Control } from "./line.ts";
@@ -59,8 +60,7 @@ export abstract class Sheet implements Dialog {
 
   /** Says what went wrong in `attempt`. */
   protected complain(error: unknown): void {
-    const { message, detail = "" } = toProblem(error);
-    this.say(`${message} ${detail}`, "error");
+    this.say(inFull(toProblem(error)), "error");
   }
 
   protected get closeAction(): Action {

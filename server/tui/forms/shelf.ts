@@ -4,6 +4,7 @@ import { ConfigFault } from "../../config/config-file.ts";
 import type { ProfileFile } from "../../config/profile-file.ts";
 import type { Shape } from "../../config/shape.ts";
 import type { DialogHost } from "../dialogs/dialog.ts";
+import { faults } from "../words/faults.ts";
 import { forms } from "../words/forms.ts";
 import { type Action, action } from "./controls.ts";
 import { Form, type Page } from "./form.ts";
@@ -116,7 +117,7 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
     const { file } = this;
     if (error instanceof IcodeError && error.code === "file_changed") this.say(forms.changedMeanwhile, "error");
     else if (error instanceof ConfigFault && file) {
-      const [, path = "", fault] = /^(\S+) (.*)/s.exec(error.message) ?? [];
+      const [, path = "", fault = ""] = /^(\S+) (.*)/s.exec(error.message) ?? [];
       const { form, tabs } = this.#form(file);
       const { id, key, name } = form.locate(path);
       this.tab = Math.max(
@@ -124,7 +125,7 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
         tabs.findIndex(({ pages }) => pages.some(({ keys }) => keys.includes(key))),
       );
       this.focusOn(id);
-      this.say(`${name}${/\d$/.test(name) ? ":" : ""} ${fault}.`, "error");
+      this.say(faults.inField(name, fault), "error");
     } else super.complain(error);
   }
 

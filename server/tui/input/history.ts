@@ -2,6 +2,7 @@ import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } f
 import { dirname } from "node:path";
 import { KiB, MiB } from "../../../shared/limits.ts";
 import { errorCode, fileError } from "../../base/problem.ts";
+import { inBrief } from "../words/problems.ts";
 
 const VERSION = 1;
 const READ_BYTES = 1 * MiB;
@@ -74,7 +75,7 @@ export class PromptHistory {
     try {
       if (this.#path) use(this.#path);
     } catch (error) {
-      this.#warn(fileError(`${verb} the prompt history in ${this.#path}`, error).message);
+      this.#warn(inBrief(fileError(`${verb} the prompt history in ${this.#path}`, error)));
     }
   }
 }

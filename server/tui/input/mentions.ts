@@ -1,7 +1,7 @@
 import type { AgentEvent } from "../../agent/protocol.ts";
-import { toProblem } from "../../base/problem.ts";
 import { Asker } from "../asker.ts";
 import type { Ui } from "../ui.ts";
+import { reasonOf } from "../words/problems.ts";
 import type { Suggestion } from "./composer.ts";
 import type { Draft } from "./draft.ts";
 import { FileIndex } from "./file-index.ts";
@@ -49,7 +49,7 @@ export class Mentions {
     const cwd = ui.progress.session?.cwd;
     this.#isListing = true;
     const paths = await this.#asker.ask("list_files", {}).catch((error) => {
-      ui.notify(toProblem(error).message, "warning");
+      ui.notify(reasonOf(error), "warning");
       return [];
     });
     [this.#listed, this.#isListing] = [{ cwd, index: new FileIndex(paths) }, false];

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentEvent, Command, Core, CoreOptions, Prompt } from "../../agent/protocol.ts";
-import { errorCode, toProblem } from "../../base/problem.ts";
+import { errorCode } from "../../base/problem.ts";
 import type { App } from "../app.ts";
 import type { Feature } from "../ui.ts";
+import { reasonOf } from "../words/problems.ts";
 import { served } from "../words/served.ts";
 import { readDesk, removeDesk, writeDesk } from "./desk.ts";
 import type { Suggestions } from "./suggestions.ts";
@@ -48,7 +49,7 @@ export class DeskKeeper implements Feature {
         );
       }
     } catch (error) {
-      const { message } = toProblem(error);
+      const message = reasonOf(error);
       failure = desk ? served.notResumed(message, desk.sessionId) : message;
       for (const prompt of desk?.queue.toReversed() ?? []) app.composer.takeBack(prompt);
     }
@@ -99,7 +100,7 @@ export class DeskKeeper implements Feature {
         suggestions: this.#suggestions.waiting,
       });
     } catch (error) {
-      this.#app.notify(toProblem(error).message, "warning");
+      this.#app.notify(reasonOf(error), "warning");
     }
   }
 

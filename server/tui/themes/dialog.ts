@@ -1,4 +1,3 @@
-import { toProblem } from "../../base/problem.ts";
 import type { Dialog, DialogHost } from "../dialogs/dialog.ts";
 import { pick } from "../dialogs/pick.ts";
 import { type Block, stack } from "../screen/frame.ts";
@@ -6,6 +5,7 @@ import type { Keystroke } from "../terminal/decoder.ts";
 import type { Design, Theme } from "../theme.ts";
 import { airIf, BOX_MARGINS, box, padded, paragraph, screenBox, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { reasonOf } from "../words/problems.ts";
 import { themes } from "../words/themes.ts";
 import { useTheme } from "./choosing.ts";
 import { Editor } from "./editor.ts";
@@ -127,7 +127,7 @@ export class ThemeDialog implements Dialog {
       await job();
       this.#host.close();
     } catch (error) {
-      this.#problem = toProblem(error).message;
+      this.#problem = reasonOf(error);
       this.#host.redraw();
     }
   }

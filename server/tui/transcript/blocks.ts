@@ -1,9 +1,9 @@
 import { OWN_CALL_ID } from "../../agent/own-command/protocol.ts";
 import type { AgentEvent } from "../../agent/protocol.ts";
-import type { Problem } from "../../base/problem.ts";
 import type { Delta } from "../../models/model.ts";
 import type { Entry, EntryOf } from "../../sessions/entries.ts";
 import type { CallLabel, ToolResult } from "../../tools/result.ts";
+import type { Told } from "../words/problems.ts";
 import { transcript as words } from "../words/transcript.ts";
 
 export interface ToolCard {
@@ -31,7 +31,7 @@ export type Block =
   | { kind: "prompt"; id: number; text: string }
   | Writing
   | ToolCard
-  | { kind: "notice"; level: "warning" | "error"; problem: Pick<Problem, "message" | "detail"> }
+  | { kind: "notice"; level: "warning" | "error"; problem: Told }
   | { kind: "end"; outcome: "done" | "interrupted"; durationMs: number };
 
 /** A line about the conversation itself. */

@@ -1,4 +1,5 @@
 import type { Theme } from "../theme.ts";
+import { explain } from "../words/problems.ts";
 import type { Block, Marker } from "./blocks.ts";
 import { type Layout, type PlacedRow, type Position, shifted } from "./layout.ts";
 import type { Finding } from "./pane.ts";
@@ -17,7 +18,7 @@ export interface Hit extends Omit<Position, "row"> {
 /** All that a block could show. Laying out only the blocks whose source matches keeps a search quick. */
 function sourcesOf(block: Block | Marker): (string | undefined)[] {
   if ("text" in block) return [block.text];
-  if (block.kind === "notice") return [block.problem.message, block.problem.detail];
+  if (block.kind === "notice") return Object.values(explain(block.problem));
   if (block.kind === "compaction") return [block.summary, block.lastWords];
   if (block.kind !== "tool") return [];
   const { label, live, result } = block;

@@ -1,4 +1,5 @@
 import { clip } from "../screen/width.ts";
+import { explain } from "../words/problems.ts";
 import { transcript as words } from "../words/transcript.ts";
 import type { Block, Writing } from "./blocks.ts";
 import { cardParts, isQuiet } from "./card.ts";
@@ -60,12 +61,13 @@ function thinkingParts({ text, streaming }: Writing, expanded: boolean): Part[] 
 }
 
 function noticeParts({ level, problem }: BlockOf<"notice">): Part[] {
-  const message = textParts(problem.message, (text, { width, theme }, index) => {
+  const told = explain(problem);
+  const message = textParts(told.message, (text, { width, theme }, index) => {
     const style = theme.fg[level];
     const mark = index ? " " : style(level === "error" ? "✗" : "!");
     return wrap([{ text, style }], Math.min(width, MEASURE), marked(mark));
   });
-  return [...message, ...textParts(problem.detail?.trim() ?? "", (text, look) => note(text, "muted")(look))];
+  return [...message, ...textParts(told.detail, (text, look) => note(text, "muted")(look))];
 }
 
 function endPart({ outcome, durationMs }: BlockOf<"end">): Part {

@@ -1,6 +1,7 @@
 import { printableLine } from "../../base/printable.ts";
 import type { Block, Row } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
+import { inBrief } from "../words/problems.ts";
 import { words } from "../words.ts";
 import { field } from "./field.ts";
 import { BOX_MARGINS, box, button, gap, onClick, paragraph, rowWidth, span, spread } from "./pieces.ts";
@@ -111,6 +112,6 @@ export function aboveInput(scene: Scene): Row[] {
   const { activity } = scene.progress;
   const remark = ({ text, tone }: Notice): Row[] =>
     paragraph(text, Math.max(1, width - 4), theme.fg[tone]).map((row) => [gap(2), ...row]);
-  const cause = activity.kind === "retry" ? remark({ text: activity.problem.message, tone: "warning" }) : [];
+  const cause = activity.kind === "retry" ? remark({ text: inBrief(activity.problem), tone: "warning" }) : [];
   return [...cause.slice(0, MAX_CAUSE_ROWS), ...queue(scene), ...(notice ? remark(notice) : []), ...suggestions(scene)];
 }

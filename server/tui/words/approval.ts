@@ -1,4 +1,5 @@
 import type { ApprovalRequest } from "../../agent/approval/protocol.ts";
+import { concerns as concernWords } from "./concerns.ts";
 import { count } from "./count.ts";
 
 export const approval = {
@@ -33,7 +34,7 @@ export const approval = {
   workdir: (path: string): string => `in ${path}`,
   origin: (origin: string): string => `sent to ${origin}`,
   /** Why icode asks, as the core put it. */
-  concern: (english: string): string => english,
+  concern: (text: string): string => concernWords.say(text),
   purpose: (reason: string): string => `The agent says: ${reason}`,
   approve: "Approve",
   decline: "Decline",
@@ -101,7 +102,7 @@ export function summarise(request: ApprovalRequest): { question: string; subject
   const { what, where } = describe(request);
   const { concerns, review } = request;
   const risks = concerns.filter(({ kind }) => kind === "sensitive" || kind.startsWith("outside"));
-  const parts = [titleOf(request), where && `(${reveal(where)})`, ...risks.map(({ text }) => text)];
+  const parts = [titleOf(request), where && `(${reveal(where)})`, ...risks.map(({ text }) => concernWords.say(text))];
   if (review?.state === "flagged") parts.push(approval.flagged(review.reason));
   return { question: parts.filter(Boolean).join(" "), subject: reveal(what) };
 }

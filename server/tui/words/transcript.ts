@@ -1,5 +1,6 @@
 import type { ToolKind } from "../../tools/result.ts";
 import { count } from "./count.ts";
+import { asItIs } from "./translation.ts";
 
 function counter(noun: string): (amount: number) => string {
   return (amount) => count(amount, noun);
@@ -50,7 +51,7 @@ export const transcript = {
   },
   ran: (guest: string | undefined): string => `${guest ?? "You"} ran`,
   /** A tool's few words on what it found, which the session's log holds in English. */
-  summary: (english: string): string => english,
+  summary: asItIs,
   results: counter("result"),
   calls: counter("call"),
   edited: "edited",

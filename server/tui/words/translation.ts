@@ -5,10 +5,5 @@ export function translation<Words extends object>(english: Words, translated: No
   return [english, translated];
 }
 
-/** Translates the core's common phrases, which reach the interface in English. Any other stays as it is. */
-export function phrasebook(phrases: [english: RegExp, translated: string][]): (english: string) => string {
-  return (english) => {
-    const known = phrases.find(([pattern]) => pattern.test(english));
-    return known ? english.replace(...known) : english;
-  };
-}
+/** The English twin of a phrasebook. */
+export const asItIs = (english: string): string => english;

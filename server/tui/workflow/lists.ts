@@ -7,6 +7,8 @@ import { widthOf } from "../screen/width.ts";
 import type { Theme } from "../theme.ts";
 import { airIf, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
 import { stepsOf } from "../views/scroll.ts";
+import { builtIn } from "../words/built-in.ts";
+import { inBrief } from "../words/problems.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { outcomeMark } from "./marks.ts";
 
@@ -76,11 +78,11 @@ export function workflowListing(
     count: workflows.length,
     row(index): Row {
       const { id, title, origin } = workflows[index] as Listed["workflows"][number];
-      const name = cell(title || words.list.untitled, titleCells, title ? fg.foreground : fg.faint);
+      const name = cell(builtIn.say(title ?? "") || words.list.untitled, titleCells, title ? fg.foreground : fg.faint);
       return [cell(id, idCells - 2, bold), gap(2), name, gap(2), span(words.origins[origin], fg.faint)];
     },
     below: [
-      ...skipped.flatMap(({ message }) => indented(message, width, fg.warning)),
+      ...skipped.flatMap((problem) => indented(inBrief(problem), width, fg.warning)),
       ...indented(words.list.own, width, fg.faint),
     ],
   };

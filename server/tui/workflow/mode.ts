@@ -11,6 +11,8 @@ import type { Keystroke, Mouse } from "../terminal/decoder.ts";
 import type { Mode, Work } from "../ui.ts";
 import { BOX_MARGINS, type BoxLabels, box, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
 import type { Hint, Scene } from "../views/scene.ts";
+import { builtIn } from "../words/built-in.ts";
+import { inBrief } from "../words/problems.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { List, type Listed, type Sessions, sessionListing, workflowListing } from "./lists.ts";
 import { outcomeMark } from "./marks.ts";
@@ -111,7 +113,7 @@ export class WorkflowMode implements Mode {
     const { ui } = this.#parts;
     if (event.type === "listed") this.#listed = event;
     else if (event.type === "sessions") this.#sessions = event.sessions;
-    else if (event.type === "warning") ui.notify(event.problem.message, "warning");
+    else if (event.type === "warning") ui.notify(inBrief(event.problem), "warning");
     else if (event.type === "prompting") {
       const asked = event.event;
       if (asked.type === "approval" || asked.type === "questions")
@@ -268,7 +270,7 @@ export class WorkflowMode implements Mode {
     const overflow = viewed ? this.#bench.view.overflow : "";
     const place = printableLine(fromHome(viewed?.target.cwd ?? this.#cwd, this.#parts.ui.env.HOME));
     return {
-      title: here ? [...parent, span(clip(printableLine(here), room - 12))] : [span(list.title)],
+      title: here ? [...parent, span(clip(printableLine(builtIn.say(here)), room - 12))] : [span(list.title)],
       bottomLeft: overflow ? [span(overflow, theme.fg.primary)] : [],
       bottomRight: [span(clip(place, room - 10, "start"), theme.fg.muted)],
     };

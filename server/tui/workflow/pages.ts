@@ -1,6 +1,7 @@
 import { dateOf } from "../../agent/library/summary.ts";
 import { fromHome } from "../../base/tilde.ts";
 import { blank } from "../transcript/row.ts";
+import { builtIn } from "../words/built-in.ts";
 import { workflow as words } from "../words/workflow.ts";
 import type { Page } from "./pager.ts";
 import { codeParts, factParts, plainParts, problemParts, textPage } from "./parts.ts";
@@ -57,7 +58,7 @@ function infoPage(id: string, viewed: Viewed, home: string | undefined): Page {
   const { info } = words;
   const parts: Page["parts"] = () => [
     ...problemParts(problem),
-    ...(graph?.description ? [...plainParts(graph.description), blank] : []),
+    ...(graph?.description ? [...plainParts(builtIn.say(graph.description)), blank] : []),
     ...factParts([
       [info.workflow, `${workflow.id} · ${words.origins[workflow.origin]}`],
       [info.file, fromHome(workflow.entry, home)],

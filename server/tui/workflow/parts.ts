@@ -9,6 +9,7 @@ import { MarkdownReader } from "../transcript/markdown/reader.ts";
 import { blank, type Look, MARGIN, measured, type Part, type Row } from "../transcript/row.ts";
 import { PIECE_LENGTH, textParts } from "../transcript/text.ts";
 import { indentBy, wrap } from "../transcript/wrap.ts";
+import { explain, inBrief } from "../words/problems.ts";
 import type { Page } from "./pager.ts";
 
 const LONGEST_MARKDOWN = 256 * KiB;
@@ -24,7 +25,9 @@ function markdownParts(text: string): readonly Part[] {
 }
 
 export function problemParts(problem: Problem | undefined): Part[] {
-  return problem ? [...plainParts(problem.message, "error"), ...plainParts(problem.detail ?? "", "muted"), blank] : [];
+  if (!problem) return [];
+  const { message, detail } = explain(problem);
+  return [...plainParts(message, "error"), ...plainParts(detail, "muted"), blank];
 }
 
 /** With line numbers. Long lines wrap, so that nothing can hide beyond the edge. */
@@ -71,6 +74,6 @@ export function textPage(id: string, text: string | undefined, remark: string, p
     id,
     versions: [text, remark, problem],
     parts: () => [...problemParts(problem), ...body()],
-    text: () => text || problem?.message || "",
+    text: () => text || (problem ? inBrief(problem) : ""),
   };
 }

@@ -10,6 +10,7 @@ import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
 import { airIf, BOX_MARGINS, box, button, gap, onClick, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { builtIn } from "../words/built-in.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { turned } from "./strip.ts";
 
@@ -100,7 +101,7 @@ export class StartForm implements Dialog {
     ];
     const about =
       description && maxHeight >= 12
-        ? [...paragraph(description, inner, theme.fg.muted).slice(0, 4), ...airIf(true)]
+        ? [...paragraph(builtIn.say(description), inner, theme.fg.muted).slice(0, 4), ...airIf(true)]
         : [];
     const body = stack(
       { rows: about },

@@ -6,6 +6,7 @@ import type { RunFacts, Target, WorkflowEvent } from "../../workflows/protocol.t
 import type { Activation } from "../../workflows/story.ts";
 import { pick } from "../dialogs/pick.ts";
 import type { PickerItem } from "../dialogs/picker.ts";
+import { inFull } from "../words/problems.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { RunView } from "./run-view.ts";
 import { StartForm, type StartValues } from "./start-form.ts";
@@ -213,12 +214,12 @@ export class Workbench {
     if (viewed?.run === live && event.outcome === "completed") this.view.showResult();
   }
 
-  #refuse(command: string, { code, message, detail }: Problem): void {
+  #refuse(command: string, problem: Problem): void {
     const run = this.viewed?.run;
     if (command === "start" || command === "resume") this.isStarting = false;
-    if (code === "workflow_untrusted") {
+    if (problem.code === "workflow_untrusted") {
       this.#inspect();
       this.#afterTrust = (): void => (command === "resume" && run ? this.#resume(run) : this.openForm());
-    } else this.#parts.ui.notify([message, detail].filter(Boolean).join(" "), "warning");
+    } else this.#parts.ui.notify(inFull(problem), "warning");
   }
 }

@@ -4,6 +4,7 @@ import type { Redirection } from "unbash";
 import type { Env } from "../../../base/home.ts";
 import { locate } from "../../files/target.ts";
 import type { Finding, PathPolicy } from "../paths.ts";
+import type { ConcernText } from "../phrases.ts";
 import { KEY_EXTENSION } from "../sensitive.ts";
 
 /** A piece of a command that nobody can vouch for, and which may therefore be a path. */
@@ -18,7 +19,7 @@ const SECRET_NAME =
 const ICODE_CONTROL = /^(serve|trust|approvals|attach|sessions|shares?|url|stop|revoke|rotate-token|--approval(=.*)?)$/;
 const WRAPPER = /^(sudo|doas|env|command|builtin|exec|nohup|nice|time|timeout|xargs|npx|node|busybox)$/;
 
-const sensitive = (text: string): Finding[] => [{ kind: "sensitive", text }];
+const sensitive = (text: ConcernText): Finding[] => [{ kind: "sensitive", text }];
 const dump = (): Finding[] => sensitive("It prints the environment, which can hold secrets.");
 
 /** Checks the text as a path, and then each path that it may hold, as in `--file=x` or `open('x')`. */

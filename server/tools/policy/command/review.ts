@@ -1,6 +1,7 @@
 import type { Word } from "unbash";
 import type { Env } from "../../../base/home.ts";
 import type { Finding, PathPolicy } from "../paths.ts";
+import type { ConcernText } from "../phrases.ts";
 import type { Mention } from "./mentions.ts";
 import type { Probe } from "./reach.ts";
 import { type Dialect, type Expansion, expandWord } from "./words.ts";
@@ -28,14 +29,14 @@ export class Review {
   /** Text to add to the command, by offset. */
   readonly insertions = new Map<number, string>();
   /** Why the script is not known to be read-only. */
-  reason: string | undefined;
+  reason: ConcernText | undefined;
   readonly context: CommandContext;
 
   constructor(context: CommandContext) {
     this.context = context;
   }
 
-  doubt(reason: string): void {
+  doubt(reason: ConcernText): void {
     this.reason ??= reason;
   }
 

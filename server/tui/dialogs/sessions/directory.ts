@@ -4,6 +4,7 @@ import { fileError } from "../../../base/problem.ts";
 import { expandHome, fromHome } from "../../../base/tilde.ts";
 import type { Asker } from "../../asker.ts";
 import { library } from "../../words/library.ts";
+import { inBrief } from "../../words/problems.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { Picker, type PickerItem } from "../picker.ts";
 
@@ -29,7 +30,7 @@ export async function directoryPicker(host: DialogHost, asker: Asker, gone?: str
         mkdirSync(path, { recursive: true });
         host.send({ type: "chdir", path });
       } catch (error) {
-        ui.notify(fileError(`make ${path}`, error).message, "warning");
+        ui.notify(inBrief(fileError(`make ${path}`, error)), "warning");
       }
     },
   });

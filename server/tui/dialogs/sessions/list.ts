@@ -1,6 +1,5 @@
 import type { SessionSummary } from "../../../agent/library/protocol.ts";
 import { mentions } from "../../../agent/library/summary.ts";
-import { toProblem } from "../../../base/problem.ts";
 import { type Asker, Latest } from "../../asker.ts";
 import { confirmStopping } from "../../commands/tasks.ts";
 import { Draft } from "../../input/draft.ts";
@@ -11,6 +10,7 @@ import { promptLine } from "../../views/field.ts";
 import { airIf, BOX_MARGINS, gap, onClick, padded, paragraph, rowWidth, screenBox, span } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
 import { library } from "../../words/library.ts";
+import { reasonOf } from "../../words/problems.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { deleteQuestion } from "./manage.ts";
@@ -132,7 +132,7 @@ class SessionList implements Dialog {
     try {
       this.#all = (await this.#asker.ask("list_sessions", {})).filter(({ id }) => !this.#deleted.has(id));
     } catch (error) {
-      this.#problem = toProblem(error).message;
+      this.#problem = reasonOf(error);
     }
     this.#rest = undefined;
     this.#refresh(this.#shown[this.#index]);

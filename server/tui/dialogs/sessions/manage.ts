@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import type { SessionSummary } from "../../../agent/library/protocol.ts";
 import { findOpener } from "../../../base/desktop.ts";
-import { toProblem } from "../../../base/problem.ts";
 import type { Asker } from "../../asker.ts";
 import { confirmStopping } from "../../commands/tasks.ts";
 import { library } from "../../words/library.ts";
+import { reasonOf } from "../../words/problems.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { Picker, type PickerItem } from "../picker.ts";
 
@@ -23,7 +23,7 @@ export function deleteQuestion(
   const ask = (): void =>
     void asker.ask("delete_session", { id }).then(
       () => onDone(),
-      (error) => onDone(toProblem(error).message),
+      (error) => onDone(reasonOf(error)),
     );
   const run = (): void => (isOpen ? confirmStopping(host.ui, ask) : ask());
   const items = [

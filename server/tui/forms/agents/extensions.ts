@@ -1,6 +1,7 @@
 import type { ListedExtension } from "../../../agent/extensions/protocol.ts";
-import { toProblem } from "../../../base/problem.ts";
 import { addons } from "../../words/addons.ts";
+import { faults } from "../../words/faults.ts";
+import { reasonOf } from "../../words/problems.ts";
 import { toggle } from "../controls.ts";
 import { heading, type Line } from "../line.ts";
 import type { Sheet } from "../sheet.ts";
@@ -21,11 +22,12 @@ export function extensionsPage(sheet: Sheet): AgentPage {
   return ({ form }) => {
     function lines(path: string): Line[] {
       // The core answers a dialog only once it shows.
-      if (!isAsked) ask().catch((error) => sheet.say(toProblem(error).message, "error"));
+      if (!isAsked) ask().catch((error) => sheet.say(reasonOf(error), "error"));
       const chosen = (form.get(path) ?? []) as string[];
       const line = (id: string): Line => {
         const found = known.find((each) => each.id === id);
-        const about = found ? (found.fault ?? `${words.origins[found.origin]} · ${found.path}`) : words.missing;
+        const fault = found?.fault && faults.ofExtension(found.fault);
+        const about = found ? (fault ?? `${words.origins[found.origin]} · ${found.path}`) : words.missing;
         const set = (on: boolean): void => form.set(path, on ? [...chosen, id] : chosen.filter((each) => each !== id));
         return { label: id, controls: [{ ...toggle(`${path}.${id}`, chosen.includes(id), set), about }] };
       };

@@ -6,6 +6,7 @@ import type { AgentFile } from "../../../config/agent-editing.ts";
 import { fromForm } from "../../../config/form-data.ts";
 import { shapeOf } from "../../../config/shape.ts";
 import { external as words } from "../../words/external.ts";
+import { explain, inBrief } from "../../words/problems.ts";
 import { action } from "../controls.ts";
 import { type Line, note } from "../line.ts";
 import type { Sheet } from "../sheet.ts";
@@ -50,7 +51,8 @@ export function externalPage(sheet: Sheet): AgentPage {
   };
 }
 
-function failure({ message, detail }: Problem): Line[] {
+function failure(problem: Problem): Line[] {
+  const { message, detail } = explain(problem);
   return [note(printableLine(`✗ ${message}`), "error"), ...(detail ? [note(printableLine(detail), "muted")] : [])];
 }
 
@@ -67,6 +69,6 @@ function findings(probed: Probed): Line[] {
   return [
     note(`✓ ${words.opened}`, "success"),
     ...rows.map(([name, items]) => note(printableLine(`${name}: ${items.join(", ") || words.none}`), "muted")),
-    ...probed.unmet.map(({ message }) => note(printableLine(message), "warning")),
+    ...probed.unmet.map((problem) => note(printableLine(inBrief(problem)), "warning")),
   ];
 }

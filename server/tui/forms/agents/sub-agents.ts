@@ -1,6 +1,7 @@
 import { marked } from "../../../config/agent-editing.ts";
 import { sameName } from "../../../config/config-file.ts";
 import { agents } from "../../words/agents.ts";
+import { builtIn } from "../../words/built-in.ts";
 import type { Choice } from "../controls.ts";
 import type { AgentPage } from "./tabs.ts";
 
@@ -9,7 +10,7 @@ export const subAgentsPage: AgentPage = ({ form, sheet, file, files }) => {
   const choices = files.flatMap((other): Choice[] => {
     const { id, data, fault } = other;
     return id && other !== file && !fault
-      ? [{ value: id, label: marked(id, other), detail: String(data.description ?? "") }]
+      ? [{ value: id, label: marked(id, other), detail: builtIn.say(String(data.description ?? "")) }]
       : [];
   });
   function add(append: (item: unknown) => void): void {

@@ -15,6 +15,7 @@ import type { DialogHost } from "../../dialogs/dialog.ts";
 import type { PickerItem } from "../../dialogs/picker.ts";
 import { forms } from "../../words/forms.ts";
 import { models } from "../../words/models.ts";
+import { inFull, reasonOf } from "../../words/problems.ts";
 import { setup } from "../../words/setup.ts";
 import { type Action, action } from "../controls.ts";
 import type { Form } from "../form.ts";
@@ -150,8 +151,7 @@ export class ModelsDialog extends Shelf<ModelFile> {
           this.say(`✓ ${models.answered(Date.now() - startedMs, text.trim().slice(0, 80))}`, "success");
       },
       (error) => {
-        const { message, detail = "" } = toProblem(error);
-        if (this.file === file) this.say(`✗ ${message} ${detail}`, "error");
+        if (this.file === file) this.say(`✗ ${inFull(toProblem(error))}`, "error");
       },
     );
   }
@@ -180,7 +180,7 @@ export class ModelsDialog extends Shelf<ModelFile> {
       if (length) this.offer({ title: host, field: { placeholder: forms.filter }, items }, true);
     };
     this.asker.ask("list_models", { keys }).then(show, (error) => {
-      if (this.file === file) this.say(toProblem(error).message, "error");
+      if (this.file === file) this.say(reasonOf(error), "error");
     });
   }
 }

@@ -1,6 +1,7 @@
 import type { Runtime } from "../../../agent/editing/protocol.ts";
 import { fromHome } from "../../../base/tilde.ts";
 import { mcp as words } from "../../words/mcp.ts";
+import { inFull } from "../../words/problems.ts";
 import { skills as skillWords } from "../../words/skills.ts";
 import type { Sheet } from "../sheet.ts";
 import type { Group } from "./tabs.ts";
@@ -26,7 +27,7 @@ export async function mcpGroups(_: Runtime, sheet: Sheet): Promise<Group[]> {
   return servers.map(({ name, state, onDemand, problem, tools }) => ({
     title: [name, words.states[state], ...(onDemand ? [words.onDemand] : [])].join(" · "),
     rows: [
-      ...(problem ? [[words.problem, `${problem.message}\n${problem.detail ?? ""}`.trim()] as [string, string]] : []),
+      ...(problem ? [[words.problem, inFull(problem, "\n")] as [string, string]] : []),
       ...tools.map(({ name, description }): Group["rows"][number] => [name, summaryOf(description)]),
     ],
   }));

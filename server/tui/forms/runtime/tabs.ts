@@ -1,5 +1,6 @@
 import type { Runtime } from "../../../agent/editing/protocol.ts";
 import { fromHome } from "../../../base/tilde.ts";
+import { builtIn } from "../../words/built-in.ts";
 import { forms } from "../../words/forms.ts";
 import { mcp } from "../../words/mcp.ts";
 import { skills } from "../../words/skills.ts";
@@ -54,7 +55,7 @@ function toolGroups({ tools }: Runtime): Group[] {
     title: kind,
     rows: tools
       .filter((tool) => tool.kind === kind)
-      .map(({ name, description }) => [name, description.replace(/(?<=\.)\s.*/s, "")]),
+      .map(({ name, description }) => [name, builtIn.say(description.replace(/(?<=\.)\s.*/s, ""))]),
   }));
 }
 

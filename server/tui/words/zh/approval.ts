@@ -1,28 +1,5 @@
 import { approval } from "../approval.ts";
-import { phrasebook, type Translation, translation } from "../translation.ts";
-
-const concern = phrasebook([
-  [/^(.+) is not a known read-only program\.$/, "$1 不是已知的只读程序。"],
-  [/^(.+) is not known to only read, as it is used here\.$/, "无法确认 $1 在这种用法下只读。"],
-  [/^It is more than a plain list of commands\.$/, "它不只是简单的命令序列。"],
-  [/^It holds a substitution, which runs another command\.$/, "它含有命令替换，会运行另一条命令。"],
-  [/^It starts something in the background\.$/, "它会在后台启动程序。"],
-  [/^It sets (\S+), which can change what a program does\.$/, "它设置了 $1，可能改变程序的行为。"],
-  [/^It writes to (.+)\.$/, "它会写入 $1。"],
-  [/^(?:What (.+) stands for|The value of (.+)) cannot be known beforehand\.$/, "无法事先知道 $1$2 的值。"],
-  [/^It prints the environment, which can hold secrets\.$/, "它会输出环境变量，其中可能含有密钥。"],
-  [/^(\S+) may hold a secret\.$/, "$1 可能含有密钥。"],
-  [/^(.+) is an environment file\.$/, "$1 是环境变量文件。"],
-  [/^(.+) is outside the working directory\.$/, "$1 在工作目录之外。"],
-  [
-    /^(.+) is not in a git repository, so git could not undo the change\.$/,
-    "$1 不在 git 仓库中，git 无法撤销这次改动。",
-  ],
-  [/^This agent's profile says to ask before (\S+)\.$/, "此智能体的配置要求在调用 $1 前询问。"],
-  [/^This sends the query to (\S+)\.$/, "查询将发往 $1。"],
-  [/^This contacts (\S+)\.$/, "将访问 $1。"],
-  [/^This goes to the MCP server (.+)\.$/, "将发往 MCP 服务器 $1。"],
-]);
+import { type Translation, translation } from "../translation.ts";
 
 export const chinese: Translation = translation(approval, {
   modes: { manual: "手动审批", auto: "自动审批", unattended: "无人值守", bypass: "绕过审批" },
@@ -52,7 +29,7 @@ export const chinese: Translation = translation(approval, {
   unjudged: (reason) => `裁判模型未能判断。${reason}`,
   workdir: (path) => `位于 ${path}`,
   origin: (origin) => `发往 ${origin}`,
-  concern,
+  concern: approval.concern,
   purpose: (reason) => `智能体说：${reason}`,
   approve: "批准",
   decline: "拒绝",

@@ -1,22 +1,38 @@
+import { phrasebook } from "../../../../shared/phrasebook.ts";
 import { transcript } from "../transcript.ts";
-import { phrasebook, type Translation, translation } from "../translation.ts";
+import { type Translation, translation } from "../translation.ts";
 
-const summary = phrasebook([
-  [/^([\d,]+) lines?$/, "$1 行"],
-  [/^lines (\d+–\d+)$/, "第 $1 行"],
-  [/^([\d,]+) match(es)?$/, "$1 处匹配"],
-  [/^first ([\d,]+) match(es)?$/, "前 $1 处匹配"],
-  [/^([\d,]+) files?$/, "$1 个文件"],
-  [/^([\d,]+) tools?$/, "$1 个工具"],
-  [/^([\d,]+) pages?$/, "$1 页"],
-  [/^([\d,]+) slides?$/, "$1 张幻灯片"],
-  [/^([\d,]+) sheets?$/, "$1 个工作表"],
-  [/^([\d,]+) words?$/, "$1 个词"],
-  [/^redirects to (\S+)$/, "重定向到 $1"],
-  [/^skipped$/, "已跳过"],
-  [/^woken$/, "已唤醒"],
-  [/^no answer$/, "未回答"],
-]);
+const summary = phrasebook({
+  "1 line": "1 行",
+  "{0} lines": "{0} 行",
+  "1 match": "1 处匹配",
+  "{0} matches": "{0} 处匹配",
+  "1 file": "1 个文件",
+  "{0} files": "{0} 个文件",
+  "1 tool": "1 个工具",
+  "{0} tools": "{0} 个工具",
+  "1 page": "1 页",
+  "{0} pages": "{0} 页",
+  "1 slide": "1 张幻灯片",
+  "{0} slides": "{0} 张幻灯片",
+  "1 sheet": "1 个工作表",
+  "{0} sheets": "{0} 个工作表",
+  "1 word": "1 个词",
+  "{0} words": "{0} 个词",
+  "lines {0}": "第 {0} 行",
+  "first 1 match": "第 1 处匹配",
+  "first {0} matches": "前 {0} 处匹配",
+  "{0} listed": "列出 {0} 项",
+  "redirects to {0}": "重定向到 {0}",
+  skipped: "已跳过",
+  woken: "已唤醒",
+  answered: "已回答",
+  "no answer": "未回答",
+  "Refused by the extension {0}": "被扩展 {0} 拒绝",
+  'Blocked by the hook "{0}"{1}': "被钩子“{0}”阻止",
+  'The user said no to the hook "{0}"{1}': "你否决了钩子“{0}”的询问",
+  'Nobody is here to answer the hook "{0}"{1}': "无人回答钩子“{0}”",
+});
 
 export const chinese: Translation = translation(transcript, {
   thinking: "思考中",

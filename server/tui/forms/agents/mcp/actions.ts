@@ -6,6 +6,7 @@ import { type McpServer, mcpServerSchema } from "../../../../config/mcp-schema.t
 import { type Shape, shapeOf } from "../../../../config/shape.ts";
 import type { Report } from "../../../../extensions/mcp/trial.ts";
 import { mcp as words } from "../../../words/mcp.ts";
+import { explain, inBrief } from "../../../words/problems.ts";
 import { action } from "../../controls.ts";
 import { type Control, type Line, note } from "../../line.ts";
 import type { Sheet } from "../../sheet.ts";
@@ -15,8 +16,9 @@ const MAX_NAMES = 100;
 
 export const serverShape: Shape = shapeOf(mcpServerSchema);
 
-function problemLines({ message, detail }: Problem): Line[] {
-  return [note(message, "error"), ...(detail ? [note(detail.split("\n").slice(-8).join("\n"), "muted")] : [])];
+function problemLines(problem: Problem): Line[] {
+  const { message, detail } = explain({ ...problem, detail: problem.detail?.split("\n").slice(-8).join("\n") });
+  return [note(message, "error"), ...(detail ? [note(detail, "muted")] : [])];
 }
 
 function reportLines({ identity, protocol, capabilities, tools, prompts, instructions }: Report): Line[] {
@@ -103,7 +105,7 @@ export class Actions {
     const sheet = this.#sheet;
     const finish = async (): Promise<void> => {
       const { problem } = await this.#await(signIn.pasted);
-      if (problem?.code === "mcp_wrong_address") sheet.say(problem.message, "error");
+      if (problem?.code === "mcp_wrong_address") sheet.say(inBrief(problem), "error");
     };
     const set = (text: string): void => {
       signIn.pasted = text;

@@ -1,0 +1,41 @@
+import type { Filled } from "./phrasebook.ts";
+
+/** What the server tells a viewer in words, refusals apart. The page has a translation of each. */
+export type ServerPhrase =
+  | "{0} is typing, so yours was not sent. Try again when they pause."
+  | "Your link lets you watch. To do more, ask the owner for another."
+  | "Your link lets you watch and suggest. To do more, ask the owner for another."
+  | "That paste is over the limit of {0} MiB, so none of it was sent. Save it as a file and name the file."
+  | "That message is over the limit of {0} MiB, so none of it was sent. Save it as a file and name the file."
+  | "Not copied: the limit is {0} KiB. Copy less."
+  | "The message is empty. Write something first."
+  | "Another was sent before this had arrived. Send it again."
+  | "The agent is not running, or not answering. Send it again when it is back."
+  | "The agent stopped just then. If this has not arrived once it is back, send it again."
+  | "The shell has ended. Start it again first."
+  | "A suggestion may be {0} KiB at most. Shorten it."
+  | "{0} suggestions are waiting, which is the limit. Send this once the owner has read some."
+  | "This terminal is a plain shell, which takes no suggestions."
+  | "The session that was shared with you is not open. Send this again when it is back."
+  | "That file's name cannot be used. It may be {0} bytes long, with no slash or control character. Rename the file and try again."
+  | "The file arrived damaged. Reload the page and try again."
+  | "{0} is over the limit of {1} MiB. Copy it over with scp, and name its path."
+  | "icode crashed, and was started again."
+  | "icode could not start. Start it again once the cause is fixed, or close this terminal and open another.{0}"
+  | "icode crashed {0} times within {1} minutes, so it was not restarted. Start it again once the cause is fixed, or close this terminal and open another.{2}"
+  | "The program could not be kept running. Its owner is told why."
+  | "There is no such terminal. icode serve status lists them."
+  | "This server has {0} terminals, which is the limit. Close one to open another."
+  | "That terminal has no session open. Start icode in it, then share it."
+  | "No open link has that id. It may have ended; icode serve shares lists the rest."
+  | "{0} links are open, which is the limit. Revoke one first."
+  | "The token comes from ICODE_SERVE_TOKEN, so icode cannot replace it. Revoke any drive links, give the variable a new value and start the server again."
+  | "Only this machine can reach the server, so a link will not open anywhere else. {0} A restart keeps your terminals."
+  | "The first command {0}. The second command {1}."
+  | "The first command {0}. The second command {1}. The third command {2}."
+  | "serves it to your tailnet over HTTPS"
+  | "serves it to your network over HTTPS"
+  | "serves it unencrypted, for a network that you trust"
+  | "is a tunnel, run by a teammate who can log in here";
+
+export type ServerText = Filled<ServerPhrase>;
