@@ -40,7 +40,9 @@ for (const name of [
 }
 // What npm set for the script that started this one would steer the installs.
 const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("npm_"));
-const env = { ...Object.fromEntries(inherited), PATH, ICODE_HOME: join(scratch, "home") };
+// The checkout's own install has filled npm's cache.
+const thrifty = { npm_config_prefer_offline: "true", npm_config_audit: "false" };
+const env = { ...Object.fromEntries(inherited), ...thrifty, PATH, ICODE_HOME: join(scratch, "home") };
 const run = (program: string, args: string[], cwd = scratch): string =>
   execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 

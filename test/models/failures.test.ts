@@ -17,7 +17,7 @@ const realLookup = dns.lookup;
 const lookup = vi.spyOn(dns, "lookup");
 beforeEach(() => {
   lookup.mockImplementation(((host: string, ...rest: [object, () => void]) => {
-    if (host === "127.0.0.1") return realLookup(host, ...rest);
+    if (host === "127.0.0.1" || host === "unheard.test") return realLookup("127.0.0.1", ...rest);
     setImmediate(rest[1], Object.assign(new Error(`getaddrinfo ENOTFOUND ${host}`), { code: "ENOTFOUND" }));
   }) as never);
 });
@@ -114,6 +114,8 @@ test("Retry-After is passed on, in each of its forms", async () => {
 
 test("a refused connection is transient only if the address has answered", async () => {
   await using never = await connected();
+  // By a name of its own, since an earlier test's server may have answered on the same port.
+  pointAt(never, never.model.url.replace("127.0.0.1", "unheard.test"));
   await never.model.close();
   expect(await never.failure()).toMatchObject({ code: "connection_refused", transient: false });
 

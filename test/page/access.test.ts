@@ -4,7 +4,7 @@ import { phone, useBrowser } from "../support/browser.ts";
 import { relay } from "./relay.ts";
 import { useScene } from "./scene.ts";
 
-const scene = useScene(useBrowser());
+const scene = useScene(useBrowser({ light: false }));
 const bare = (link: string) => link.split("#")[0];
 
 test("it asks for a token, keeps only a good one, and puts it in no address or cookie", async () => {

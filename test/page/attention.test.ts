@@ -5,7 +5,7 @@ import type { Status } from "../../shared/protocol.ts";
 import { patiently, useBrowser } from "../support/browser.ts";
 import { useScene } from "./scene.ts";
 
-const scene = useScene(useBrowser());
+const scene = useScene(useBrowser({ light: false }));
 const title = "<img src=x onerror=alert(1)>";
 
 test("with nobody looking, the title and icon change and a notification opens that terminal", async () => {

@@ -10,11 +10,9 @@ import { linkIn, Server } from "../support/server.ts";
 import { launch } from "../support/terminal.ts";
 import { attach } from "../support/viewer.ts";
 
-const visit = useBrowser([
-  "--host-resolver-rules=MAP dev.test 127.0.0.1",
-  "--no-proxy-server",
-  "--ignore-certificate-errors",
-]);
+const visit = useBrowser({
+  args: ["--host-resolver-rules=MAP dev.test 127.0.0.1", "--no-proxy-server", "--ignore-certificate-errors"],
+});
 
 test("the manual's nginx recipe works in a browser, and so does a proxy that strips the prefix and hides Host", async () => {
   await using box = await sandbox({ model: [says("Heard through the proxy.")] });

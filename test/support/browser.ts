@@ -145,12 +145,12 @@ export class Visitor implements AsyncDisposable {
 }
 
 /** Runs one Chromium for a test file, and gives the way to make visitors in it. */
-export function useBrowser(args?: string[]): (options?: BrowserContextOptions) => Promise<Visitor> {
+export function useBrowser({ args = [] as string[], light = true } = {}) {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await launchChromium(args);
+    browser = await launchChromium(args, light);
   });
   afterAll(() => browser.close());
-  return async (options) =>
+  return async (options?: BrowserContextOptions): Promise<Visitor> =>
     new Visitor(await browser.newContext({ viewport: { width: 1000, height: 640 }, ...options }));
 }

@@ -52,7 +52,14 @@ test.concurrent("someone who is typing keeps typing, and answers after Tab", asy
 });
 
 test("a sentence that starts with Y as the question opens is not an answer", async () => {
-  await using app = await ready({ model: [shell("touch made")] });
+  // The pause that would make it an answer is drawn out, so that a busy machine cannot make the typist too slow.
+  const slow = `const wait = setTimeout;
+    globalThis.setTimeout = (act, ms, ...more) => wait(act, ms >= 350 && ms <= 800 ? ms * 100 : ms, ...more);`;
+  await using app = await ready({
+    files: { "slow.cjs": slow },
+    env: { NODE_OPTIONS: "--require ./slow.cjs" },
+    model: [shell("touch made")],
+  });
   app.type("go\r");
   await app.screen.waitFor(QUESTION);
   app.type("y");

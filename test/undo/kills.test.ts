@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { readBranch } from "../../server/sessions/parse.ts";
 import { random } from "../bench/stats.ts";
 import { calls } from "../model/index.ts";
@@ -69,21 +69,29 @@ test(`after each of ${KILLS} kills the session resumes with all that had finishe
 }, 400_000);
 
 test("a rollback that is killed half way is finished when the session opens, and can be redone", async () => {
-  const files = Object.fromEntries(Array.from({ length: 1500 }, (_, n) => [`many/${n}`, `file ${n}`]));
+  const files = Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`many/${n}`, `file ${n}`]));
   await using box = await sandbox({ files });
   const start = treeOf(box.project);
   const first = await open(box);
   await first.turn(sh("rm -r many"));
   await first.close();
-  await using app = await ready({ box, args: ["-s", first.id] });
+  // From outside, a kill could come too late.
+  const dies = `const fs = require("node:fs");
+    const { renameSync } = fs;
+    let left = 100;
+    fs.renameSync = (from, to) => {
+      if (String(to).includes("/many/") && left-- === 0) process.kill(process.pid, "SIGKILL");
+      renameSync(from, to);
+    };`;
+  box.writeFiles({ "~/dies.cjs": dies });
+  const env = { NODE_OPTIONS: `--require ${box.path("~/dies.cjs")}` };
+  await using app = await ready({ box, env, args: ["-s", first.id] });
   app.type("/rollback 1\r");
-  await vi.waitUntil(() => existsSync(box.path("many/0")), { timeout: 30_000, interval: 1 });
-  app.kill("SIGKILL");
-  await app.exited;
-  expect(readdirSync(box.path("many")).length).toBeLessThan(1500);
+  expect(await app.exited).toMatchObject({ signal: 9 });
+  expect(readdirSync(box.path("many")).filter((name) => /^\d+$/.test(name))).toHaveLength(100);
 
   const core = await open(box, { session: first.id });
   expect(treeOf(box.project)).toEqual(start);
-  expect(await core.undo("redo")).toMatchObject({ type: "undone", restored: 1500 });
+  expect(await core.undo("redo")).toMatchObject({ type: "undone", restored: 200 });
   expect(readdirSync(box.project)).toEqual([]);
 });
