@@ -2,7 +2,7 @@ import { subscribe } from "node:diagnostics_channel";
 import type { Socket } from "node:net";
 
 // Two reads for each frame. Any longer, and the end of a reply would wait for more than one 60 Hz frame.
-const REST_MS = 13;
+const REST_MS = 15;
 // A stream trickles once small reads after a short wait are this far ahead of the others.
 const TRICKLE = { reads: 16, waitMs: 5, bytes: 16 * 1024 };
 

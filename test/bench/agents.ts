@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { apiKey, type Env, profileFor } from "../support/sandbox.ts";
 
 interface Place {
@@ -17,6 +18,16 @@ export interface Adapter {
   /** By path in HOME. An object is written as JSON. */
   files(place: Place): Record<string, string | object>;
 }
+
+/** The subject that is no peer: it shows how much of a figure is Node's own. */
+export const FLOOR = "bare Node";
+
+export const bare: Adapter = {
+  bin: join(import.meta.dirname, "bare.cjs"),
+  headless: (prompt) => [prompt],
+  env: ({ url }) => ({ MODEL_URL: url }),
+  files: () => ({}),
+};
 
 const codex: Adapter = {
   bin: "codex",

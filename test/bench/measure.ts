@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
-import { agents as adapters } from "./agents.ts";
+import { agents as adapters, FLOOR } from "./agents.ts";
 import { onePrompt, toolLoop } from "./headless.ts";
 import { peerPath } from "./install.ts";
 import { resumeAndResize, withSession } from "./long-session.ts";
@@ -27,7 +27,8 @@ const icode = await setUpAgent("icode");
 const peers = await Promise.all(
   options.with.filter((name) => name in adapters).map((name) => setUpAgent(name, options.peers)),
 );
-const agents = [icode, ...peers];
+const floor = await setUpAgent(FLOOR);
+const agents = [icode, floor, ...peers];
 const headless = agents.filter((agent) => agent.headless);
 const sessions = options.only.some((part) => part.startsWith("long-"))
   ? [await withSession(LONG_SESSION, 10_000), await withSession(SHORT_SESSION, 2)]
@@ -85,7 +86,7 @@ await part("run", [7, 3], ["agents", headless], onePrompt);
 await part("launch", [7, 3], ["agents", agents], launch);
 await part("loop", [3, 1], ["agents", headless], toolLoop);
 await part("stream", [3, 1], ["agents", agents], (agent) => idleThenStream(agent, settleMs));
-await part("typing", [3, 1], ["agents", agents], (agent) => typeWhileStreaming(agent, settleMs));
+await part("typing", [3, 1], ["agents", [icode, ...peers]], (agent) => typeWhileStreaming(agent, settleMs));
 await part("long-resume", [7, 3], ["long", sessions], resumeAndResize);
 await part("long-stream", [3, 1], ["long", sessions], async (one) =>
   streamReply(one, await openSettled(one, settleMs)),

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startModel } from "../model/index.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { type Adapter, agents } from "./agents.ts";
+import { type Adapter, agents, bare, FLOOR } from "./agents.ts";
 import { gemini } from "./gemini.ts";
 import { commandOf, modulesOf, peerPath } from "./install.ts";
 import { notes, shortReply } from "./scripts.ts";
@@ -22,10 +22,10 @@ export interface Agent {
 
 /** Without `peers`, it is the icode that was installed into this run's temporary folder. */
 export async function setUpAgent(name: string, peers?: string): Promise<Agent> {
-  const adapter = agents[name];
+  const adapter = name === FLOOR ? bare : agents[name];
   if (!adapter) throw new Error(`There is no agent named ${name}.`);
   const folder = peers ?? tmpdir();
-  const bin = commandOf(folder, adapter.bin);
+  const bin = name === FLOOR ? adapter.bin : commandOf(folder, adapter.bin);
   const box = new Sandbox(await startModel(shortReply, [gemini]));
   // The peers send fields of their own, and icode runs with its defaults.
   box.model.configure({ strict: false });
@@ -44,7 +44,7 @@ export async function setUpAgent(name: string, peers?: string): Promise<Agent> {
     name,
     box,
     bin,
-    modules: modulesOf(folder, adapter.bin),
+    modules: name === FLOOR ? bin : modulesOf(folder, adapter.bin),
     tui: adapter.tui ?? [],
     headless: adapter.headless,
   };

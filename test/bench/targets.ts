@@ -1,3 +1,4 @@
+import { FLOOR } from "./agents.ts";
 import { figure, labels, type Metric, markdownTable, type Results, ranking, rounded } from "./results.ts";
 
 export type Group = "agents" | "long" | "serving";
@@ -35,6 +36,7 @@ const rows: Record<Group, Row[]> = {
   long: [
     { metric: "typing", percentile: 99, target: { ratio: 1.5 } },
     { metric: "streamCpu", target: { ratio: 1.5 } },
+    { metric: "streamBytes", target: { ratio: 1.5 } },
     { metric: "resize", target: { ratio: 1.5 } },
     { metric: "resume", target: { ratio: 1.5 } },
   ],
@@ -53,7 +55,7 @@ function compare({ metric, percentile, target, against }: Row, results: Results,
   const ours = figure(results[subject], metric, percentile);
   if (ours === undefined) return [];
   const peers = ranking(results, metric, percentile).filter(
-    ({ name }) => name !== subject && against?.(name) !== false,
+    ({ name }) => name !== subject && name !== FLOOR && against?.(name) !== false,
   );
   const best = peers.at("atLeast" in target ? -1 : 0);
   const ratio = best && best.value > 0 ? ours / best.value : undefined;
