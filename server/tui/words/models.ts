@@ -43,6 +43,7 @@ export const models = {
     http_read_timeout: ["HTTP Read Timeout (s)", "Seconds without a byte. A reply that keeps coming may take longer."],
     verify_ssl: ["Verify SSL", "With this off, anyone on the way can read your key and prompts."],
     bypass_proxy: ["Bypass proxy", "Connect directly, whatever the proxy variables say."],
+    "#extra": ["Extra Options"],
     http_headers: ["HTTP Extra Headers", "Sent with each request. A value may hold {{NAME}}."],
     chat_options: [
       "Chat Options",

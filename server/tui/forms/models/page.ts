@@ -13,7 +13,7 @@ const KEYS = [
   ...["name", "#model", "provider", "api_style", "model_id", "base_url", "api_key"],
   ...["max_context_tokens", "max_output_tokens", "stream", "vision"],
   ...["#connection", "http_connect_timeout", "http_read_timeout", "verify_ssl", "bypass_proxy"],
-  ...["http_headers", "chat_options", "#advanced", ""],
+  ...["#extra", "http_headers", "chat_options", "#advanced", ""],
 ];
 
 type Service = Pick<Provider, "label" | "baseUrl"> &

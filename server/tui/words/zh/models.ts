@@ -43,6 +43,7 @@ export const chinese: Translation = translation(models, {
     http_read_timeout: ["HTTP 读取超时（秒）", "连续收不到数据的时间。只要仍在传输，回复可以更久。"],
     verify_ssl: ["验证 SSL", "关闭后，链路上的任何人都可能读到你的密钥和提示词。"],
     bypass_proxy: ["绕过代理", "忽略代理环境变量，直接连接。"],
+    "#extra": ["额外选项"],
     http_headers: ["HTTP 附加请求头", "随每个请求发送。值中可以使用 {{NAME}}。"],
     chat_options: ["对话选项", "每个请求附带的字段，如 temperature 或 extra_body。值会尽量按 JSON 解析。"],
     "#advanced": ["高级"],
