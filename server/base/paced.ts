@@ -3,18 +3,27 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 // Short enough that typing does not lag.
 const STRETCH_MS = 8;
 
+/** For blocking work in many steps. Awaited between them, it lets the rest of the program run now and then. */
+export function pauses(signal?: AbortSignal): () => Promise<void> | undefined {
+  let untilMs = performance.now() + STRETCH_MS;
+  const pause = async (): Promise<void> => {
+    await nextTurn();
+    signal?.throwIfAborted();
+    untilMs = performance.now() + STRETCH_MS;
+  };
+  return () => (performance.now() < untilMs ? undefined : pause());
+}
+
 /** Does blocking work on each item, and lets the rest of the program run in between. */
 export async function paced<Item>(
   items: Iterable<Item>,
   work: (item: Item) => void,
   signal?: AbortSignal,
 ): Promise<void> {
-  let untilMs = performance.now() + STRETCH_MS;
+  const pause = pauses(signal);
   for (const item of items) {
     work(item);
-    if (performance.now() < untilMs) continue;
-    await nextTurn();
-    signal?.throwIfAborted();
-    untilMs = performance.now() + STRETCH_MS;
+    const paused = pause();
+    if (paused) await paused;
   }
 }

@@ -1,6 +1,5 @@
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import type { AgentEvent } from "../../server/agent/protocol.ts";
-import { renderDiff } from "../../server/tui/transcript/diff.ts";
 import {
   call,
   diffOf,
@@ -8,6 +7,7 @@ import {
   Pane,
   plain,
   prompt,
+  renderDiff,
   reply,
   result,
   shown,
@@ -61,10 +61,10 @@ describe("Markdown", () => {
     expect([...links].map((link) => link[1])).toEqual(["https://a.test/%C3%A9", "mailto:b@b.test"]);
   });
 
-  test("a comment keeps its colour over many lines, and the code after it gets its own", () => {
-    const lines = new Pane([reply(`\`\`\`ts\n/*\n${numbered(150, "const and more")}\n*/\nconst a\n\`\`\``)]).styled();
-    expect(lines.at(-4)).toContain(theme.fg.faint("const and more 150"));
-    expect(lines.at(-2)).toContain(theme.fg.accent("const"));
+  test("a comment keeps its colour over many lines, and the code after it gets its own", async () => {
+    const view = new Pane([reply(`\`\`\`ts\n/*\n${numbered(150, "const and more")}\n*/\nconst a\n\`\`\``)]);
+    await expect.poll(() => view.styled().at(-4)).toContain(theme.fg.faint("const and more 150"));
+    expect(view.styled().at(-2)).toContain(theme.fg.accent("const"));
   });
 });
 
@@ -165,7 +165,7 @@ describe("scrolling and selecting", () => {
     view.lines();
     view.pane.pointer({ action: "press", x: 59, y: 4 });
     view.pane.pointer({ action: "drag", x: 0, y: -4 });
-    await vi.waitFor(() => expect(view.lines()[0]).toBe("  line 1"));
+    await expect.poll(() => view.lines()[0]).toBe("  line 1");
     view.pane.pointer({ action: "release", x: 0, y: -4 });
     expect(view.copied).toEqual([numbered(20)]);
   });

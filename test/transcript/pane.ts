@@ -5,6 +5,7 @@ import type { Entry, NewEntry } from "../../server/sessions/entries.ts";
 import type { CallLabel, DiffView, ToolResult } from "../../server/tools/result.ts";
 import { loadWidths } from "../../server/tui/screen/width.ts";
 import { createTheme } from "../../server/tui/themes.ts";
+import { diffStretches } from "../../server/tui/transcript/diff.ts";
 import type { RowAction } from "../../server/tui/transcript/row.ts";
 import { createTranscript } from "../../server/tui/transcript/transcript.ts";
 
@@ -116,4 +117,8 @@ export async function loadRenderers() {
     pane.apply({ type: "opened", entries } as unknown as AgentEvent);
     redraw();
   });
+}
+
+export function renderDiff(...args: Parameters<typeof diffStretches>): string[] {
+  return diffStretches(...args).flatMap((make) => make().map(([{ text }]) => text));
 }

@@ -1,9 +1,21 @@
 import { visibleWidth } from "@earendil-works/pi-tui/dist/utils.js";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { renderDiff } from "../../server/tui/transcript/diff.ts";
 import { typeset } from "../../server/tui/transcript/markdown/latex.ts";
-import { call, diffOf, loadRenderers, Pane, plain, prompt, reply, result, started, theme, turnEnd } from "./pane.ts";
+import {
+  call,
+  diffOf,
+  loadRenderers,
+  Pane,
+  plain,
+  prompt,
+  renderDiff,
+  reply,
+  result,
+  started,
+  theme,
+  turnEnd,
+} from "./pane.ts";
 
 beforeAll(loadRenderers);
 

@@ -2,9 +2,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { copyMessages } from "../../server/tui/reading/copy.ts";
 import { Messages } from "../../server/tui/reading/messages.ts";
 import { wrap } from "../../server/tui/screen/wrap.ts";
-import { renderDiff } from "../../server/tui/transcript/diff.ts";
 import type { Ui } from "../../server/tui/ui.ts";
-import { diffOf, loadRenderers, Pane, prompt, reply, shown, theme } from "./pane.ts";
+import { diffOf, loadRenderers, Pane, prompt, renderDiff, reply, shown, theme } from "./pane.ts";
 
 beforeAll(loadRenderers);
 
@@ -34,9 +33,10 @@ describe("Markdown", () => {
     expect(shown(source)).toBe(expected);
   });
 
-  test("a comment keeps its colour past the 200th line", () => {
+  test("a comment keeps its colour past the 200th line", async () => {
     const code = `${repeated(190, () => "let a;")}\n/*\n${repeated(40, (n) => `const ${n}`)}\n*/`;
-    expect(new Pane([reply(fenced("ts", code))]).styled().at(-3)).toContain(theme.fg.faint("const 39"));
+    const view = new Pane([reply(fenced("ts", code))]);
+    await expect.poll(() => view.styled().at(-3)).toContain(theme.fg.faint("const 39"));
   });
 
   test("Chinese breaks between characters, but not before a full stop", () => {

@@ -11,10 +11,14 @@ import type { State } from "./state.ts";
 
 /** Small, so that a key typed meanwhile waits behind little. */
 const PART_BYTES = 96 * KiB;
+const MOST_ARGUMENTS = 8192;
 const DRAIN_CHECK_MS = 10;
 
 function base64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  let text = "";
+  for (let at = 0; at < bytes.length; at += MOST_ARGUMENTS)
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + MOST_ARGUMENTS));
+  return btoa(text);
 }
 
 /** Sends files to the agent, one at a time. */

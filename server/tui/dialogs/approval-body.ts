@@ -2,16 +2,17 @@ import type { ApprovalRequest, Review } from "../../agent/approval/protocol.ts";
 import type { Row } from "../screen/frame.ts";
 import { rowText, wrapRows } from "../screen/wrap.ts";
 import type { Theme } from "../theme.ts";
-import { renderDiff } from "../transcript/diff.ts";
+import { diffStretches } from "../transcript/diff.ts";
+import type { Stretch } from "../views/lazy-rows.ts";
 import { paragraph, span } from "../views/pieces.ts";
 import { approval, describe, reveal } from "../words/approval.ts";
 
 /** Text exactly as it is. A mark tells a wrapped row from a new line. */
-function verbatim(text: string, firstMark: string, width: number, theme: Theme): Row[] {
-  return wrapRows(reveal(text), Math.max(1, width - 4)).map((row, index) => {
+function verbatim(text: string, firstMark: string, width: number, theme: Theme): Stretch[] {
+  return wrapRows(reveal(text), Math.max(1, width - 4)).map((row, index) => (): Row[] => {
     const mark = span(` ${row.continues ? "↪" : index === 0 ? firstMark : " "} `, theme.fg.faint);
     const line = { ...span(rowText(row), theme.bold), width: width - mark.width };
-    return [mark, line].map((piece) => ({ ...piece, style: theme.bg.surface }));
+    return [[mark, line].map((piece) => ({ ...piece, style: theme.bg.surface }))];
   });
 }
 
@@ -29,7 +30,7 @@ export function approvalBody(
   width: number,
   theme: Theme,
   onStale: () => void,
-): Row[] {
+): Stretch[] {
   const { concerns, subject, review } = request;
   const { what, where } = describe(request);
   const place = where ? paragraph(reveal(where), width, theme.fg.muted) : [];
@@ -39,8 +40,7 @@ export function approvalBody(
     ...reviewRows(review, width, theme),
     ...concerns.flatMap(({ text }) => paragraph(approval.concern(text), width, theme.fg.warning)),
   ];
-  if (subject.kind === "change")
-    return [...why, ...renderDiff(subject.diff, width, theme, onStale).map((text) => [{ text, width }])];
+  if (subject.kind === "change") return [...why, ...diffStretches(subject.diff, width, theme, onStale)];
   const purpose = subject.kind === "command" ? subject.reason : undefined;
   return [
     ...why,

@@ -5,6 +5,7 @@ import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Role, Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
+import { LazyRows } from "../views/lazy-rows.ts";
 import {
   airIf,
   BOX_MARGINS,
@@ -42,7 +43,7 @@ export class ApprovalDialog implements Dialog {
   #editor: CommandEditor | undefined;
   #edited: string | undefined;
   #remember: Remember | undefined;
-  #body: { rows: Row[]; width: number; theme: Theme } | undefined;
+  #body: { rows: LazyRows; width: number; theme: Theme } | undefined;
   readonly #scroll = new Scroll();
 
   constructor(request: ApprovalRequest, host: DialogHost) {
@@ -129,8 +130,10 @@ export class ApprovalDialog implements Dialog {
       asksReason ? this.#reasonRow(inner, theme) : { rows: [] },
       { rows: this.#buttons(inner, maxHeight >= 8, theme) },
     );
-    const shown = this.#scroll.show(rows, Math.max(1, maxHeight - 2 - controls.rows.length));
-    const air = airIf(maxHeight >= rows.length + controls.rows.length + 10);
+    const toggle = (): void => this.#actions.a?.();
+    const after = this.#remember ? rememberRows(this.#request, this.#remember, toggle, inner, theme) : [];
+    const shown = rows.show(this.#scroll, Math.max(1, maxHeight - 2 - controls.rows.length), after);
+    const air = airIf(maxHeight >= rows.length + after.length + controls.rows.length + 10);
     const body = stack({ rows: [...air, ...shown] }, controls, { rows: air });
     return box(body, width, theme.fg[this.#request.review?.state === "judging" ? "accent" : "warning"], {
       title: [span(clip(titleOf(this.#request), inner - 2), theme.bold)],
@@ -140,7 +143,7 @@ export class ApprovalDialog implements Dialog {
     });
   }
 
-  #bodyRows(width: number, theme: Theme): Row[] {
+  #bodyRows(width: number, theme: Theme): LazyRows {
     const request = this.#request;
     if (this.#body?.width !== width || this.#body.theme !== theme) {
       const title = titleOf(request);
@@ -149,11 +152,9 @@ export class ApprovalDialog implements Dialog {
         this.#body = undefined;
         this.#host.redraw();
       });
-      this.#body = { rows: [...fullTitle, ...body], width, theme };
+      this.#body = { rows: new LazyRows([...fullTitle, ...body]), width, theme };
     }
-    const { rows } = this.#body;
-    const toggle = (): void => this.#actions.a?.();
-    return this.#remember ? [...rows, ...rememberRows(request, this.#remember, toggle, width, theme)] : rows;
+    return this.#body.rows;
   }
 
   get #answers(): { yes: string; no: string } {

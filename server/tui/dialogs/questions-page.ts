@@ -29,6 +29,7 @@ export class QuestionPage {
   readonly typed: Draft = new Draft();
   readonly picked: Set<number> = new Set();
   index = 0;
+  #asked: { rows: Row[]; width: number; theme: Theme } | undefined;
 
   constructor(question: Question) {
     this.question = question;
@@ -56,7 +57,7 @@ export class QuestionPage {
   }
 
   render({ width, theme, hasKeyboard, click }: PageLook, air: Row[]): PageView {
-    const { question, options, multi_select } = this.question;
+    const { options, multi_select } = this.question;
     const lead = (index: number, on: boolean): Row => [
       span(hasKeyboard && index === this.index ? "› " : "  ", theme.fg.primary),
       span(multi_select ? `${tickBox(on)} ` : on ? "● " : "○ ", theme.fg[on ? "success" : "faint"]),
@@ -76,7 +77,7 @@ export class QuestionPage {
       ...{ width: room, maxRows: MAX_TYPED_ROWS, placeholder: tasks.ask.own },
       focus: () => click(options.length),
     });
-    const top = [...markdownRows(question, width, theme), ...air];
+    const top = [...this.#questionRows(width, theme), ...air];
     const caret = hasKeyboard && this.isTyping ? { x: own.caret.x + indent, y: own.caret.y } : undefined;
     const view = stack(
       { rows: [...top, ...choices.flat()] },
@@ -85,12 +86,19 @@ export class QuestionPage {
     const chosenRow = top.length + choices.slice(0, this.index).flat().length;
     return { ...view, focusRow: hasKeyboard ? (view.caret?.y ?? chosenRow) : 0 };
   }
-}
 
-/** Without the margin that the conversation keeps for its marks. */
-function markdownRows(text: string, width: number, theme: Theme): Row[] {
-  // Code gets its colours with the next frame, which is soon enough.
-  const look = { width: width + MARGIN, theme, onLoaded: (): void => {} };
-  const rows = new MarkdownReader().read(text, true).flatMap((part) => part(look));
-  return rows.map((row) => [{ text: paint(row).replace(" ".repeat(MARGIN), ""), width }]);
+  /** Without the margin that the conversation keeps for its marks. */
+  #questionRows(width: number, theme: Theme): Row[] {
+    if (this.#asked?.width === width && this.#asked.theme === theme) return this.#asked.rows;
+    // Code gets its colours with the next frame, which is soon enough.
+    const onLoaded = (): void => {
+      this.#asked = undefined;
+    };
+    const rows = new MarkdownReader()
+      .read(this.question.question, true)
+      .flatMap((part) => part({ width: width + MARGIN, theme, onLoaded }))
+      .map((row) => [{ text: paint(row).replace(" ".repeat(MARGIN), ""), width }]);
+    this.#asked = { rows, width, theme };
+    return rows;
+  }
 }

@@ -11,6 +11,8 @@ const FIRST_FOLD = 0x100000;
 const FOLDS = /[\u{100000}-\u{10fffd}]/gu;
 // Laying out more than this at every key would be felt.
 const MAX_UNFOLDED_CHARS = 20_000;
+// More than this at once is a piece of a paste that the terminal did not mark as one.
+const MAX_TYPED_CHARS = 200;
 const MAX_UNDO_STEPS = 200;
 
 interface Fold {
@@ -79,7 +81,8 @@ export class Draft {
 
   /** Inserts at the caret. Folded text is drawn as a short label. */
   insert(text: string, folded = false): void {
-    const fold = folded || text.length > MAX_UNFOLDED_CHARS || text.search(FOLDS) >= 0;
+    const overflows = text.length > MAX_TYPED_CHARS && this.#text.length + text.length > MAX_UNFOLDED_CHARS;
+    const fold = folded || overflows || text.search(FOLDS) >= 0;
     this.#replace(this.#caret, this.#caret, fold ? this.#fold(text) : text);
   }
 

@@ -1,4 +1,5 @@
 import type { DiffView } from "../../tools/result.ts";
+import type { Piece } from "../screen/frame.ts";
 import type { Theme } from "../theme.ts";
 import { reading } from "../words/reading.ts";
 import { spaces } from "./cells.ts";
@@ -92,7 +93,14 @@ export function diffParts(diff: DiffView, margin: number, longestLine = Number.P
 
 function ignore(): void {}
 
-/** The whole diff, with long lines wrapped. If its language has yet to load, `onLoaded` says when to ask again. */
-export function renderDiff(diff: DiffView, width: number, theme: Theme, onLoaded: () => void = ignore): string[] {
-  return diffParts(diff, 0).flatMap((part) => part({ width, theme, onLoaded }).map(paint));
+/** The way to draw each line, wrapped if it is long. If its language has yet to load, `onLoaded` says when to ask again. */
+export function diffStretches(
+  diff: DiffView,
+  width: number,
+  theme: Theme,
+  onLoaded: () => void = ignore,
+): (() => Piece[][])[] {
+  return diffParts(diff, 0).map(
+    (part) => (): Piece[][] => part({ width, theme, onLoaded }).map((row) => [{ text: paint(row), width }]),
+  );
 }

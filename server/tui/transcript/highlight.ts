@@ -1,4 +1,6 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { HighlightResult } from "highlight.js";
+import { paced } from "../../base/paced.ts";
 import type { Role, Theme } from "../theme.ts";
 import { languages } from "./languages.ts";
 import { lazy } from "./lazy.ts";
@@ -14,6 +16,10 @@ const LONGEST_CONTEXT = 1500;
  * code is plainly back at its top level, and after `most` wherever it is.
  */
 const RUN = { usual: 200, most: 1000 };
+/** More lines than this above the one to be drawn are read between frames. */
+const MOST_UNREAD = 50;
+/** A grammar's patterns are compiled as they are first met, and again when next met, which is too much for one frame. */
+const WARM_UP = ["", "a", "b", "x = f(1, 'a'); // b", 'if (a < b) { g("c", `d`) } # e', "function f(a) { return [a] }"];
 
 const highlighters = new Map(
   languages.flatMap(([names, grammar]) => {
@@ -22,7 +28,10 @@ const highlighters = new Map(
       // An instance of its own keeps a language's colours from depending on which others have been loaded.
       const instance = core.newInstance();
       instance.registerLanguage("only", language.default);
-      return (code: string): HighlightResult => instance.highlight(code, { language: "only", ignoreIllegals: true });
+      const highlight: Highlighter = (code) => instance.highlight(code, { language: "only", ignoreIllegals: true });
+      await nextTurn();
+      await paced(WARM_UP, highlight);
+      return highlight;
     });
     return names.split(" ").map((name) => [name, highlighter] as const);
   }),
@@ -62,6 +71,8 @@ function lastLine(html: string, theme: Theme): Span[] {
 
 /** A line of code. Its colours depend on the lines above it alone, so they do not change as more code arrives. */
 export class CodeLine {
+  /** While lines are being read between frames: who is to hear when that is done. */
+  static #waiting: Set<() => void> | undefined;
   readonly #text: string;
   readonly #language: string;
   readonly #above: CodeLine | undefined;
@@ -85,9 +96,28 @@ export class CodeLine {
     if (!highlight) return [{ text: this.#text }];
     const unread: CodeLine[] = [];
     for (let line = this.#above; line && line.#leftOpen === undefined; line = line.#above) unread.push(line);
-    for (const line of unread.reverse()) line.#html(highlight);
+    unread.reverse();
+    if (unread.length > MOST_UNREAD && look.onColoured) {
+      CodeLine.#readLater(unread, highlight, look.onColoured);
+      return [{ text: this.#text }];
+    }
+    for (const line of unread) line.#html(highlight);
     const html = this.#html(highlight);
     return html ? lastLine(html, look.theme) : [{ text: this.#text }];
+  }
+
+  /** One stretch of lines at a time. Whoever wanted another asks again once told. */
+  static #readLater(lines: CodeLine[], highlight: Highlighter, onRead: () => void): void {
+    if (!CodeLine.#waiting) {
+      const waiting = new Set<() => void>();
+      CodeLine.#waiting = waiting;
+      void nextTurn().then(async () => {
+        await paced(lines, (line) => line.#html(highlight));
+        CodeLine.#waiting = undefined;
+        for (const notify of waiting) notify();
+      });
+    }
+    CodeLine.#waiting.add(onRead);
   }
 
   #html(highlight: Highlighter): string | undefined {

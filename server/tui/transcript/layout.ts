@@ -80,6 +80,10 @@ export class Layout {
   /** Parts do not depend on the look, so nothing is parsed again. */
   restyle(change: Partial<Look>): void {
     this.#look = { ...this.#look, ...change };
+    this.forgetRows();
+  }
+
+  forgetRows(): void {
     this.#rows = new Recent();
   }
 

@@ -50,6 +50,8 @@ export interface Look {
   theme: Theme;
   /** Called when a renderer that was missing has loaded. */
   onLoaded(): void;
+  /** If this is set, code far down a block is drawn plain at first. It is called when the colours are ready. */
+  onColoured?(): void;
   /** Whether a link to this address can be followed in place, so that the address need not be shown. */
   follows?(href: string): boolean;
 }

@@ -167,10 +167,16 @@ class Transcript implements TranscriptPane {
   }
 
   get #layout(): Layout {
-    const look = { width: Math.max(LEAST_WIDTH, this.#width), theme: this.#theme, onLoaded: this.#onLoaded };
+    const width = Math.max(LEAST_WIDTH, this.#width);
+    const look = { width, theme: this.#theme, onLoaded: this.#onLoaded, onColoured: this.#onColoured };
     this.#cachedLayout ??= new Layout(this.#conversation.blocks, look, this.#openness);
     return this.#cachedLayout;
   }
+
+  readonly #onColoured = (): void => {
+    this.#cachedLayout?.forgetRows();
+    this.#host.redraw();
+  };
 
   readonly #onLoaded = (): void => {
     this.#cachedLayout = undefined;

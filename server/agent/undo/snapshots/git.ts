@@ -52,6 +52,8 @@ export class Git {
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_ATTR_NOSYSTEM: "1",
       LC_ALL: "C",
+      // Git sets zlib up anew for each file. glibc would hand that memory back each time, which triples the work.
+      MALLOC_TOP_PAD_: String(16 * MiB),
     };
   }
 

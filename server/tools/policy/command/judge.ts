@@ -1,9 +1,10 @@
 import type { Env } from "../../../base/home.ts";
+import { paced } from "../../../base/paced.ts";
 import { targetIn } from "../../files/target.ts";
 import type { Finding } from "../paths.ts";
 import { enforceFilter } from "./filter.ts";
 import { gitSafeguards } from "./git.ts";
-import { judgeInvocation, judgeMention, judgeVariable } from "./mentions.ts";
+import { judgeInvocation, judgeMention, judgeVariable, type Mention } from "./mentions.ts";
 import { type CommandContext, Review } from "./review.ts";
 import { ScriptWalker } from "./script.ts";
 
@@ -35,13 +36,15 @@ export async function judgeCommand(command: string, context: CommandContext): Pr
   const { reason, insertions } = review;
   if (policy.shellFilter) enforceFilter(policy.shellFilter, command, dialect, reason);
   if (reason) {
-    const mentions = [...review.mentions.values()];
-    const mentioned = mentions.flatMap((mention) => judgeMention(mention, policy, env));
-    const links = mentions
-      .map(({ text, folder }) => targetIn(folder, text))
-      .flatMap(({ named, real }) => (named === real ? [] : [named, real]));
+    const [mentioned, links]: [Finding[][], string[]] = [[], []];
+    const judge = (mention: Mention): void => {
+      mentioned.push(judgeMention(mention, policy, env));
+      const { named, real } = targetIn(mention.folder, mention.text);
+      if (named !== real) links.push(named, real);
+    };
+    await paced(review.mentions.values(), judge, context.signal);
     return {
-      findings: distinct([...review.findings, ...mentioned, { kind: "command", text: reason, links }]),
+      findings: distinct([...review.findings, ...mentioned.flat(), { kind: "command", text: reason, links }]),
       command,
       env: context.env,
     };

@@ -1,4 +1,5 @@
 import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { pauses } from "../../../base/paced.ts";
 import { reviewInvocation, reviewRedirect } from "./invocation.ts";
 import { judgeVariable } from "./mentions.ts";
 import type { Folders, Review } from "./review.ts";
@@ -12,10 +13,12 @@ const INERT =
 /** Walks all of a script, also past its first doubtful part: a later one may name something sensitive. */
 export class ScriptWalker {
   readonly #review: Review;
+  readonly #pause: ReturnType<typeof pauses>;
   #nesting = 0;
 
   constructor(review: Review) {
     this.#review = review;
+    this.#pause = pauses(review.context.signal);
   }
 
   async script(source: string, folders: Folders): Promise<void> {
@@ -107,6 +110,7 @@ export class ScriptWalker {
   }
 
   async #command(node: Command, folders: Folders): Promise<Folders> {
+    await this.#pause();
     let after: Folders = [];
     for (const folder of folders)
       after = this.#either(

@@ -4,7 +4,8 @@ import type { Block, Row } from "../../screen/frame.ts";
 import { CHANGE_MARKS } from "../../sidebar/chat.ts";
 import type { Keystroke } from "../../terminal/decoder.ts";
 import type { Theme } from "../../theme.ts";
-import { renderDiff } from "../../transcript/diff.ts";
+import { diffStretches } from "../../transcript/diff.ts";
+import { LazyRows } from "../../views/lazy-rows.ts";
 import {
   airIf,
   BOX_MARGINS,
@@ -53,7 +54,7 @@ export class ChangesDialog implements Dialog {
   #index = 0;
   #listTop = 0;
   readonly #scroll = new Scroll();
-  #laidOut: { of: FileDiff; width: number; theme: Theme; rows: Row[] } | undefined;
+  #laidOut: { of: FileDiff; width: number; theme: Theme; rows: LazyRows } | undefined;
 
   constructor(host: DialogHost, asker: Asker, shown: Shown) {
     [this.#host, this.#asker, this.#shown] = [host, asker, shown];
@@ -158,20 +159,21 @@ export class ChangesDialog implements Dialog {
       [],
     ].slice(0, Math.max(0, height >> 1));
     const waiting = this.#isVeiled ? words.sensitive : (this.#diff.problem ?? undo.loading);
-    const rows = loaded ? this.#layOut(loaded, width, theme) : paragraph(waiting, width, fg.muted);
-    return [...head, ...this.#scroll.show(rows, Math.max(1, height - head.length))];
+    const rows = loaded ? this.#layOut(loaded, width, theme) : new LazyRows(paragraph(waiting, width, fg.muted));
+    return [...head, ...rows.show(this.#scroll, Math.max(1, height - head.length))];
   }
 
-  #layOut(of: FileDiff, width: number, theme: Theme): Row[] {
+  #layOut(of: FileDiff, width: number, theme: Theme): LazyRows {
     const old = this.#laidOut;
     if (old?.of === of && old.width === width && old.theme === theme) return old.rows;
     const onLoaded = (): void => {
       this.#laidOut = undefined;
       this.#host.redraw();
     };
-    const rows = of.diff?.hunks.length
-      ? renderDiff(of.diff, width, theme, onLoaded).map((text) => [{ text, width }])
+    const stretches = of.diff?.hunks.length
+      ? diffStretches(of.diff, width, theme, onLoaded)
       : paragraph(of.diff ? words.sameText : of.isBinary ? words.binary : words.noCopy, width, theme.fg.muted);
+    const rows = new LazyRows(stretches);
     this.#laidOut = { of, width, theme, rows };
     return rows;
   }

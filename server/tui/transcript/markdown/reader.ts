@@ -29,6 +29,8 @@ interface State {
 
 /** A page is read once, so its tables can take their column widths from many more rows. */
 const TABLE_ROWS_A_PART = { reply: 20, page: 200 };
+/** A table with more columns than this has fewer rows in a part, since each cell takes time. */
+const USUAL_COLUMNS = 10;
 /** Anything longer is shown as its source. */
 const LONGEST_FIGURE = 8000;
 const CHINESE = /[\u3000-\u9fff\uff00-\uffef]/;
@@ -271,7 +273,8 @@ export class MarkdownReader {
   #continueTable(leaf: Leaf, line: string): boolean {
     if (leaf.kind === "code" || leaf.kind === "figure" || !line.includes("|")) return false;
     const cells = splitCells(line, leaf.kind === "table" ? leaf.table.header.length : undefined);
-    const rowsAPart = TABLE_ROWS_A_PART[this.#kind];
+    const columns = leaf.kind === "table" ? leaf.table.header.length : cells.length;
+    const rowsAPart = Math.ceil(TABLE_ROWS_A_PART[this.#kind] * Math.min(1, USUAL_COLUMNS / columns));
     let next: LeafOf<"table">;
     if (leaf.kind === "paragraph") {
       const header = splitCells(leaf.text, /[`$]/.test(leaf.text) ? cells.length : undefined);
