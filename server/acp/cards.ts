@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { ToolCall as Card, ToolCallContent, ToolCallUpdate, ToolKind } from "@agentclientprotocol/sdk";
 import { parseJson } from "../base/json.ts";
 import { printable, printableLine, shorten } from "../base/printable.ts";
+import { fenced } from "../base/quoting.ts";
 import { expandHome } from "../base/tilde.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import type { CallLabel, DiffView, ToolResult } from "../tools/result.ts";
@@ -36,9 +37,7 @@ export function cardOf({ id, name, arguments: json }: ToolCall, label: CallLabel
 
 /** Editors read text as Markdown, in which a tool's output could draw links and pictures. */
 export function verbatim(text: string): ToolCallContent {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
-  const fence = "`".repeat(longest + 1);
-  return { type: "content", content: { type: "text", text: `${fence}\n${printable(text).trimEnd()}\n${fence}` } };
+  return { type: "content", content: { type: "text", text: fenced(printable(text)) } };
 }
 
 /** One diff for each hunk, since the log does not keep whole files. */

@@ -1,6 +1,6 @@
 import { RequestError } from "@agentclientprotocol/sdk";
 import { mayPass } from "../agent/transient.ts";
-import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
+import { type Problem, toProblem } from "../base/problem.ts";
 
 const NOT_FOUND = -32002;
 const INVALID_PARAMS = -32602;
@@ -11,10 +11,6 @@ export function toRequestError(problem: Problem): RequestError {
   const { code: kind, message, detail } = problem;
   const code = kind === "session_not_found" ? NOT_FOUND : BAD_INPUT.test(kind) ? INVALID_PARAMS : INTERNAL;
   return new RequestError(code, message, { kind, detail, retryable: mayPass(problem) });
-}
-
-export function toError({ code, message, detail }: Problem): IcodeError {
-  return new IcodeError(code, message, detail);
 }
 
 /** A handler whose failures reach the editor with their cause. */

@@ -1,14 +1,13 @@
 import type { ContentBlock, SessionConfigOption, SessionUpdate, StopReason } from "@agentclientprotocol/sdk";
 import type { AgentEvent, Command, CoreOptions } from "../agent/protocol.ts";
 import { unlessAborted } from "../base/abort.ts";
-import { IcodeError, type Problem } from "../base/problem.ts";
+import { IcodeError, type Problem, toError } from "../base/problem.ts";
 import { printProblem } from "../base/report.ts";
 import type { Entry } from "../sessions/entries.ts";
 import { Asker } from "./asker.ts";
 import { commandFor } from "./choices.ts";
 import { withPrompt } from "./content.ts";
 import type { Editor } from "./editor.ts";
-import { toError } from "./errors.ts";
 import { Line } from "./line.ts";
 import { Narrator } from "./narrator.ts";
 import { noticeOf, warningIn } from "./notices.ts";

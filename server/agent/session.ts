@@ -87,7 +87,7 @@ export class Session {
   /** Shows the session to the front end, and deals with whatever its last process left unfinished. */
   async begin({ entries, warnings }: SessionStart, recovery?: Recovery): Promise<void> {
     const { emit, journal, kit } = this.scope;
-    await this.tasks.endLeftovers();
+    await this.tasks.endLeftovers().catch((error) => warnings.push(toProblem(error)));
     await this.changes.recover(entries);
     emit({ type: "opened", session: this.info, entries });
     this.addons.equip(kit, false);

@@ -2,7 +2,7 @@ import type { Size } from "../../shared/protocol.ts";
 import { printable } from "../base/printable.ts";
 import { Scanner } from "../serve/screen/scanner.ts";
 import { CSI, PLAIN, selectStyle } from "../serve/screen/style.ts";
-import type { Cell, CreateXterm, Xterm } from "../serve/screen/xterm.ts";
+import { type Cell, type CreateXterm, parseNow, type Xterm } from "../serve/screen/xterm.ts";
 
 // The longest emoji is less than half of this.
 const MAX_CLUSTER_LENGTH = 32;
@@ -29,14 +29,8 @@ export class Mirror {
   }
 
   write(data: Uint8Array): void {
-    const handler = this.xterm._core._inputHandler;
     const pieces = this.#scanner.scan(this.#decoder.decode(data, { stream: true }));
-    try {
-      handler.parse(pieces.map((piece) => (piece.kind === "output" ? piece.text : "")).join(""));
-    } catch {
-      // The server's own screen has skipped the same sequence.
-      handler._parser.reset();
-    }
+    parseNow(this.xterm, pieces.map((piece) => (piece.kind === "output" ? piece.text : "")).join(""));
   }
 
   /** Moves a window of `size` over the grid and the lines above it. */

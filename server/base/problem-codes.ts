@@ -180,7 +180,6 @@ export type ShownCode =
   | "run_in_use"
   | "run_completed"
   | "record_damaged"
-  | "record_too_new"
   | "node_error"
   | "combine_failed"
   | "condition_failed"

@@ -22,6 +22,10 @@ export class IcodeError extends Error {
   }
 }
 
+export function toError({ code, message, detail }: Problem): IcodeError {
+  return new IcodeError(code, message, detail);
+}
+
 /** The `code` of a system error, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;

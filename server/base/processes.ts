@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { attempt } from "./problem.ts";
+import { procStat } from "./proc-stat.ts";
 
 /** A process, told apart from any later one with its number. */
 export interface ProcessId {
@@ -22,23 +23,11 @@ export function identifyProcess(pid: number): ProcessId | undefined {
 /** The living among `pids`, or all of them. */
 export function readProcesses(pids?: number[]): Process[] {
   if (!existsSync("/proc/self/stat")) return askPs().filter(({ pid }) => !pids || pids.includes(pid));
-  const boot = readProc("sys/kernel/random/boot_id").trim();
+  const boot = attempt(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8").trim()) ?? "";
   return (pids ?? readdirSync("/proc").map(Number).filter(Number.isInteger)).flatMap((pid) => {
-    const stat = readProc(`${pid}/stat`);
-    const [state, parent, group, session, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!state || state === "Z") return [];
-    return {
-      pid,
-      parent: Number(parent),
-      group: Number(group),
-      session: Number(session),
-      started: `${boot} ${rest[15]}`,
-    };
+    const stat = procStat(pid);
+    return stat ? { ...stat, pid, started: `${boot} ${stat.started}` } : [];
   });
-}
-
-function readProc(path: string): string {
-  return attempt(() => readFileSync(`/proc/${path}`, "utf8")) ?? "";
 }
 
 function askPs(): Process[] {

@@ -1,10 +1,9 @@
-import { homedir } from "node:os";
 import { sep } from "node:path";
-import type { Env } from "./home.ts";
+import { type Env, userHome } from "./home.ts";
 
 /** A path as a person types it, where `~` is the home folder. */
 export function expandHome(path: string, env: Env): string {
-  return path.replace(/^~(?=$|[/\\])/, () => env.HOME || homedir());
+  return path.replace(/^~(?=$|[/\\])/, () => userHome(env));
 }
 
 /** A path as a person reads it. */

@@ -1,7 +1,7 @@
 import { createInterface, type Interface } from "node:readline";
 import { loadConfig } from "../agent/setup/config.ts";
 import { printable } from "../base/printable.ts";
-import { IcodeError } from "../base/problem.ts";
+import { IcodeError, toError } from "../base/problem.ts";
 import { printProblem } from "../base/report.ts";
 import { Secrets } from "../base/secrets.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
@@ -35,7 +35,7 @@ async function find(wanted: string, agent: string | undefined): Promise<[McpServ
 
 export async function test(wanted: string, agent?: string): Promise<void> {
   const { report, problem } = await tryServer(...(await find(wanted, agent)), signal);
-  if (!report) throw new IcodeError(problem.code, problem.message, problem.detail);
+  if (!report) throw toError(problem);
   const { identity, protocol, capabilities, tools, prompts, instructions } = report;
   say(`Connected to ${identity}, with protocol ${protocol}.`);
   const lists = { Capabilities: capabilities, Tools: tools, Prompts: prompts };

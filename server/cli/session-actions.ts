@@ -5,6 +5,7 @@ import { deleteSession } from "../agent/library/folders.ts";
 import { dateOf, mentions, sizeOf } from "../agent/library/summary.ts";
 import { loadConfig } from "../agent/setup/config.ts";
 import { confirm, say } from "../base/ask.ts";
+import { userHome } from "../base/home.ts";
 import { printable, printableLine } from "../base/printable.ts";
 import { IcodeError } from "../base/problem.ts";
 import { printProblem } from "../base/report.ts";
@@ -12,7 +13,6 @@ import { Secrets } from "../base/secrets.ts";
 import { printTable } from "../base/table.ts";
 import { loadSettings } from "../config/settings.ts";
 import { type SessionStore, shortId, titleIn, userSessions } from "../sessions/store.ts";
-import { userHome } from "../tools/files/target.ts";
 
 async function openStore(): Promise<SessionStore> {
   const { settings, warnings } = await loadSettings(process.env);

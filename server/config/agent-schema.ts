@@ -5,19 +5,7 @@ import { as, group, line, list, prose } from "./schema-parts.ts";
 import { flag, oneOf, whole } from "./setting-kinds.ts";
 import { searchProviders } from "./setting-table.ts";
 import { skillsSchema } from "./skills-schema.ts";
-
-const builtinKinds = [
-  "filesystem.read",
-  "filesystem.write",
-  "search",
-  "shell",
-  "ask_user",
-  "doc_converter",
-  "todo",
-  "sleep",
-  "web_search",
-  "web_fetch",
-] as const;
+import { builtinKinds } from "./tool-kinds.ts";
 
 const level = as(oneOf("require", "auto", "skip"));
 const toolKey = (key: string): string => key.trim().toLowerCase().replaceAll("-", "_");

@@ -4,6 +4,7 @@ import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
 import { yamlFilesIn } from "./config-edit.ts";
 import { ConfigFault, locate, sameName } from "./config-file.ts";
+import { CREDENTIAL } from "./credentials.ts";
 import { builtInProvider, type JsonProvider, type ModelsJson, readModelsJson } from "./models-json.ts";
 import { hasPlaceholder, variablesIn } from "./placeholders.ts";
 import { presets } from "./presets.ts";
@@ -231,7 +232,7 @@ export function registerSecrets(profiles: readonly ModelProfile[], env: Env, sec
   }
   for (const { apiKey, headers, chatOptions } of profiles) {
     const credentials = Object.entries({ ...headers, ...chatOptions.headers })
-      .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
+      .filter(([name]) => CREDENTIAL.test(name))
       .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, ""));
     for (const value of [apiKey, ...credentials]) if (!hasPlaceholder(value)) secrets.add(value);
     for (const name of variablesIn(JSON.stringify([apiKey, Object.values(headers), chatOptions]))) {

@@ -1,23 +1,17 @@
 import { createHash } from "node:crypto";
-import { type BigIntStats, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { digest } from "../base/digest.ts";
 import { IcodeError } from "../base/problem.ts";
+import { fingerprintImports, fingerprintOf, MAX_FILES, MAX_MIB } from "./fingerprints.ts";
 
-const MAX_FILES = 10_000;
-const MAX_MIB = 64;
-// A file's times are coarse, so a second change this soon after the first may not show in them.
-const SETTLED_MS = 2000;
 /** What extensions save, and what a save leaves for a moment. None of it runs. */
 const SAVED = /^\.icode\/(state|extensions\/((?!package\.)[a-z]\w*\.json|\.icode-[\w-]+\.tmp))$/;
 
-/** Trust is checked before each use, which must not mean reading everything again. */
-const known = new Map<string, { stamp: string; digest: string }>();
-
-/** One hash over the names and contents of all that lies under `roots`. A link counts as what it leads to. */
+/** One hash over the names and contents of all that lies under `roots`, and of the scripts that those import. */
 export function hashProject(cwd: string, roots: string[]): string {
   const hash = createHash("sha256");
   const folders = new Map<string, string>();
+  const importers: string[] = [];
   let [files, bytes] = [0, 0];
   const refuse = (why: string): never => {
     throw new IcodeError("bad_project", `Nothing in ${roots.join(" or ")} of ${cwd} is loaded: ${why}.`);
@@ -29,6 +23,7 @@ export function hashProject(cwd: string, roots: string[]): string {
     let stats = lstatSync(path, { bigint: true });
     const isLink = stats.isSymbolicLink();
     if (isLink && !existsSync(path)) return;
+    // A link counts as what it leads to.
     const real = isLink || roots.includes(name) ? realpathSync(path) : path;
     if (!real.startsWith(join(cwd, sep))) refuse(`${name} is a link out of the project. Put a copy there instead`);
     if (isLink) stats = statSync(real, { bigint: true });
@@ -36,7 +31,9 @@ export function hashProject(cwd: string, roots: string[]): string {
     if (stats.isFile()) {
       bytes += Number(stats.size);
       if (bytes > MAX_MIB * 2 ** 20) refuse(`there is more than ${MAX_MIB} MiB. Move ${name} or other files away`);
-      hash.update(`${name}\0${digestOf(real, stats)}\0`);
+      hash.update(`${name}\0${fingerprintOf(real, stats).digest}\0`);
+      // A workflow is trusted by itself, with what it imports.
+      if (!name.startsWith(".icode/workflows/")) importers.push(real);
     } else if (!stats.isDirectory()) refuse(`${name} is not a regular file. Remove it`);
     else if (folders.has(real)) hash.update(`${name}\0=${folders.get(real)}\0`);
     else {
@@ -46,15 +43,5 @@ export function hashProject(cwd: string, roots: string[]): string {
   }
 
   for (const root of roots) visit(root, join(cwd, root));
-  return hash.digest("hex");
-}
-
-function digestOf(path: string, { ino, size, ctimeNs, ctimeMs }: BigIntStats): string {
-  const stamp = `${ino} ${size} ${ctimeNs}`;
-  const kept = known.get(path);
-  if (kept?.stamp === stamp) return kept.digest;
-  const fresh = digest(readFileSync(path));
-  if (known.size >= MAX_FILES) known.clear();
-  if (Date.now() - Number(ctimeMs) > SETTLED_MS) known.set(path, { stamp, digest: fresh });
-  return fresh;
+  return hash.update(fingerprintImports(importers)).digest("hex");
 }

@@ -4,6 +4,7 @@ import { limits } from "../../shared/limits.ts";
 import type { ServerText } from "../../shared/server-phrases.ts";
 import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
+import { parseJson } from "../base/json.ts";
 import { attempt, errorCode, fileError, IcodeError } from "../base/problem.ts";
 
 const VERSION = 1;
@@ -86,17 +87,9 @@ function readTokenFile(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return undefined;
   const readable = stats.isFile() && stats.size <= limits.configFileBytes;
-  const { version, token } = parseObject(readable ? readFileSync(path, "utf8") : "");
+  const { version, token } = Object(readable && parseJson(readFileSync(path, "utf8").trim()));
   if (version === VERSION && typeof token === "string" && !findFault(token)) return token;
   const fault =
     Number(version) > VERSION ? "was written by a newer icode. Upgrade, or delete it" : "is damaged. Delete it";
   throw new IcodeError("bad_token_file", `${path} ${fault} to get a new token; older links will then stop working.`);
-}
-
-function parseObject(text: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(text.trim()) };
-  } catch {
-    return {};
-  }
 }

@@ -1,10 +1,9 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { digest } from "../base/digest.ts";
-import { writeAtomically } from "../base/files.ts";
-import { configHome, type Env } from "../base/home.ts";
+import { configHome, type Env, userHome } from "../base/home.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
+import { readStored, saveStored } from "../base/stored.ts";
 import { ConfigFault, locate, readConfigText } from "./config-file.ts";
 import { hashProject } from "./project-hash.ts";
 
@@ -25,12 +24,12 @@ export interface ProjectContent {
   trusted: boolean;
 }
 
+const VERSION = 1;
 const FOLDERS = [".icode/hooks", ".icode/extensions", ".icode/workflows", ".agents/skills"];
 
 /** A file for each project, so that two icodes never overwrite each other's answers. */
 export const projectRecordPath = (env: Env, folder: string, cwd: string): string =>
   join(configHome(env), folder, `${digest(cwd).slice(0, 32)}.json`);
-const record = (cwd: string, hash: string): string => `${JSON.stringify({ version: 1, cwd, hash })}\n`;
 
 /** The hooks file of the config folder, or of a project's `.icode`. A link that leads nowhere is one, with a fault. */
 export function hooksFileIn(folder: string): string | undefined {
@@ -55,8 +54,8 @@ export function readProject(env: Env, cwd: string): ProjectContent | undefined {
     const texts = [hooks, settings].flatMap((file) =>
       file ? `── ${file.path.slice(cwd.length + 1)}\n${file.text.replace(/\r\n?/g, "\n").trim()}` : [],
     );
-    const kept = projectRecordPath(env, "trust", cwd);
-    const trusted = existsSync(kept) && readFileSync(kept, "utf8") === record(cwd, hash);
+    const kept = readStored(projectRecordPath(env, "trust", cwd), VERSION);
+    const trusted = kept?.version === VERSION && kept.cwd === cwd && kept.hash === hash;
     return { cwd, settings, hooks, listing: [names.join("\n"), ...texts].join("\n\n"), hash, trusted };
   } catch (error) {
     throw fileError(`check whether ${cwd} is trusted`, error);
@@ -64,23 +63,21 @@ export function readProject(env: Env, cwd: string): ProjectContent | undefined {
 }
 
 export function trustProject(env: Env, { cwd, hash }: Pick<ProjectContent, "cwd" | "hash">): void {
-  try {
-    writeAtomically(projectRecordPath(env, "trust", cwd), record(cwd, hash), { mode: 0o600 });
-  } catch (error) {
-    throw fileError(`remember that ${cwd} is trusted`, error);
-  }
+  const path = projectRecordPath(env, "trust", cwd);
+  readStored(path, VERSION);
+  saveStored(path, { version: VERSION, cwd, hash }, { action: `remember that ${cwd} is trusted` });
 }
 
 /** Whether the user has trusted a directory, whatever has changed in it since. Home and what lies above are their own. */
 export function isKnownFolder(env: Env, cwd: string): boolean {
-  const home = env.HOME || homedir();
+  const home = userHome(env);
   const isOwn = existsSync(home) && join(realpathSync(home), sep).startsWith(join(cwd, sep));
   return isOwn || existsSync(projectRecordPath(env, "trust", cwd));
 }
 
 /** In the home folder, `.icode` and `.agents` are the user's own. */
 export function projectRoots(env: Env, cwd: string): string[] {
-  const usersOwn = { ".icode": configHome(env), ".agents/skills": join(env.HOME || homedir(), ".agents/skills") };
+  const usersOwn = { ".icode": configHome(env), ".agents/skills": join(userHome(env), ".agents/skills") };
   return Object.entries(usersOwn).flatMap(([root, own]) => {
     const path = join(cwd, root);
     return existsSync(path) && !(existsSync(own) && realpathSync(own) === realpathSync(path)) ? root : [];

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Env } from "../base/home.ts";
+import { type Env, userHome } from "../base/home.ts";
 import { IcodeError } from "../base/problem.ts";
 import { isKnownFolder } from "../config/trust.ts";
-import { isWithin, realPath, userHome } from "../tools/files/target.ts";
+import { isWithin, realPath } from "../tools/files/target.ts";
 
 /** These prefer a package that lies in the folder or above, and obey the settings there. */
 const PACKAGE_RUNNER = /^(npx|npm|pnpx|pnpm|yarn|bunx|bun|deno)$/;

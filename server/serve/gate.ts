@@ -1,8 +1,9 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { Refusal } from "../../shared/protocol.ts";
+import { digest } from "../base/digest.ts";
 import { isLoopback } from "./address.ts";
 import { refusal } from "./refusals.ts";
 import type { Identity } from "./roles.ts";
@@ -31,7 +32,7 @@ export class Gate {
   readonly #watchers = new Set<Watcher>();
 
   constructor(token: string, shares: Shares, { host, publicUrl, certifies }: Addresses) {
-    this.#tokenDigest = digest(token);
+    this.#tokenDigest = comparable(token);
     this.#shares = shares;
     const proxy = publicUrl ? new URL(publicUrl) : undefined;
     const machine = isLoopback(host) ? [] : [hostname(), `${hostname()}.local`];
@@ -62,7 +63,7 @@ export class Gate {
   }
 
   identify(token: string): Identity | Refusal {
-    if (timingSafeEqual(digest(token), this.#tokenDigest)) return { role: "owner" };
+    if (timingSafeEqual(comparable(token), this.#tokenDigest)) return { role: "owner" };
     const found = this.#shares.find(token) ?? "bad_token";
     return typeof found === "string" ? refusal(found) : found;
   }
@@ -75,7 +76,7 @@ export class Gate {
   }
 
   replaceToken(token: string): void {
-    this.#tokenDigest = digest(token);
+    this.#tokenDigest = comparable(token);
     const message = "The owner's token was replaced. Run icode serve url for the new link.";
     this.#end(({ role }) => role === "owner", { ...refusal("revoked"), message });
   }
@@ -90,6 +91,6 @@ export class Gate {
 }
 
 /** Digests are all one length, so comparing them shows nothing of the token's. */
-function digest(token: string): Buffer {
-  return createHash("sha256").update(token).digest();
+function comparable(token: string): Buffer {
+  return Buffer.from(digest(token));
 }

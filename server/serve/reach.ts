@@ -4,6 +4,7 @@ import { delimiter, join } from "node:path";
 import type { Reach } from "../../shared/api.ts";
 import type { ServerText } from "../../shared/server-phrases.ts";
 import type { Env } from "../base/home.ts";
+import { shellWord } from "../base/quoting.ts";
 import { type Address, isLoopback, isWildcard, pageAt } from "./address.ts";
 
 interface Way {
@@ -41,7 +42,7 @@ function waysOut(address: Address, env: Env): Way[] {
   const network: Way = tlsCert
     ? {
         what: "serves it to your network over HTTPS",
-        command: `${restart} --host 0.0.0.0 --tls-cert ${quote(tlsCert)} --tls-key ${quote(tlsKey)}`,
+        command: `${restart} --host 0.0.0.0 --tls-cert ${shellWord(tlsCert)} --tls-key ${shellWord(tlsKey)}`,
       }
     : {
         what: "serves it unencrypted, for a network that you trust",
@@ -58,8 +59,4 @@ function networkAddress(): string | undefined {
     .flatMap(([name, addresses = []]) => (/^(docker|br-|veth|virbr|lxcbr|cni|vmnet)/.test(name) ? [] : addresses))
     .find(({ internal, family, address }) => !internal && family === "IPv4" && !address.startsWith("169.254."))
     ?.address;
-}
-
-function quote(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,8 +1,8 @@
-import { readFileSync, renameSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { SHARE_SECONDS, type Share } from "../../shared/api.ts";
-import { writeAtomically } from "../base/files.ts";
-import { errorCode, fileError, IcodeError, type Problem } from "../base/problem.ts";
+import type { Problem } from "../base/problem.ts";
+import { readStored, saveStored } from "../base/stored.ts";
 
 const VERSION = 1;
 const NAME = "shares.json";
@@ -17,20 +17,9 @@ export interface StoredShare extends Share {
 /** A damaged file is set aside: its links stop working, which is the safe way to fail. */
 export function readShares(folder: string, warn: (problem: Problem) => void): StoredShare[] {
   const path = join(folder, NAME);
-  let stored: { version?: unknown; shares?: unknown } | null = null;
-  try {
-    stored = JSON.parse(readFileSync(path, "utf8").trim());
-  } catch (error) {
-    if (errorCode(error) === "ENOENT") return [];
-    if (!(error instanceof SyntaxError)) throw fileError(`read ${path}`, error);
-  }
-  if (Number(stored?.version) > VERSION) {
-    throw new IcodeError(
-      "newer_format",
-      `${path} was written by a newer icode. Upgrade, or delete it to end its links.`,
-    );
-  }
-  if (stored?.version === VERSION && Array.isArray(stored.shares) && stored.shares.every(isShare)) return stored.shares;
+  const stored = readStored(path, VERSION);
+  if (!stored) return [];
+  if (stored.version === VERSION && Array.isArray(stored.shares) && stored.shares.every(isShare)) return stored.shares;
   renameSync(path, `${path}.damaged`);
   const message = `${path} was damaged, so shared links no longer work. Make new ones with icode serve share.`;
   warn({ code: "damaged_shares", message });
@@ -39,11 +28,7 @@ export function readShares(folder: string, warn: (problem: Problem) => void): St
 
 export function writeShares(folder: string, shares: StoredShare[]): void {
   const path = join(folder, NAME);
-  try {
-    writeAtomically(path, `${JSON.stringify({ version: VERSION, shares })}\n`, { mode: 0o600 });
-  } catch (error) {
-    throw fileError(`save the shared links in ${path}`, error);
-  }
+  saveStored(path, { version: VERSION, shares }, { action: `save the shared links in ${path}` });
 }
 
 function isShare(share: Partial<StoredShare> | null): share is StoredShare {

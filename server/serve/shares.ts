@@ -1,8 +1,9 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { SHARE_SECONDS, type Share } from "../../shared/api.ts";
 import type { GuestRole } from "../../shared/protocol.ts";
 import type { ServerText } from "../../shared/server-phrases.ts";
+import { digest } from "../base/digest.ts";
 import { IcodeError, type Problem } from "../base/problem.ts";
 import { newToken } from "../config/serve-token.ts";
 import type { Audit } from "./audit.ts";
@@ -44,7 +45,7 @@ export class Shares extends EventEmitter<{ ended: [id: string, why: Ending] }> {
   }
 
   find(token: string): Identity | Ending | undefined {
-    const sha256 = hash(token);
+    const sha256 = digest(token);
     const share = this.#all.find((each) => each.sha256 === sha256);
     return share && (ending(share) ?? { ...describe(share), sessionId: share.sessionId });
   }
@@ -62,7 +63,11 @@ export class Shares extends EventEmitter<{ ended: [id: string, why: Ending] }> {
     const share = { id: randomBytes(4).toString("hex"), terminal, role, createdMs, expiresMs };
     // Before any is forgotten, its sockets must have been told.
     this.#review();
-    const all = [...this.#all.filter(ending).slice(-MAX_ENDED), ...open, { ...share, sessionId, sha256: hash(token) }];
+    const all = [
+      ...this.#all.filter(ending).slice(-MAX_ENDED),
+      ...open,
+      { ...share, sessionId, sha256: digest(token) },
+    ];
     writeShares(this.#folder, all);
     this.#all = all;
     this.#review();
@@ -104,8 +109,4 @@ function ending({ revoked, expiresMs }: StoredShare): Ending | undefined {
 
 function describe({ id, terminal, role, createdMs, expiresMs }: StoredShare): Share {
   return { id, terminal, role, createdMs, expiresMs };
-}
-
-function hash(token: string): string {
-  return createHash("sha256").update(token).digest("hex");
 }

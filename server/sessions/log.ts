@@ -69,6 +69,7 @@ export class SessionLog {
     const path = this.#store.logPath(this.id);
     try {
       this.#unlock = lockSession(this.#store.folder(this.id));
+      this.#store.loadIndex(this.id);
       return readLog(path, (reader) => {
         const entries = backTo(reader.branch(), isCompaction);
         this.#setup = setupAfter(entries, reader.header ?? this.#setup);

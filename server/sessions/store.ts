@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import { writeAtomically } from "../base/files.ts";
 import { configHome, type Env } from "../base/home.ts";
 import { attempt, errorCode, fileError, IcodeError } from "../base/problem.ts";
+import { readStored, saveStored } from "../base/stored.ts";
 import { expandHome } from "../base/tilde.ts";
 import type { Settings } from "../config/settings.ts";
 import { type Header, headerSchema } from "./entries.ts";
@@ -11,10 +11,11 @@ import { readLog } from "./parse.ts";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const SHORT_ID_LENGTH = 12;
+const INDEX_VERSION = 1;
 
 /** What is needed to find and list a session without reading its log. */
 const indexSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(INDEX_VERSION),
   cwd: z.string(),
   /** The start of the first prompt, what a model made of it, and what the user chose. The last that is set shows. */
   opening: z.string().optional(),
@@ -75,15 +76,19 @@ export class SessionStore {
     }
   }
 
-  /** Undefined if it is missing or damaged. Opening the session writes it again. */
+  /** Undefined if it is missing or damaged, and opening the session writes it again. Throws if it is a newer icode's. */
+  loadIndex(id: string): Index | undefined {
+    return indexSchema.safeParse(readStored(this.#indexPath(id), INDEX_VERSION)).data;
+  }
+
+  /** The same for a list, which one session must not fail. */
   readIndex(id: string): Index | undefined {
-    return attempt(() => indexSchema.parse(JSON.parse(readFileSync(this.#indexPath(id), "utf8").trim())));
+    return attempt(() => this.loadIndex(id));
   }
 
   /** What is not given stays as it is. */
   writeIndex(id: string, cwd: string, more: Partial<Index> = {}): void {
-    const index = { ...this.readIndex(id), ...more, version: 1, cwd };
-    writeAtomically(this.#indexPath(id), JSON.stringify(index), { mode: 0o600 });
+    saveStored(this.#indexPath(id), { ...this.loadIndex(id), ...more, version: INDEX_VERSION, cwd });
   }
 
   /** Undefined if it cannot be read. */

@@ -1,23 +1,8 @@
 import * as z from "zod";
+import { builtinKinds } from "../config/tool-kinds.ts";
 import { imageSchema, usageSchema } from "../models/conversation.ts";
 
-export const toolKinds = [
-  "filesystem.read",
-  "filesystem.write",
-  "search",
-  "shell",
-  "ask_user",
-  "doc_converter",
-  "todo",
-  "sleep",
-  "web_search",
-  "web_fetch",
-  "sub_agent",
-  "context",
-  "skill",
-  "mcp",
-  "unknown",
-] as const;
+export const toolKinds = [...builtinKinds, "sub_agent", "context", "skill", "mcp", "unknown"] as const;
 const toolKindSchema = z.union([z.enum(toolKinds), z.templateLiteral(["extension.", z.string()])]);
 export type ToolKind = z.infer<typeof toolKindSchema>;
 

@@ -5,11 +5,9 @@ import { systemString, wholeNumber } from "./arguments.ts";
 import { inspect } from "./files/inspect.ts";
 import { notFound } from "./files/not-found.ts";
 import { locate } from "./files/target.ts";
-import type { Shell } from "./shell/choose.ts";
+import { MAX_COMMAND_BYTES, type Shell } from "./shell/choose.ts";
 import { defineTool, type Outcome, type Plan, type Tool, type Workspace } from "./tool.ts";
 
-// Linux takes no single argument over 128 KiB.
-const MAX_COMMAND_BYTES = 120_000;
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
 
 export function shellTool(shell: Shell, env: Env): Tool {

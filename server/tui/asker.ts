@@ -1,5 +1,5 @@
 import type { AgentEvent, Command, Questions } from "../agent/protocol.ts";
-import { IcodeError } from "../base/problem.ts";
+import { toError } from "../base/problem.ts";
 import type { Ui } from "./ui.ts";
 import { reasonOf } from "./words/problems.ts";
 
@@ -19,7 +19,7 @@ export class Asker {
     const ticket = ++lastTicket;
     return new Promise((resolve, reject) => {
       this.#waiting.set(ticket, ({ value, problem }) => {
-        if (problem) reject(new IcodeError(problem.code, problem.message, problem.detail));
+        if (problem) reject(toError(problem));
         else resolve(value as Questions[Type]["answer"]);
       });
       this.#ui.send({ ...given, type, ticket } as Command);

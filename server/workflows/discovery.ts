@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { configHome, type Env } from "../base/home.ts";
-import { errorCode, fileError, IcodeError, type Problem, toProblem } from "../base/problem.ts";
+import { errorCode, fileError, IcodeError, type Problem, toError, toProblem } from "../base/problem.ts";
 import { type Location, listFiles } from "./source.ts";
 import { workerFile } from "./worker/process.ts";
 
@@ -71,7 +71,7 @@ export function findWorkflow(env: Env, cwd: string, wanted: string): Location {
     workflows.find(({ id }) => id === wanted) ?? workflows.find(({ id }) => id.toLowerCase() === wanted.toLowerCase());
   if (found) return found;
   const broken = skipped.find(({ id }) => id === wanted);
-  if (broken) throw new IcodeError(broken.code, broken.message, broken.detail);
+  if (broken) throw toError(broken);
   throw new IcodeError(
     "workflow_not_found",
     `There is no workflow "${wanted}". Run \`icode workflow list\` to see them.`,

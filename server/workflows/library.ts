@@ -7,11 +7,11 @@ import { attempt, fileError, IcodeError } from "../base/problem.ts";
 import { loadSettings, type Settings } from "../config/settings.ts";
 import { SessionStore, shortId, userSessions } from "../sessions/store.ts";
 import type { Ending } from "./events.ts";
-import { RunRecord, readJson, writeJson } from "./records.ts";
+import { RunRecord, readJson, VERSION, writeJson } from "./records.ts";
 import type { Location } from "./source.ts";
 
 const sessionSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(VERSION),
   id: z.uuid(),
   cwd: z.string(),
   title: z.string(),
@@ -70,7 +70,7 @@ export class Library {
     title,
     workflow,
   }: Pick<WorkflowSession, "cwd" | "title" | "workflow"> & { id?: string }): WorkflowSession {
-    const session = sessionSchema.parse({ version: 1, id, cwd, title, usedMs: Date.now(), workflow });
+    const session = sessionSchema.parse({ version: VERSION, id, cwd, title, usedMs: Date.now(), workflow });
     writeJson(this.#file(id), session);
     return session;
   }

@@ -15,18 +15,21 @@ import {
 import { basename, join } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../base/files.ts";
-import { isRecord, parseJson } from "../base/json.ts";
+import { parseJson } from "../base/json.ts";
 import { claimFolder } from "../base/lock.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
+import { readStored, saveStored } from "../base/stored.ts";
 import { linesBackward, NEWLINE } from "../sessions/lines.ts";
 import { type Ending, type RunEvent, runEventSchema } from "./events.ts";
 import { listFiles, type Source, type SourceFile } from "./source.ts";
 import { Story } from "./story.ts";
 
+/** Of all the files of a workflow session. A run's events have the version of its `run.json`. */
+export const VERSION = 1;
 const PRIVATE = { mode: 0o600 };
 
 const headerSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(VERSION),
   id: z.uuid(),
   startedMs: z.number(),
   input: z.string(),
@@ -35,26 +38,14 @@ const headerSchema = z.object({
 });
 export type RunHeader = z.infer<typeof headerSchema>;
 
-export function writeJson(path: string, value: unknown): void {
-  try {
-    writeAtomically(path, `${JSON.stringify(value, undefined, 2)}\n`, PRIVATE);
-  } catch (error) {
-    throw fileError(`save ${path}`, error);
-  }
+export function writeJson(path: string, fields: object): void {
+  saveStored(path, { version: VERSION, ...fields }, { indent: 2 });
 }
 
 export function readJson<Shape>(path: string, schema: z.ZodType<Shape>): Shape {
-  let given: unknown;
-  try {
-    given = parseJson(readFileSync(path, "utf8").trim());
-  } catch (error) {
-    throw fileError(`read ${path}`, error);
-  }
-  const { data } = schema.safeParse(given);
+  const { data } = schema.safeParse(readStored(path, VERSION));
   if (data) return data;
-  if (isRecord(given) && Number(given.version) > 1)
-    throw new IcodeError("record_too_new", `${path} was written by a newer icode. Upgrade this one.`);
-  throw new IcodeError("record_damaged", `${path} is damaged. Start a new run.`);
+  throw new IcodeError("record_damaged", `${path} is damaged or missing. Start a new run.`);
 }
 
 /** The folder of one run. Its events are the truth; the graph and the outputs also have files, for scripts. */
@@ -71,7 +62,7 @@ export class RunRecord {
   static create(runs: string, { input, model }: Pick<RunHeader, "input" | "model">): RunRecord {
     const record = new RunRecord(join(runs, randomUUID()));
     record.claim();
-    writeJson(join(record.folder, "run.json"), { version: 1, id: record.id, startedMs: Date.now(), input, model });
+    writeJson(join(record.folder, "run.json"), { id: record.id, startedMs: Date.now(), input, model });
     return record;
   }
 
@@ -111,8 +102,8 @@ export class RunRecord {
 
   append(event: RunEvent): void {
     try {
-      if (event.type === "began") writeJson(join(this.folder, "graph.json"), { version: 1, ...event.graph });
-      if (event.type === "ended") writeJson(join(this.folder, "outputs.json"), { version: 1, outputs: event.outputs });
+      if (event.type === "began") writeJson(join(this.folder, "graph.json"), event.graph);
+      if (event.type === "ended") writeJson(join(this.folder, "outputs.json"), { outputs: event.outputs });
       this.#fd ??= this.#openForWriting();
       appendFileSync(this.#fd, `${JSON.stringify(event)}\n`);
     } catch (error) {

@@ -6,6 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { MiB } from "../../shared/limits.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
+import { fingerprintImports } from "../config/fingerprints.ts";
 
 const MAX_ENTRY_BYTES = 4 * MiB;
 const MAX_FOLDER_ITEMS = 1000;
@@ -30,7 +31,7 @@ export interface SourceFile {
 }
 
 export interface Source extends Location {
-  /** Of the name and content of every file. */
+  /** Of the name and content of every file, and of the scripts that they import. */
   hash: string;
   /** The entry comes first. */
   files: SourceFile[];
@@ -91,6 +92,11 @@ export async function readSource(location: Location): Promise<Source> {
     whole.update(`${file.name}\0${own.digest("hex")}\0`);
   }
   const { id, origin, path, entry } = location;
+  try {
+    whole.update(fingerprintImports(files.map(({ name }) => join(dirname(entry), name))));
+  } catch (error) {
+    throw fileError(`read what ${path} imports`, error);
+  }
   return { id, origin, path, entry, hash: whole.digest("hex"), files };
 }
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { digest } from "../base/digest.ts";
-import { writeAtomically } from "../base/files.ts";
 import type { Env } from "../base/home.ts";
-import { fileError } from "../base/problem.ts";
+import { attempt } from "../base/problem.ts";
+import { readStored, saveStored } from "../base/stored.ts";
 import { projectRecordPath } from "../config/trust.ts";
 import type { Graph } from "./graph/graph.ts";
 import type { Location, Source } from "./source.ts";
@@ -11,8 +11,9 @@ import type { Location, Source } from "./source.ts";
 /** The same source may do something else on another Node, or with another version of the builder. */
 const RUNTIME = `node ${process.versions.node.split(".")[0]}, workflows 1`;
 
+const VERSION = 1;
 const recordSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(VERSION),
   path: z.string(),
   source: z.string(),
   graph: z.string(),
@@ -22,13 +23,9 @@ const recordSchema = z.object({
 
 const recordPath = (env: Env, path: string): string => projectRecordPath(env, "trust/workflows", path);
 
+/** With a damaged one the user is asked, which mends it. */
 function readRecord(env: Env, path: string): z.infer<typeof recordSchema> | undefined {
-  try {
-    return recordSchema.parse(JSON.parse(readFileSync(recordPath(env, path), "utf8")));
-  } catch {
-    // Without a record the user is asked, which mends it.
-    return undefined;
-  }
+  return recordSchema.safeParse(readStored(recordPath(env, path), VERSION)).data;
 }
 
 /** Before it is loaded its graph is not known, so the question is asked twice. */
@@ -41,23 +38,20 @@ export function isTrusted(env: Env, { origin, path, hash }: Source, graph?: Grap
 
 export function trustWorkflow(env: Env, { origin, path, hash }: Source, graph: Graph): void {
   if (origin === "builtin") return;
+  readRecord(env, path);
   const record = {
-    version: 1,
+    version: VERSION,
     path,
     source: hash,
     graph: digest(JSON.stringify(graph)),
     runtime: RUNTIME,
     title: graph.title,
   };
-  try {
-    writeAtomically(recordPath(env, path), `${JSON.stringify(record)}\n`, { mode: 0o600 });
-  } catch (error) {
-    throw fileError(`remember that ${path} is trusted`, error);
-  }
+  saveStored(recordPath(env, path), record, { action: `remember that ${path} is trusted` });
 }
 
 /** Its title as far as that is known without running it. */
 export function knownTitle(env: Env, { origin, path, entry }: Location): string {
-  if (origin !== "builtin") return readRecord(env, path)?.title ?? "";
+  if (origin !== "builtin") return attempt(() => readRecord(env, path))?.title ?? "";
   return /new WorkflowBuilder\("([^"]+)"/.exec(readFileSync(entry, "utf8"))?.[1] ?? "";
 }

@@ -265,7 +265,7 @@ test("a remembered approval covers the same request and no other, until it is re
   const unsaved = await resumed.turn(bash("touch late"), remember("project"));
   expect(unsaved.status).toBe("ok");
   expect(unsaved.events.findLast(({ type }) => type === "warning").problem.message).toMatch(
-    /not remembered.*newer format/,
+    /not remembered.*newer icode/,
   );
   expect(await box.readFile(file)).toBe('{"version":2}');
   await cli("clear", "--all");

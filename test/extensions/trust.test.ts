@@ -254,3 +254,21 @@ test("the hash covers all that could run, and nothing that extensions save", asy
     rmSync(odd);
   }
 });
+
+test("trust covers the scripts that an extension imports from elsewhere, and no others", async () => {
+  await using box = await sandbox({
+    files: {
+      ".icode/extensions/helper.ts": 'import { a } from "../../src/a.js"; import "./helper.json";',
+      "src/a.ts": 'export const a = await import("./b.cjs");',
+      "src/b.cjs": 'require("./c"); require("./later"); require("./b.cjs");',
+      "src/c/index.js": "",
+    },
+  });
+  function staysTrusted(path: string) {
+    trustProject(box.env, readProject(box.env, box.project));
+    box.writeFiles({ [path]: "{}" });
+    return readProject(box.env, box.project).trusted;
+  }
+  expect(["src/other.ts", ".icode/extensions/helper.json"].map(staysTrusted)).toEqual([true, true]);
+  expect(["src/c/index.js", "src/later.js", "src/b.cjs", "src/a.ts"].filter(staysTrusted)).toEqual([]);
+});

@@ -8,6 +8,9 @@ export const project = `${root}/project`;
 /** Stands in a capture for the scripted model's address. */
 export const MODEL_URL = "http://model.invalid";
 
+/** A PNG, in base64. */
+export const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+
 /** A sandbox whose config folder is in that place, which starts out empty. */
 export async function emptyPlace() {
   const remove = () => rmSync(root, { recursive: true, force: true });

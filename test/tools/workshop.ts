@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
+import { loadConfig } from "../../server/agent/setup/config.ts";
 import { Secrets } from "../../server/base/secrets.ts";
 import { agentSchema } from "../../server/config/agent-schema.ts";
 import { builtinAgents } from "../../server/config/builtin-agents.ts";
-import { loadSettings } from "../../server/config/settings.ts";
 import { createToolbox } from "../../server/tools/builtins.ts";
 import type { ToolEvent } from "../../server/tools/events.ts";
 import type { ApprovalNeed } from "../../server/tools/policy/need.ts";
@@ -19,6 +19,7 @@ export async function workshop(options: SandboxOptions & { cwd?: string; agent?:
   const events: ToolEvent[] = [];
   const session = new SessionState(box.path("~/.icode/sessions/ours"), (event) => events.push(event));
   const state = new AgentState(session);
+  const { settings } = await loadConfig({ env: box.env, secrets }, box.project);
   const tools = createToolbox(
     {
       cwd: box.path(options.cwd ?? "."),
@@ -27,7 +28,7 @@ export async function workshop(options: SandboxOptions & { cwd?: string; agent?:
       env: box.env,
       secrets,
       imageFolder: box.path("~/.icode/sessions/ours/attachments"),
-      settings: (await loadSettings(box.env)).settings,
+      settings,
       agent: options.agent ? agentSchema.parse({ name: "Ours", ...options.agent }) : builtinAgents[0],
       vision: options.vision ?? true,
       extraTools: [],

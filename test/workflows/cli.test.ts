@@ -13,7 +13,7 @@ test("workflows are found without being run, and run only while they are trusted
       "package.json": '{"type": "commonjs"}',
       ".icode/workflows/greet.js": "throw 'the folder wins'",
       ".icode/workflows/greet/words.ts": "\ufeffexport enum Word { Hello = 'hello' }\r\nexport type Unused = 1;\r\n",
-      ".icode/workflows/greet/greet.ts": `import { Word, Unused } from "./words";${inARow(
+      ".icode/workflows/greet/greet.ts": `import "../_helper";import { Word, Unused } from "./words";${inARow(
         'code("a", ({ text }: { text: string }, { emit }) => { emit("half way"); console.log("printed"); return [Word.Hello, text].join(" ") })',
         'code("b", () => process.env.SOME_KEY + " " + fs.readFileSync("../home/.icode/models/scripted.yaml", "utf8").match(/sk-.*/))',
       )}fs.appendFileSync("loads", "x"); await 0;`,
@@ -49,7 +49,9 @@ test("workflows are found without being run, and run only while they are trusted
   expect(readFileSync(join(folder, second.run_id, "events.jsonl"), "utf8")).toContain('"text":"printed\\n"');
   expect(await runJson(box, "run", "mine", "-s", session)).toMatchObject({ code: "spec_changed" });
 
-  box.writeFiles({ ".icode/workflows/greet/notes.txt": "" });
+  box.writeFiles({ ".icode/workflows/_helper.ts": "// Changed." });
+  expect(await runJson(box, "run", "greet")).toMatchObject({ code: "workflow_untrusted" });
+  box.writeFiles({ ".icode/workflows/_helper.ts": "", ".icode/workflows/greet/notes.txt": "" });
   expect(await runJson(box, "run", "greet")).toMatchObject({ code: "workflow_untrusted" });
   expect(await box.readFile("loads")).toBe("xx");
 });

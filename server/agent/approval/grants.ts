@@ -1,16 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { writeAtomically } from "../../base/files.ts";
 import { configHome, type Env } from "../../base/home.ts";
-import { isRecord, parseJson } from "../../base/json.ts";
-import { claimFolder } from "../../base/lock.ts";
-import { errorCode, fileError, IcodeError } from "../../base/problem.ts";
+import { withFolder } from "../../base/lock.ts";
+import { fileError, IcodeError } from "../../base/problem.ts";
+import { readStored, saveStored } from "../../base/stored.ts";
 
 const VERSION = 1;
-// A change holds the lock for a few milliseconds. The gap is random so that two contenders fall out of step.
-const LOCK_WAIT = { tries: 200, mostGapMs: 50 };
 
 const grantSchema = z.object({
   id: z.string(),
@@ -42,26 +38,16 @@ export class GrantFile {
   }
 
   read(): Grant[] {
-    let content: unknown;
-    try {
-      content = parseJson(readFileSync(this.#path, "utf8").trim());
-    } catch (error) {
-      if (errorCode(error) === "ENOENT") return [];
-      throw fileError(`read ${this.#path}`, error);
-    }
+    const content = readStored(this.#path, VERSION);
+    if (!content) return [];
     const { data } = fileSchema.safeParse(content);
     if (data) return data.grants;
-    const isNewer = isRecord(content) && Number(content.version) > VERSION;
-    const fault = isNewer ? "is of a newer format. Upgrade icode" : "is damaged. Mend it or delete it";
-    throw new IcodeError("bad_approvals", `${this.#path} ${fault}.`);
+    throw new IcodeError("bad_approvals", `${this.#path} is damaged. Mend it or delete it.`);
   }
 
   /** A file that cannot be read is left as it is. */
   change(revise: (grants: Grant[]) => Grant[]): Promise<void> {
-    return this.#locked(() => {
-      const grants = revise(this.read());
-      writeAtomically(this.#path, `${JSON.stringify({ version: VERSION, grants }, null, 2)}\n`, { mode: 0o600 });
-    });
+    return this.#locked(() => saveStored(this.#path, { version: VERSION, grants: revise(this.read()) }, { indent: 2 }));
   }
 
   /** Whatever state it is in. */
@@ -70,21 +56,10 @@ export class GrantFile {
   }
 
   async #locked(act: () => void): Promise<void> {
+    const busy = (holder: number): Error =>
+      new IcodeError("busy", `Another icode (process ${holder}) is changing approvals. Try again.`);
     try {
-      mkdirSync(this.#lockFolder, { recursive: true, mode: 0o700 });
-      let claim = claimFolder(this.#lockFolder);
-      for (let tries = 1; "holder" in claim; tries++) {
-        if (tries === LOCK_WAIT.tries) {
-          throw new IcodeError("busy", `Another icode (process ${claim.holder}) is changing approvals. Try again.`);
-        }
-        await sleep(Math.random() * LOCK_WAIT.mostGapMs);
-        claim = claimFolder(this.#lockFolder);
-      }
-      try {
-        act();
-      } finally {
-        claim.release();
-      }
+      await withFolder(this.#lockFolder, act, busy);
     } catch (error) {
       throw fileError(`change ${this.#path}`, error);
     }

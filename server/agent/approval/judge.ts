@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { unlessAborted } from "../../base/abort.ts";
 import { parseJson } from "../../base/json.ts";
 import { IcodeError } from "../../base/problem.ts";
 import type { Reply } from "../../models/conversation.ts";
@@ -45,18 +46,15 @@ export async function askJudge(
     throw new IcodeError("judge_overloaded", `The call is over the judge's limit of ${MAX_ARGUMENT_CHARS} characters.`);
   }
   const text = describe(concerning, prompts);
+  outer.throwIfAborted();
   const late = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const signal = AbortSignal.any([outer, late]);
   const ask = async (): Promise<Reply> => {
     const model = await session.model(settings["model.role.approval_judge"]);
     return askAside(session, model, { system: SYSTEM, messages: [{ role: "user", text }], tools: [] }, signal);
   };
-  const reply = await new Promise<Reply>((resolve, reject) => {
-    signal.throwIfAborted();
-    // Connecting may wait for a key from a command, which takes no signal.
-    signal.addEventListener("abort", () => reject(signal.reason));
-    ask().then(resolve, reject);
-  }).catch((error) => {
+  // Connecting may wait for a key from a command, which takes no signal.
+  const reply = await unlessAborted(ask(), signal).catch((error) => {
     throw late.aborted ? new IcodeError("judge_timeout", `The judge gave no answer in ${TIMEOUT_SECONDS} s.`) : error;
   });
 

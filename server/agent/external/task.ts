@@ -2,6 +2,7 @@ import { unlessAborted, waitAtMost } from "../../base/abort.ts";
 import { IcodeError, toProblem } from "../../base/problem.ts";
 import type { AcpProfile } from "../../config/acp-schema.ts";
 import type { CallParts } from "../calls.ts";
+import { promptOf } from "../hooks/payloads.ts";
 import { Link } from "./link.ts";
 import { endSchema } from "./messages.ts";
 import { Minutes } from "./minutes.ts";
@@ -26,10 +27,10 @@ export interface TaskParts extends CallParts {
 /** Starts the agent, gives it the journal's prompt, and ends it. Rejects unless it finishes. */
 export async function runTask(parts: TaskParts, signal: AbortSignal): Promise<void> {
   const { scope, acp, changes } = parts;
-  const { kit, options, journal, emit } = scope;
-  const task = journal.history.items.findLast(({ kind }) => kind === "prompt")?.message;
+  const { kit, options, emit } = scope;
+
   const suffix = scope.parentCallId ? undefined : options.node?.instructions;
-  const text = [task?.role === "user" && task.text, suffix].filter(Boolean).join("\n\n");
+  const text = [promptOf(scope), suffix].filter(Boolean).join("\n\n");
 
   const { env, secrets } = options;
   const link = await Link.start({ name: kit.agent.display_name, acp, cwd: kit.cwd, env, secrets }, signal);

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { SessionLog } from "../../sessions/log.ts";
 import { shortPath } from "../../tools/files/target.ts";
-import { planUndo } from "../undo/plan.ts";
+import { changeOf, planUndo } from "../undo/plan.ts";
 import type { Recorder } from "../undo/recorder.ts";
 import type { Tracked } from "../undo/route.ts";
 import type { ListedChange } from "./protocol.ts";
@@ -30,8 +30,5 @@ export async function changedFiles(recorder: Recorder): Promise<ListedChange[]> 
   const { journal, kit } = recorder.scope;
   if (recorder.records.names().length === 0) return [];
   const { steps } = await planUndo(recorder, await trackedIn(journal.log));
-  return steps.map(({ path, now, wanted }) => ({
-    name: shortPath(path, kit.cwd),
-    change: wanted.kind === "absent" ? "added" : now.kind === "absent" ? "deleted" : "modified",
-  }));
+  return steps.map((step) => ({ name: shortPath(step.path, kit.cwd), change: changeOf(step) }));
 }

@@ -1,3 +1,4 @@
+import { fenced } from "../../base/quoting.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { Entry } from "../../sessions/entries.ts";
 import { readBranch } from "../../sessions/parse.ts";
@@ -60,10 +61,4 @@ function blocksOf(entry: Entry, names: Map<string, string>): string[] {
     default:
       return [];
   }
-}
-
-/** With a fence longer than any that the text holds. */
-function fenced(text: string, language: string): string {
-  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
 import { IcodeError } from "../../base/problem.ts";
-import { chooseShell } from "../../tools/shell/choose.ts";
+import { chooseShell, MAX_COMMAND_BYTES } from "../../tools/shell/choose.ts";
 import { execute } from "../../tools/shell/execute.ts";
 import { defineTool, harmless, type Tool } from "../../tools/tool.ts";
 import { workdirGone } from "../refusals.ts";
@@ -10,8 +10,6 @@ import { OWN_CALL_ID } from "./protocol.ts";
 
 // The user is there to interrupt it, or to move it to the background.
 const DAY_SECONDS = 24 * 60 * 60;
-// Linux takes no single argument over 128 KiB.
-const MAX_BYTES = 120_000;
 
 /** No policy judges it, but its output is capped and masked like that of any tool. No model is offered it. */
 function toolFor(command: string): Tool {
@@ -35,10 +33,10 @@ export function runOwnCommand(session: Session, command: string, from: string | 
   const { scope, tasks } = session;
   const { journal, emit, kit, options } = scope;
   session.requireIdle("run your command");
-  if (Buffer.byteLength(command) > MAX_BYTES) {
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
     throw new IcodeError(
       "too_large",
-      `The command is over the limit of ${MAX_BYTES} bytes. Save it as a script and run that.`,
+      `The command is over the limit of ${MAX_COMMAND_BYTES} bytes. Save it as a script and run that.`,
     );
   }
   if (!existsSync(kit.cwd)) throw workdirGone(kit.cwd);

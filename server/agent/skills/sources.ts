@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import { configHome, type Env } from "../../base/home.ts";
+import { configHome, type Env, userHome } from "../../base/home.ts";
 import type { Problem } from "../../base/problem.ts";
 import { expandHome } from "../../base/tilde.ts";
 import { isKnownFolder } from "../../config/trust.ts";
 import { mayUse } from "../../extensions/skills/trust.ts";
-import { realPath, userHome } from "../../tools/files/target.ts";
+import { realPath } from "../../tools/files/target.ts";
 import type { Kit } from "../setup/kit.ts";
 
 /** The folders to search that exist, the winner of a name first. A project's own count only while it is trusted. */

@@ -22,6 +22,11 @@ export interface Plan {
   gaps: string[];
 }
 
+/** From how it would be restored to how it is now. */
+export function changeOf({ wanted, now }: Step): ChangedFile["change"] {
+  return wanted.kind === "absent" ? "added" : now.kind === "absent" ? "deleted" : "modified";
+}
+
 /** What it would take to undo these records. It changes nothing. */
 export async function planUndo(recorder: Recorder, tracked: Tracked[], signal?: AbortSignal): Promise<Plan> {
   const { changes, gaps } = gather(recorder.records, tracked);

@@ -5,8 +5,11 @@ import * as z from "zod";
 import { writeAtomically } from "../../base/files.ts";
 import { parseJson } from "../../base/json.ts";
 import { attempt } from "../../base/problem.ts";
+import { refuseNewer } from "../../base/stored.ts";
 import { Copies } from "./copies.ts";
 import { fileStateSchema, sameState } from "./file-state.ts";
+
+const VERSION = 1;
 
 const changeSchema = z.object({
   path: z.string(),
@@ -22,7 +25,7 @@ const changeSchema = z.object({
 export type Change = z.infer<typeof changeSchema>;
 
 const lineSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(VERSION),
   /** Something is about to happen. Until a line `ends` it, `changes` is what it may have done. */
   begins: z.number().optional(),
   ends: z.number().optional(),
@@ -89,14 +92,18 @@ export class Records {
     rmSync(this.#path(name), { force: true });
   }
 
-  /** Undefined if it is missing. */
+  /** Undefined if it is missing. Throws if it is a newer icode's. */
   read(name: string): ChangeRecord | undefined {
     const text = attempt(() => readFileSync(this.#path(name), "utf8"));
     if (text === undefined) return undefined;
     const lines = text
       .split("\n")
       .filter((line) => line.trim())
-      .map((line): Line => lineSchema.safeParse(parseJson(line.trim())).data ?? { gap: DAMAGED });
+      .map((line): Line => {
+        const content = parseJson(line.trim());
+        refuseNewer(this.#path(name), content, VERSION);
+        return lineSchema.safeParse(content).data ?? { gap: DAMAGED };
+      });
     const ended = new Set(lines.map(({ ends }) => ends));
     const live = lines.filter(({ begins }) => begins === undefined || !ended.has(begins));
     return {
@@ -113,7 +120,7 @@ export class Records {
 }
 
 function encode(line: Line): string {
-  return JSON.stringify({ version: 1, ...line });
+  return JSON.stringify({ version: VERSION, ...line });
 }
 
 /** One change for each path, from its first state to its last. */

@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
+import { digest } from "../../base/digest.ts";
 import { configHome } from "../../base/home.ts";
 import { IcodeError } from "../../base/problem.ts";
 import { diffView } from "../../tools/files/diff.ts";
 import { isWithin, realPath, shortPath } from "../../tools/files/target.ts";
 import { holdsSecret } from "../../tools/policy/sensitive.ts";
 import { type FileState, hasContent } from "./file-state.ts";
-import { type Plan, planUndo, type Step } from "./plan.ts";
+import { changeOf, type Plan, planUndo, type Step } from "./plan.ts";
 import type { ChangedFile, FileDiff, Preview, Span, TurnSummary } from "./protocol.ts";
 import type { Recorder } from "./recorder.ts";
 import { findRoute, type Route, readPast } from "./route.ts";
@@ -43,20 +43,18 @@ export function present(
   const { turns } = journal.history.facts;
   const home = realPath(configHome(recorder.scope.options.env));
   shown.set(recorder, new Map(steps.map((step) => [step.path, step])));
-  const files = steps.map(({ path, now, wanted, doubt, obstacle }): ChangedFile => {
-    const change = wanted.kind === "absent" ? "added" : now.kind === "absent" ? "deleted" : "modified";
+  const files = steps.map((step): ChangedFile => {
+    const { path, doubt, obstacle } = step;
     return {
       path,
       name: shortPath(path, kit.cwd),
-      change,
+      change: changeOf(step),
       doubt,
       obstacle,
       sensitive: holdsSecret(path) !== undefined || isWithin(home, path),
     };
   });
-  const basis = createHash("sha256")
-    .update(JSON.stringify([files, gaps, keep, turns]))
-    .digest("hex");
+  const basis = digest(JSON.stringify([files, gaps, keep, turns]));
   return { files, gaps, keep, turns, sinceMs: keep < turns ? prompt?.at : undefined, basis };
 }
 

@@ -1,10 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { writeAtomically } from "../../base/files.ts";
 import { configHome, type Env } from "../../base/home.ts";
-import { parseJson } from "../../base/json.ts";
-import { attempt, fileError } from "../../base/problem.ts";
+import { attempt } from "../../base/problem.ts";
+import { readStored, saveStored } from "../../base/stored.ts";
 import { type ProjectContent, projectRecordPath, projectRoots } from "../../config/trust.ts";
 import { toolKinds } from "../../tools/result.ts";
 
@@ -18,6 +17,7 @@ export interface Found {
   fault?: string;
 }
 
+const VERSION = 1;
 const ENDINGS = ["ts", "js", "mjs"];
 
 export const hostFile = (): string => createRequire(import.meta.url).resolve("#extension-host");
@@ -57,17 +57,12 @@ function foundIn(folder: string, origin: Found["origin"]): Found[] {
 
 /** The ids that the user has switched off in a directory. They are kept with the user, so no project can undo it. */
 export function switchedOff(env: Env, cwd: string): string[] {
-  const text = attempt(() => readFileSync(projectRecordPath(env, "workspaces", cwd), "utf8"));
-  const off: unknown = Object(parseJson(text ?? "")).extensions_off;
+  const off = readStored(projectRecordPath(env, "workspaces", cwd), VERSION)?.extensions_off;
   return Array.isArray(off) ? off.map(String) : [];
 }
 
 export function switchExtension(env: Env, cwd: string, id: string, on: boolean): void {
   const off = [...switchedOff(env, cwd).filter((each) => each !== id), ...(on ? [] : [id])];
-  try {
-    const record = JSON.stringify({ version: 1, cwd, extensions_off: off });
-    writeAtomically(projectRecordPath(env, "workspaces", cwd), `${record}\n`, { mode: 0o600 });
-  } catch (error) {
-    throw fileError(`remember that ${id} is ${on ? "on" : "off"} here`, error);
-  }
+  const action = `remember that ${id} is ${on ? "on" : "off"} here`;
+  saveStored(projectRecordPath(env, "workspaces", cwd), { version: VERSION, cwd, extensions_off: off }, { action });
 }

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { setImmediate } from "node:timers/promises";
+import { paced } from "../../base/paced.ts";
 import { attempt, type Problem } from "../../base/problem.ts";
 import { ConfigFault, locate } from "../../config/config-file.ts";
 import type { SkillSettings } from "../../config/skills-schema.ts";
@@ -8,8 +8,6 @@ import { readSkillFile, type SkillFile } from "./skill-file.ts";
 
 const MAX_DEPTH = 2;
 const UNSEARCHED = /^(\.git|node_modules|__MACOSX)$/;
-// Hundreds of skills must not hold up a frame.
-const SLICE_MS = 2;
 
 export interface Skill extends SkillFile {
   /** The folder that was searched. Unset: it is written in the agent's file. */
@@ -28,17 +26,15 @@ const known = new Map<string, { stamp: string; read: SkillFile | ConfigFault }>(
 
 /** Of two skills with one name, the first is kept. */
 export async function discoverSkills(sources: string[], inline: SkillSettings["inline"]): Promise<Found> {
-  let pausedAt = performance.now();
   const skills = new Map<string, Skill>();
   const skipped: Problem[] = [];
   const keep = (skill: Skill): void => void (skills.has(skill.name) || skills.set(skill.name, skill));
   for (const source of sources) {
-    for (const { folder, path } of skillFiles(source, 0)) {
-      if (performance.now() - pausedAt > SLICE_MS) pausedAt = await setImmediate().then(() => performance.now());
+    await paced(skillFiles(source, 0), ({ folder, path }) => {
       const read = readOnce(path, basename(folder));
       if (read instanceof ConfigFault) skipped.push({ code: "bad_skill", message: `Skipped ${locate(path, read)}` });
       else keep({ ...read, folder, source });
-    }
+    });
   }
   for (const { instructions, ...rest } of inline) keep({ ...rest, body: instructions });
   return { skills: [...skills.values()], skipped };

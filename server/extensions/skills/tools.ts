@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import * as z from "zod";
 import { IcodeError } from "../../base/problem.ts";
+import { shellWord } from "../../base/quoting.ts";
 import { ConfigFault, locate, readConfigText } from "../../config/config-file.ts";
 import { systemString, wholeNumber } from "../../tools/arguments.ts";
 import { counted } from "../../tools/cap.ts";
@@ -18,7 +19,6 @@ const within =
   (key: string) =>
   (input: Record<string, unknown>): string =>
     `${input.skill ?? ""}/${input[key] ?? ""}`;
-const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** What an agent with these skills is given. */
 export function offerSkills(skills: Skill[]): { tools: Tool[]; instructions: string } {
@@ -145,7 +145,7 @@ function planScript(skill: Skill, wanted: string, args: string[], workspace: Wor
       { kind: "external", text: `${name} is a script of the skill ${skill.name}, and can do all that you can.` },
       ...args.flatMap((arg) => policy.sensitive(targetIn(workspace.cwd, arg), "read")),
     ],
-    subject: () => ({ kind: "call", summary: secrets.mask([path, ...args].map(quoted).join(" ")) }),
+    subject: () => ({ kind: "call", summary: secrets.mask([path, ...args].map(shellWord).join(" ")) }),
     basis: [ino, ctimeMs],
     writes: "anything",
     async run(hooks): Promise<Outcome> {

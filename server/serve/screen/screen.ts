@@ -3,7 +3,7 @@ import type { Colours, Size } from "../../../shared/protocol.ts";
 import { type Piece, Scanner } from "./scanner.ts";
 import { Scope } from "./scope.ts";
 import { snapshot } from "./snapshot.ts";
-import type { Xterm } from "./xterm.ts";
+import { parseNow, type Xterm } from "./xterm.ts";
 
 // More than this without a frame's end is applied anyway, so that memory stays bounded.
 const MAX_UNSETTLED_LENGTH = 256 * KiB;
@@ -108,14 +108,8 @@ export class Screen {
   }
 
   #settle(): void {
-    const handler = this.#xterm._core._inputHandler;
-    try {
-      // `write` would queue behind a timer. Parsing now also stops a flood from being read faster than it is applied.
-      handler.parse(this.#unsettled);
-    } catch {
-      // xterm throws on a few sequences, such as erasing upwards from the very last cell. The server must outlive that.
-      handler._parser.reset();
-    }
+    // Parsing now stops a flood from being read faster than it is applied.
+    parseNow(this.#xterm, this.#unsettled);
     this.#unsettled = "";
   }
 }

@@ -40,6 +40,16 @@ export interface Xterm extends Terminal {
   };
 }
 
+/** Applies output at once, where `write` would queue behind a timer. */
+export function parseNow({ _core: { _inputHandler: handler } }: Xterm, output: string): void {
+  try {
+    handler.parse(output);
+  } catch {
+    // xterm throws on a few sequences, such as erasing upwards from the very last cell. The screen must outlive that.
+    handler._parser.reset();
+  }
+}
+
 export type CreateXterm = (size: Size) => Xterm;
 
 /** Loads what is needed to make headless terminals that measure text as the page does. */

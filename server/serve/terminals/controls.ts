@@ -1,5 +1,6 @@
 import type { ServerText } from "../../../shared/server-phrases.ts";
 import { printable } from "../../base/printable.ts";
+import { shellWord } from "../../base/quoting.ts";
 import type { Sender, Viewer } from "../viewers/viewer.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -55,7 +56,7 @@ export class Controls {
   }
 
   attach(sender: Sender, path: string): ServerText | undefined {
-    if (this.#terminal.isShell) return this.#paste(sender, `'${path.replaceAll("'", `'\\''`)}' `, "");
+    if (this.#terminal.isShell) return this.#paste(sender, `${shellWord(path)} `, "");
     return this.#terminal.deliveries.deliver(sender, { type: "attach", path });
   }
 

@@ -1,7 +1,6 @@
-import { homedir } from "node:os";
 import { stripVTControlCharacters } from "node:util";
 import type { ServerMessage, TerminalInfo } from "../../../shared/protocol.ts";
-import type { Env } from "../../base/home.ts";
+import { type Env, userHome } from "../../base/home.ts";
 import { type Problem, toProblem } from "../../base/problem.ts";
 import { CAUSES, type Cause, type Occasion } from "../../channel/lookout.ts";
 import { startProgram } from "./program.ts";
@@ -74,7 +73,7 @@ export class Notifier {
         detail: this.#host.mask(stripVTControlCharacters(output)).trim() || undefined,
       });
     if (this.#running >= MAX_RUNNING) return fail(`was skipped, because ${MAX_RUNNING} are still running`);
-    const shell = { file: "/bin/sh", args: ["-c", command], cwd: env.HOME || homedir(), env };
+    const shell = { file: "/bin/sh", args: ["-c", command], cwd: userHome(env), env };
     const program = startProgram(shell, { cols: 200, rows: 50 }, (text) => {
       output = (output + text).slice(-OUTPUT_KEPT_LENGTH);
     });

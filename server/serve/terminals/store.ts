@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import type { TerminalInfo } from "../../../shared/protocol.ts";
-import { writeAtomically } from "../../base/files.ts";
 import type { Env } from "../../base/home.ts";
 import { fileError, type Problem } from "../../base/problem.ts";
 import type { ProcessId } from "../../base/processes.ts";
+import { readStored, saveStored } from "../../base/stored.ts";
 
 const VERSION = 1;
 const RECORD = "terminal.json";
@@ -54,11 +54,7 @@ export class TerminalFolder {
   /** If it cannot be saved, nothing has changed. */
   save(change: Partial<TerminalRecord> = {}): void {
     const [path, record] = [join(this.#path, RECORD), { ...this.#record, ...change }];
-    try {
-      writeAtomically(path, `${JSON.stringify({ version: VERSION, ...record })}\n`, { mode: 0o600 });
-    } catch (error) {
-      throw fileError(`save the terminal in ${path}`, error);
-    }
+    saveStored(path, { version: VERSION, ...record }, { action: `save the terminal in ${path}` });
     this.#record = record;
   }
 
@@ -83,7 +79,7 @@ export function readTerminals(parent: string, warn: (problem: Problem) => void):
         rmSync(join(parent, id), { recursive: true, force: true });
         return [];
       }
-      const folder = new TerminalFolder(parent, id, schema.parse(JSON.parse(readFileSync(path, "utf8"))));
+      const folder = new TerminalFolder(parent, id, schema.parse(readStored(path, VERSION)));
       rmSync(folder.arriving, { recursive: true, force: true });
       return folder;
     } catch {

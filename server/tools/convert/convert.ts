@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { createRequire } from "node:module";
 import pLimit from "p-limit";
-import { IcodeError, type Problem } from "../../base/problem.ts";
+import { type Problem, toError } from "../../base/problem.ts";
 import type { Image } from "../../models/conversation.ts";
 import type { ToolboxOptions } from "../toolbox.ts";
 import { type Answer, type Jobs, tooComplex } from "./jobs.ts";
@@ -18,7 +18,7 @@ export function convert<Kind extends keyof Jobs>(
 ): Promise<Jobs[Kind]["output"]> {
   const run = (resolve: (output: Jobs[Kind]["output"]) => void, reject: (error: unknown) => void): void => {
     signal?.throwIfAborted();
-    const fail = ({ code, message, detail }: Problem): void => reject(new IcodeError(code, message, detail));
+    const fail = (problem: Problem): void => reject(toError(problem));
     const child = fork(createRequire(import.meta.url).resolve("#converter"), {
       ...{ cwd: "/", env: {}, execArgv: [], stdio: "ignore" },
       ...{ signal, timeout: TIMEOUT_SECONDS * 1000, killSignal: "SIGKILL" },

@@ -1,7 +1,6 @@
 import { readlinkSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { Env } from "../../base/home.ts";
+import { type Env, userHome } from "../../base/home.ts";
 import { attempt } from "../../base/problem.ts";
 
 // As many as Linux follows before it reports a loop.
@@ -12,10 +11,6 @@ export interface Target {
   named: string;
   /** Where that leads. */
   real: string;
-}
-
-export function userHome(env: Env): string {
-  return env.HOME || homedir();
 }
 
 /** A path given to a tool, which may start with `~`. */

@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { userHome } from "../../base/home.ts";
 import { attempt } from "../../base/problem.ts";
 import type { ShellFilter } from "../../config/agent-schema.ts";
-import { isWithin, realPath, shortPath, type Target, userHome } from "../files/target.ts";
+import { isWithin, realPath, shortPath, type Target } from "../files/target.ts";
 import type { ToolboxOptions } from "../toolbox.ts";
 import type { Concern } from "./need.ts";
 import type { ConcernText, Sensitivity } from "./phrases.ts";

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Env } from "../../base/home.ts";
+import { type Env, userHome } from "../../base/home.ts";
 import { attempt } from "../../base/problem.ts";
-import { locate, userHome } from "../files/target.ts";
+import { locate } from "../files/target.ts";
 
 /** The top of the git work tree that holds `path`. */
 export function repositoryRoot(path: string): string | undefined {

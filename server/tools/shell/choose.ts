@@ -13,6 +13,9 @@ export interface Shell {
   dialect?: Dialect;
 }
 
+/** Linux takes no single argument over 128 KiB. */
+export const MAX_COMMAND_BYTES = 120_000;
+
 const powerShellArgs = ["-NoProfile", "-NonInteractive", "-Command"];
 const bash = { name: "bash", args: ["--norc", "-o", "pipefail", "-c"], dialect: "bash" } satisfies Omit<Shell, "path">;
 const sh = { name: "sh", args: ["-c"], dialect: "sh" } satisfies Omit<Shell, "path">;

@@ -1,8 +1,7 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../base/files.ts";
-import { isRecord, parseJson } from "../../base/json.ts";
 import { attempt } from "../../base/problem.ts";
+import { readStored, saveStored } from "../../base/stored.ts";
 import { ProcessGroup } from "./process-groups.ts";
 import { environmentOf, membersOf } from "./process-table.ts";
 import { guard } from "./warden.ts";
@@ -37,9 +36,9 @@ export class GroupRecord {
 
   /** Call it while holding the session's lock. Resolves with whether the last process had left anything running. */
   async endLeftovers(): Promise<boolean> {
-    const saved = parseJson(attempt(() => readFileSync(this.#path, "utf8")) ?? "");
+    const saved = readStored(this.#path, VERSION);
     // In a copy of a session's folder, the commands are still the original's.
-    if (!isRecord(saved) || saved.version !== VERSION || saved.folder !== this.#folder) return false;
+    if (saved?.version !== VERSION || saved.folder !== this.#folder) return false;
     const ours = Object.entries(Object(saved.groups)).filter(
       ([group, mark]) =>
         Number(group) > 1 &&
@@ -53,8 +52,11 @@ export class GroupRecord {
   /** A full disk must not stop the command that would free it, and the warden still ends that one. */
   #save(): void {
     const record = { version: VERSION, folder: this.#folder, groups: Object.fromEntries(this.#marks) };
-    attempt(() =>
-      this.#marks.size > 0 ? writeAtomically(this.#path, JSON.stringify(record), { mode: 0o600 }) : rmSync(this.#path),
-    );
+    attempt(() => {
+      // It throws for a newer icode's, which stays for that one to act on.
+      readStored(this.#path, VERSION);
+      if (this.#marks.size > 0) saveStored(this.#path, record);
+      else rmSync(this.#path);
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
-import { attempt, IcodeError } from "../../base/problem.ts";
+import { decodeBuffer } from "encoding-sniffer";
+import { IcodeError } from "../../base/problem.ts";
 import { convert } from "../convert/convert.ts";
 import { wholeOrOutline } from "../long-text.ts";
 import type { Outcome, Workspace } from "../tool.ts";
@@ -9,7 +10,7 @@ import { MAX_BODY_MIB, request, type WebResponse, withinSeconds } from "./reques
 const MAX_REDIRECTS = 10;
 const MAX_ERROR_CHARS = 500;
 const ACCEPT = "text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, application/xml;q=0.8, */*;q=0.1";
-const MARKS: Record<string, string | undefined> = { efbb: "utf-8", fffe: "utf-16le", feff: "utf-16be" };
+
 const TEXTUAL = /^(text\/|application\/(.+\+)?(json|xml|yaml|javascript)$|$)/;
 
 export function fetchPage(first: URL, workspace: Workspace, signal: AbortSignal): Promise<Outcome> {
@@ -55,10 +56,7 @@ async function present(url: URL, response: WebResponse, workspace: Workspace, si
   return { text: `${heading}\n${UNTRUSTED}\n\n${content}`, view: { kind: "summary", summary } };
 }
 
-/** In the character set that a byte order mark gives, or else the header, or else the page or the XML. */
 function decode(body: Buffer, contentType: string): string {
-  const declared = /<(?:meta[^>]+charset|\?xml[^>]+encoding)=["']?([\w-]+)/i.exec(body.toString("latin1", 0, 2048));
-  const charset = MARKS[body.toString("hex", 0, 2)] ?? /charset=["']?([\w-]+)/i.exec(contentType)?.[1] ?? declared?.[1];
-  // Unless it is told to stream, Node 20 reads windows-1252's quotes and euro sign as control characters.
-  return (attempt(() => new TextDecoder(charset)) ?? new TextDecoder()).decode(body, { stream: true });
+  const transportLayerEncodingLabel = /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
+  return decodeBuffer(body, { transportLayerEncodingLabel, defaultEncoding: "utf-8" });
 }

@@ -3,12 +3,12 @@ import type { Tool } from "../tool.ts";
 import type { ToolboxOptions } from "../toolbox.ts";
 import { webFetch } from "../web-fetch.ts";
 import { webSearch } from "../web-search.ts";
-import { hideSearchKeys, searchSetup } from "./search-setup.ts";
+import { searchSetup } from "./search-setup.ts";
 
 /** The web tools that the agent names, that are switched on, and that can work. */
 export function webTools(options: ToolboxOptions, warn: (problem: Problem) => void): Tool[] {
   const { agent, settings } = options;
-  hideSearchKeys(options);
+
   const isOn = (kind: "web_search" | "web_fetch"): boolean =>
     agent.tools.builtins.includes(kind) && (agent.tools[kind]?.mode ?? settings[`tools.${kind}.mode`]) === "on";
   const fetching = isOn("web_fetch") ? [webFetch] : [];

@@ -1,9 +1,9 @@
-import { once } from "node:events";
 import { isIP, type LookupFunction } from "node:net";
 import { pipeline, type Readable } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import { Agent, type Dispatcher, ProxyAgent } from "undici";
 import { version } from "../../../package.json";
+import { unlessAborted } from "../../base/abort.ts";
 import type { Env } from "../../base/home.ts";
 import { errorText, IcodeError } from "../../base/problem.ts";
 import { proxyFor } from "../../models/proxy.ts";
@@ -40,7 +40,7 @@ export async function withinSeconds<Result>(
   const either = AbortSignal.any([signal, timeout]);
   try {
     // Neither a name's look-up nor a connection in the making heeds a signal.
-    return await Promise.race([work(either), once(either, "abort").then(() => Promise.reject(either.reason))]);
+    return await unlessAborted(work(either), either);
   } catch (error) {
     if (timeout.aborted)
       throw new IcodeError("web_timeout", `${host} did not answer within ${seconds} s. Try again later.`);

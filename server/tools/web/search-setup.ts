@@ -1,4 +1,4 @@
-import { hasPlaceholder, variablesIn } from "../../config/placeholders.ts";
+import { variablesIn } from "../../config/placeholders.ts";
 import type { ToolboxOptions } from "../toolbox.ts";
 import { type Provider, providers } from "./providers.ts";
 
@@ -9,14 +9,6 @@ export interface SearchSetup {
   trusted: boolean;
   /** May hold placeholders. Empty: none is sent. */
   key: string;
-}
-
-/** Keeps the keys out of results and of commands' environments, whether or not this agent can search. */
-export function hideSearchKeys({ agent, settings, env, secrets }: ToolboxOptions): void {
-  for (const key of [settings["tools.web_search.provider.api_key"], agent.tools.web_search?.provider?.api_key]) {
-    if (key && !hasPlaceholder(key)) secrets.add(key);
-    for (const name of variablesIn(key ?? "")) secrets.add(env[name]?.trim());
-  }
 }
 
 /** Where searches go, or what is wrong. A profile's provider replaces the settings' whole, so no key goes astray. */

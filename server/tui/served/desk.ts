@@ -1,16 +1,18 @@
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import * as z from "zod";
 import type { ApprovalMode } from "../../agent/approval/protocol.ts";
-import { writeAtomically } from "../../base/files.ts";
-import { errorCode, fileError } from "../../base/problem.ts";
+import { fileError } from "../../base/problem.ts";
+import { readStored, saveStored } from "../../base/stored.ts";
 
 // After a longer stop the user may have moved on, and would be surprised by an agent that starts by itself.
 const CARRY_ON_MS = 10 * 60_000;
 
+const VERSION = 1;
+
 const prompt = z.object({ text: z.string(), files: z.array(z.string()).optional(), from: z.string().optional() });
 const person = z.object({ id: z.string(), name: z.string(), role: z.enum(["owner", "view", "suggest", "drive"]) });
 const deskSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(VERSION),
   sessionId: z.uuid(),
   cwd: z.string(),
   agent: z.string().optional(),
@@ -29,20 +31,17 @@ export type Desk = Omit<z.infer<typeof deskSchema>, "version">;
 /** Undefined if the last TUI left none. */
 export function readDesk(path: string): (Desk & { isRecent: boolean }) | undefined {
   try {
-    const desk = deskSchema.parse(JSON.parse(readFileSync(path, "utf8")));
+    const stored = readStored(path, VERSION);
+    if (!stored) return undefined;
+    const desk = deskSchema.parse(stored);
     return { ...desk, isRecent: Date.now() - statSync(path).mtimeMs < CARRY_ON_MS };
   } catch (error) {
-    if (errorCode(error) === "ENOENT") return undefined;
     throw fileError(`read what this terminal had open from ${path}`, error);
   }
 }
 
 export function writeDesk(path: string, desk: Desk): void {
-  try {
-    writeAtomically(path, JSON.stringify({ version: 1, ...desk }), { mode: 0o600 });
-  } catch (error) {
-    throw fileError("save the draft for after a restart", error);
-  }
+  saveStored(path, { version: VERSION, ...desk }, { action: "save the draft for after a restart" });
 }
 
 export function removeDesk(path: string): void {

@@ -22,6 +22,8 @@ export class DeskKeeper implements Feature {
   readonly #suggestions: Suggestions;
   /** Nothing is saved until what was on the desk is back in the interface. */
   #restored = false;
+  /** The desk is a newer icode's, and is left as it is. */
+  #isForeign = false;
   #saved: { parts: unknown[]; atMs: number } = { parts: [], atMs: 0 };
   #sending: Prompt[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -51,12 +53,13 @@ export class DeskKeeper implements Feature {
     } catch (error) {
       const message = reasonOf(error);
       failure = desk ? served.notResumed(message, desk.sessionId) : message;
+      this.#isForeign = !desk && errorCode(error) === "newer_format";
       for (const prompt of desk?.queue.toReversed() ?? []) app.composer.takeBack(prompt);
     }
     core ??= await open({});
     if (failure) app.apply({ type: "warning", problem: { code: "not_resumed", message: failure } });
     for (const suggested of desk?.suggestions ?? []) this.#suggestions.add(suggested);
-    this.#restored = true;
+    this.#restored = !this.#isForeign;
     this.save();
     return core;
   }
@@ -106,7 +109,7 @@ export class DeskKeeper implements Feature {
 
   /** A user who exits is done with it. Otherwise it is left as it is now, whatever happens after. */
   close(userLeft: boolean): void {
-    if (userLeft) removeDesk(this.#path);
+    if (userLeft && !this.#isForeign) removeDesk(this.#path);
     else this.save();
     clearTimeout(this.#timer);
     this.#restored = false;

@@ -1,8 +1,9 @@
 // The process in which a workflow's own code runs.
+
 import { AsyncLocalStorage } from "node:async_hooks";
 import { writeSync } from "node:fs";
 import { Socket } from "node:net";
-import { createInterface } from "node:readline";
+import { readLines } from "../../base/lines.ts";
 import { describe, whereIn } from "../../base/modules/faults.ts";
 import { toProblem } from "../../base/problem.ts";
 import type { Context } from "../api.d.ts";
@@ -128,6 +129,9 @@ process.on("exit", (code) => {
   report({ type: "dying", node: current.getStore()?.call.node, cause });
 });
 
-createInterface({ input: new Socket({ fd: ORDERS_FD }) })
-  .on("line", (line) => void obey(JSON.parse(line)))
-  .on("close", () => process.kill(process.pid, "SIGKILL"));
+async function takeOrders(): Promise<void> {
+  // icode has held each to its limit.
+  for await (const { text } of readLines(new Socket({ fd: ORDERS_FD }), Infinity)) void obey(JSON.parse(text));
+}
+
+void takeOrders().finally(() => process.kill(process.pid, "SIGKILL"));

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type { Readable, Writable } from "node:stream";
 import { parseJson } from "../../base/json.ts";
+import { readLines } from "../../base/lines.ts";
 import { errorText } from "../../base/problem.ts";
 import { type Surroundings, startNode } from "../../tools/shell/node-child.ts";
 import { MAX_MESSAGE_BYTES } from "../values.ts";
@@ -36,31 +37,21 @@ export function startWorker(surroundings: Surroundings, hear: (report: Report) =
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     stderr = (stderr + text).slice(-KEPT_STDERR_LENGTH);
   });
-  let held = "";
-  const reports = (child.stdio[REPORTS_FD] as Readable).setEncoding("utf8");
-  reports.on("data", (text: string) => {
-    const lines = text.split("\n");
-    lines[0] = held + lines[0];
-    held = lines.pop() ?? "";
-    const heard = held.length > MAX_MESSAGE_BYTES ? [undefined] : lines.map((line) => parseJson(secrets.mask(line)));
-    for (const report of heard) {
-      tell(
-        (report as Report | undefined) ?? {
-          type: "dying",
-          cause: `wrote to descriptor ${REPORTS_FD}, which is icode's`,
-        },
-      );
+  async function hearAll(): Promise<void> {
+    for await (const { text, isTooLong } of readLines(child.stdio[REPORTS_FD] as Readable, MAX_MESSAGE_BYTES)) {
+      const report = isTooLong ? undefined : (parseJson(secrets.mask(text)) as Report | undefined);
+      tell(report ?? { type: "dying", cause: `wrote to descriptor ${REPORTS_FD}, which is icode's` });
     }
-  });
+  }
+  const heard = hearAll().catch(() => {});
   child.on("error", (error) => tell({ type: "dying", cause: `could not be started in ${cwd}: ${errorText(error)}` }));
   child.on("exit", (code, signal) => {
     const how = signal ? `was ended by ${signal}` : `exited with ${code}`;
     const mourn = (): void => tell({ type: "dying", cause: /out of memory/i.test(stderr) ? "ran out of memory" : how });
     // Its last words may still be on their way.
-    if (reports.closed) mourn();
-    else reports.on("close", mourn);
+    void heard.then(mourn);
   });
   const orders = (child.stdio[ORDERS_FD] as Writable).on("error", () => {});
-  reports.on("error", () => {});
+
   return { send: (line) => void orders.write(`${line}\n`), kill };
 }

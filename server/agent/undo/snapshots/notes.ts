@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../../../base/files.ts";
-import { parseJson } from "../../../base/json.ts";
 import { attempt } from "../../../base/problem.ts";
+import { readStored } from "../../../base/stored.ts";
 
 const notesSchema = z.object({
   version: z.literal(1),
@@ -36,8 +35,7 @@ export class Notes {
 
   /** Undefined if they are missing or damaged. */
   static load(folder: string): Notes | undefined {
-    const text = attempt(() => readFileSync(join(folder, "notes.json"), "utf8")) ?? "";
-    const saved = notesSchema.safeParse(parseJson(text)).data;
+    const saved = notesSchema.safeParse(attempt(() => readStored(join(folder, "notes.json"), 1))).data;
     if (!saved) return undefined;
     const { root, storedFiles, storedBytes, firstBytes, modes, fresh, uncopied } = saved;
     const maps = { modes: new Map(modes), fresh: new Map(fresh), uncopied: new Map(uncopied) };

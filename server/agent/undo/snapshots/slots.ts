@@ -1,12 +1,11 @@
-import { mkdirSync, readdirSync, readFileSync, rmdirSync } from "node:fs";
+import { mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { digest } from "../../../base/digest.ts";
-import { writeAtomically } from "../../../base/files.ts";
-import { parseJson } from "../../../base/json.ts";
 import { claimFolder } from "../../../base/lock.ts";
 import { attempt } from "../../../base/problem.ts";
+import { readStored, saveStored } from "../../../base/stored.ts";
 
 const MAX_IDLE_SLOTS = 8;
 const MAX_IDLE_MS = 14 * 24 * 60 * 60_000;
@@ -37,7 +36,7 @@ export class Slot {
   }
 
   note(use: Use): void {
-    writeAtomically(join(this.folder, "use.json"), JSON.stringify({ version: 1, ...use }), { mode: 0o600 });
+    saveStored(join(this.folder, "use.json"), { version: 1, ...use });
   }
 
   release(): void {
@@ -92,7 +91,7 @@ function slotsIn(root: string): string[] {
 }
 
 function readUse(folder: string): Use | undefined {
-  return useSchema.safeParse(parseJson(attempt(() => readFileSync(join(folder, "use.json"), "utf8")) ?? "")).data;
+  return useSchema.safeParse(attempt(() => readStored(join(folder, "use.json"), 1))).data;
 }
 
 /** Empties a slot that this process has claimed. */

@@ -2,11 +2,11 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from "@modelcontextprotocol/client";
 import { digest } from "../../../base/digest.ts";
-import { writeAtomically } from "../../../base/files.ts";
 import { configHome, type Env } from "../../../base/home.ts";
-import { isRecord, parseJson } from "../../../base/json.ts";
-import { attempt, fileError, IcodeError } from "../../../base/problem.ts";
+import { parseJson } from "../../../base/json.ts";
+import { attempt } from "../../../base/problem.ts";
 import type { Secrets } from "../../../base/secrets.ts";
+import { readStored, saveStored } from "../../../base/stored.ts";
 import type { Surroundings } from "../settings.ts";
 
 const VERSION = 1;
@@ -35,21 +35,12 @@ export class GrantStore {
 
   /** A damaged file is as good as none: signing in again replaces it. */
   read(): Grant {
-    const saved = contentOf(this.#path);
-    if (!isRecord(saved)) return {};
-    if (Number(saved.version) > VERSION) {
-      throw new IcodeError("newer_format", `${this.#path} is of a newer format. Upgrade icode.`);
-    }
-    return hidden(saved, this.#around.secrets);
+    return hidden(readStored(this.#path, VERSION) ?? {}, this.#around.secrets);
   }
 
   change(changes: Grant): void {
     const grant = { ...this.read(), ...hidden(changes, this.#around.secrets), version: VERSION };
-    try {
-      writeAtomically(this.#path, `${JSON.stringify(grant)}\n`, { mode: 0o600 });
-    } catch (error) {
-      throw fileError(`save the sign-in in ${this.#path}`, error);
-    }
+    saveStored(this.#path, grant, { action: `save the sign-in in ${this.#path}` });
   }
 
   /** Says whether there was one. */

@@ -1,9 +1,8 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Word, WordPart } from "unbash";
-import type { Env } from "../../../base/home.ts";
+import { type Env, userHome } from "../../../base/home.ts";
 import { attempt } from "../../../base/problem.ts";
-import { userHome } from "../../files/target.ts";
 
 export type Dialect = "bash" | "zsh" | "sh";
 

@@ -192,7 +192,7 @@ const sentences: Record<ShownCode, string> = {
   run_in_use: "这次运行仍在进行，可能在另一个 icode 中。请等它完成，或取消它。",
   run_completed: "这次运行已完成，无需恢复。请开始新的运行。",
   record_damaged: "运行记录已损坏。请开始新的运行。",
-  record_too_new: "运行记录由更新版本的 icode 写入。请升级 icode。",
+
   node_error: "节点的代码出错了。请修正后重试。",
   combine_failed: "汇合的 combine 函数出错了。请修正后恢复运行。",
   condition_failed: "条件函数出错了。请修正后恢复运行。",
