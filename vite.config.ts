@@ -1,9 +1,8 @@
-import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, gzip } from "node:zlib";
-import type { Rolldown, ViteBuilder } from "vite";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Rolldown, type ViteBuilder } from "vite";
 import { bakeAgents } from "./server/build/baked.ts";
 import { trimLibraries } from "./server/build/trims.ts";
 
@@ -51,7 +50,7 @@ async function buildPage(builder: ViteBuilder): Promise<void> {
   );
 }
 
-export default defineConfig(({ command }) => ({
+export default defineConfig({
   base: "./",
   builder: {
     async buildApp(builder: ViteBuilder): Promise<void> {
@@ -66,6 +65,8 @@ export default defineConfig(({ command }) => ({
       await cp(inRoot("server/extensions/modules/builtin"), inRoot("dist/builtin-extensions"), { recursive: true });
       // The program comes last: dist/icode.cjs is the sign of a finished build.
       await build(builder, "ssr");
+      // A global install from a clone is a link to this file, which npm made executable only once.
+      await chmod(inRoot("dist/icode.cjs"), 0o755);
     },
   },
   build: { emptyOutDir: false, reportCompressedSize: false },
@@ -85,8 +86,8 @@ export default defineConfig(({ command }) => ({
     },
     // The program. CommonJS starts faster than ES modules, and each `import()` becomes a chunk that loads on first use.
     ssr: {
-      // Only the packages with native code stay outside the bundle. Tests leave every package to Node.
-      resolve: command === "build" ? { noExternal: true, external: ["node-pty", "@vscode/ripgrep"] } : {},
+      // Only the packages with native code stay outside the bundle.
+      resolve: { noExternal: true, external: ["node-pty", "@vscode/ripgrep"] },
       build: {
         outDir: "dist",
         target: "node20",
@@ -114,11 +115,4 @@ export default defineConfig(({ command }) => ({
     },
   },
   oxc: { target: "node20" },
-  test: {
-    include: ["test/**/*.test.ts"],
-    // Tests spend much of their time waiting on other processes.
-    maxWorkers: 3,
-    testTimeout: 180_000,
-    hookTimeout: 60_000,
-  },
-}));
+});

@@ -130,6 +130,11 @@ export class App implements Controlled {
     if (this.registry.features.some((feature) => feature.holds?.(event))) return;
     this.progress.apply(event, Date.now());
     this.pane?.apply(event);
+    // Hundreds come each second, and only the conversation shows them.
+    if (event.type === "delta") {
+      this.#pacer.steadily();
+      return;
+    }
     if (event.type === "returned") this.composer.takeBack(event);
     else if (event.type === "opened") {
       this.#dialogs.clear();
@@ -144,10 +149,8 @@ export class App implements Controlled {
     if (session && (event.type === "opened" || event.type === "session" || event.type === "activity")) {
       this.#place = describePlace(session.cwd, this.env.HOME);
     }
-    if (event.type === "delta") this.#pacer.steadily();
     // The last words of an answer have nothing to share a frame with.
-    else if (event.type === "entry" && event.entry.type === "reply" && !event.entry.reply.calls.length)
-      this.#pacer.now();
+    if (event.type === "entry" && event.entry.type === "reply" && !event.entry.reply.calls.length) this.#pacer.now();
     else this.redraw();
   }
 

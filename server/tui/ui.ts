@@ -111,7 +111,7 @@ export interface Feature {
   inputKeys?: Record<string, () => void>;
   /** For the footer, which puts function keys in their place. */
   hints?(): Hint[];
-  /** Sees each event, after `progress` has. */
+  /** Sees each event but `delta`, after `progress` has. */
   react?(event: AgentEvent): void;
   /** Sees each command that goes to the core. */
   sent?(command: Command): void;

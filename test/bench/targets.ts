@@ -14,6 +14,8 @@ interface Row {
   against?(name: string): boolean;
 }
 
+const FLOORED: Metric[] = ["runWall", "runMemory", "launch", "step", "idleMemory", "streamCpu"];
+
 const wetty = (name: string): boolean => name === "wetty";
 
 const rows: Record<Group, Row[]> = {
@@ -51,13 +53,21 @@ const rows: Record<Group, Row[]> = {
   ],
 };
 
-function compare({ metric, percentile, target, against }: Row, results: Results, subject: string): string[][] {
+function labelOf({ metric, percentile }: Row): string {
+  return percentile ? `${labels[metric]}, p${percentile}` : labels[metric];
+}
+
+function baseline({ metric, percentile, target, against }: Row, results: Results, subject: string) {
+  return ranking(results, metric, percentile)
+    .filter(({ name }) => name !== subject && name !== FLOOR && against?.(name) !== false)
+    .at("atLeast" in target ? -1 : 0);
+}
+
+function compare(row: Row, results: Results, subject: string): string[][] {
+  const { metric, percentile, target } = row;
   const ours = figure(results[subject], metric, percentile);
   if (ours === undefined) return [];
-  const peers = ranking(results, metric, percentile).filter(
-    ({ name }) => name !== subject && name !== FLOOR && against?.(name) !== false,
-  );
-  const best = peers.at("atLeast" in target ? -1 : 0);
+  const best = baseline(row, results, subject);
   const ratio = best && best.value > 0 ? ours / best.value : undefined;
   const [goal, met] =
     "ratio" in target
@@ -67,7 +77,7 @@ function compare({ metric, percentile, target, against }: Row, results: Results,
         : [`at least ${target.atLeast}`, ours >= target.atLeast];
   return [
     [
-      percentile ? `${labels[metric]}, p${percentile}` : labels[metric],
+      labelOf(row),
       rounded(ours),
       best ? `${rounded(best.value)} (${best.name})` : "",
       ratio === undefined ? "" : `${ratio.toFixed(2)}x`,
@@ -77,9 +87,32 @@ function compare({ metric, percentile, target, against }: Row, results: Results,
   ];
 }
 
+export interface Standing {
+  label: string;
+  peer: string;
+  ratio: number;
+  target: number;
+  /** Bare Node's ratio to the same peer. */
+  floor?: number;
+}
+
+/** The rows whose target is a ratio to a peer. */
+export function standings(group: Group, results: Results): Standing[] {
+  return rows[group].flatMap((row) => {
+    const { metric, percentile, target } = row;
+    const best = baseline(row, results, "icode");
+    const [ours, floor] = ["icode", FLOOR].map((name) => figure(results[name], metric, percentile));
+    if (!best?.value || ours === undefined || !("ratio" in target)) return [];
+    const label = labelOf(row).replace(/, (ms|s|kB|MiB)\b/, "");
+    const hasFloor = floor !== undefined && FLOORED.includes(metric);
+    const ratio = ours / best.value;
+    return [{ label, peer: best.name, ratio, target: target.ratio, floor: hasFloor ? floor / best.value : undefined }];
+  });
+}
+
 /** icode beside the best baseline on each row that was measured. */
 export function targetTable(group: Group, results: Results): string {
-  const [subject, baseline] = group === "long" ? [LONG_SESSION, "Short session"] : ["icode", "Best peer"];
+  const [subject, other] = group === "long" ? [LONG_SESSION, "Short session"] : ["icode", "Best peer"];
   const compared = rows[group].flatMap((row) => compare(row, results, subject));
-  return compared.length > 0 ? markdownTable(["Measure", subject, baseline, "Ratio", "Target", ""], compared) : "";
+  return compared.length > 0 ? markdownTable(["Measure", subject, other, "Ratio", "Target", ""], compared) : "";
 }

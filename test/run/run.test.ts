@@ -159,6 +159,8 @@ test("control characters are shown as � on a terminal, and are untouched in a 
 });
 
 test("the lists, the version and the help", async () => {
+  // A global install from a clone runs the built file itself.
+  expect(statSync(icode[1]).mode & 0o111).toBe(0o111);
   await using box = await sandbox({ files: { "~/.icode/models/bad.yaml": "name: [" } });
   const models = await box.run(["model", "list"], { env: { ICODE_MODEL_PROFILE: "scripted" } });
   expect(models.stdout).toMatch(

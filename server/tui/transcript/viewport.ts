@@ -11,7 +11,7 @@ export class Viewport {
   /** The top row, and how far into its part that was at which width. Unset while following the end. */
   #top: { at: Position; share: number; width: number } | undefined;
   /** While following in strides: the top row, until the text has filled the rows below it. */
-  #resting: Position | undefined;
+  #resting: { at: Position; stride: number } | undefined;
 
   get following(): boolean {
     return !this.#top;
@@ -45,10 +45,10 @@ export class Viewport {
       this.follow();
     }
     const resting = stride > 1 ? this.#resting : undefined;
-    const rested = resting ? take(layout.down(resting), height + 1) : [];
-    if (rested.length <= height && rested.length > height - stride) return rested;
+    const rested = resting ? take(layout.down(resting.at), height + 1) : [];
+    if (resting && rested.length <= height && rested.length > height - resting.stride) return rested;
     const last = take(layout.up(layout.end), rested.length > height ? height - stride + 1 : height).reverse();
-    this.#resting = last[0]?.at;
+    this.#resting = last[0] && { at: last[0].at, stride };
     return last;
   }
 

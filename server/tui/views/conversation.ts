@@ -7,7 +7,9 @@ import { airIf, BOX_MARGINS, box, button, centre, gap, onClick, padded, rowWidth
 import type { Scene } from "./scene.ts";
 
 // A terminal scrolls whole rows, so the sidebar is written again after each step. Longer steps make fewer of them.
-const STRIDES_A_PAGE = 4;
+const STRIDES_A_PAGE = { most: 6, least: 2 };
+// At this many tokens a second for each row of a step, there are about three steps a second.
+const SPEED_A_ROW = 30;
 
 const WORDMARK = [
   ["▀ ", "            █     "],
@@ -37,7 +39,8 @@ function content(scene: Scene, width: number, height: number): { rows: Row[]; li
   const { pane, spinner } = scene;
   if (!pane || pane.isEmpty || height < 1 || width < 1) return { rows: welcome(scene, width, height) };
   const isGrowing = scene.progress.busy && !scene.waiting;
-  const stride = scene.sidebar.width && isGrowing ? Math.ceil(height / STRIDES_A_PAGE) : 1;
+  const brisk = Math.min(height / STRIDES_A_PAGE.least, (scene.progress.tokensPerSecond ?? 0) / SPEED_A_ROW);
+  const stride = scene.sidebar.width && isGrowing ? Math.ceil(Math.max(height / STRIDES_A_PAGE.most, brisk)) : 1;
   const lines = (): string[] => pane.render(width, height, spinner, stride);
   return { rows: lines().map((text) => [{ text, width }]), lines };
 }
