@@ -1,4 +1,5 @@
 /** Puts a terminal on the socket that the first script opened. */
+
 import type { Exit, TerminalInfo, ViewerMessage } from "../shared/protocol.ts";
 import { byId, showText } from "./dom.ts";
 import { showMissingPart, showNotice } from "./notice.ts";
@@ -13,6 +14,7 @@ import { handleKeys } from "./terminal/keys.ts";
 import { Layout } from "./terminal/layout.ts";
 import { Output } from "./terminal/output.ts";
 import { handlePointer } from "./terminal/pointer.ts";
+import { relay } from "./words/say.ts";
 
 const { connection } = window.icode;
 const send = (message: ViewerMessage): void => connection.send(message);
@@ -121,7 +123,7 @@ connection.takeOver((event) => {
       copied = "";
       break;
     case "notice":
-      showNotice(event.message);
+      showNotice(relay(event.message));
       break;
   }
 });

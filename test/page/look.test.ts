@@ -29,7 +29,7 @@ test("the page and its shells follow the TUI's theme, and an English reader down
 });
 
 test("a Chinese browser gets a Chinese page, from signing in to sharing", async () => {
-  const { visitor, link, puppet } = await scene({ locale: "zh-CN" });
+  const { visitor, link, puppet, revoke } = await scene({ locale: "zh-CN" });
   puppet.status();
   const tab = await visitor.open(link.split("#")[0] ?? "");
   const english = async (selector: string) =>
@@ -46,8 +46,10 @@ test("a Chinese browser gets a Chinese page, from signing in to sharing", async 
   await tab.button("共享").click();
   await tab.button("创建链接").click();
   await tab.shows("观看者链接，有效至");
-  // The advice on reaching the server is the server's own.
   expect(await english(".made")).toBeNull();
+  revoke(`${(await tab.page.locator(".shares .name").innerText()).split(" · ").at(-1)}`);
+  await tab.button("撤销").click();
+  await tab.shows("该链接已不存在");
 });
 
 test("each translation is in use, and has the blanks of its English", () => {

@@ -2,11 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { builtinAgents } from "../../server/config/builtin-agents.ts";
+import { findReach } from "../../server/serve/reach.ts";
 import { builtIn } from "../../server/tui/words/built-in.ts";
 import { concerns } from "../../server/tui/words/concerns.ts";
 import { faults } from "../../server/tui/words/faults.ts";
 import { useLocale } from "../../server/tui/words/locale.ts";
 import { explain } from "../../server/tui/words/problems.ts";
+import { phrasebook } from "../../shared/phrasebook.ts";
+import { serverPhrases } from "../../web/words/server.ts";
 import { repository } from "../support/sandbox.ts";
 
 beforeAll(async () => {
@@ -33,6 +36,11 @@ test("what the compiler cannot check has its Chinese too: descriptions, and the 
   expect(descriptions.filter((text) => builtIn.say(text) === text)).toEqual([]);
   const wrongs = found("server/config", /-schema|schema-|agent-editing/, /"((?:must|is|may|has|names|takes) [^"]+)"/g);
   expect(wrongs.filter((text) => !/^[^a-z]/.test(faults.say(text)) || faults.say(text) === text)).toEqual([]);
+});
+
+test("the page has the whole of the server's advice, which is put together from parts", () => {
+  const reach = findReach({ host: "127.0.0.1", ip: "127.0.0.1", port: 1, basePath: "" }, {});
+  expect(phrasebook(serverPhrases)(reach.url ?? reach.advice)).toMatch(/^只有本机[^a-z]+第二条命令[^a-z]+$/);
 });
 
 test("names within a phrase come through whole, and what is not known stays in English", () => {

@@ -6,6 +6,8 @@ import { diffStretches } from "../transcript/diff.ts";
 import type { Stretch } from "../views/lazy-rows.ts";
 import { paragraph, span } from "../views/pieces.ts";
 import { approval, describe, reveal } from "../words/approval.ts";
+import { concerns as concernWords } from "../words/concerns.ts";
+import { inBrief } from "../words/problems.ts";
 
 /** Text exactly as it is. A mark tells a wrapped row from a new line. */
 function verbatim(text: string, firstMark: string, width: number, theme: Theme): Stretch[] {
@@ -20,7 +22,7 @@ function reviewRows(review: Review | undefined, width: number, { fg }: Theme): R
   if (!review) return [];
   if (review.state === "judging") return paragraph(approval.judging, width, fg.primary);
   if (review.state === "flagged") return paragraph(approval.flagged(review.reason), width, fg.error);
-  return paragraph(approval.unjudged(review.reason), width, fg.muted);
+  return paragraph(approval.unjudged(inBrief({ code: review.code, message: review.reason })), width, fg.muted);
 }
 
 /** Why icode asks, then the whole of what would be done. `edited` takes the place of the model's command. */
@@ -38,7 +40,7 @@ export function approvalBody(
     return [...paragraph(approval.edited, width, theme.fg.warning), ...verbatim(edited, "$", width, theme), ...place];
   const why = [
     ...reviewRows(review, width, theme),
-    ...concerns.flatMap(({ text }) => paragraph(approval.concern(text), width, theme.fg.warning)),
+    ...concerns.flatMap(({ text }) => paragraph(concernWords.say(text), width, theme.fg.warning)),
   ];
   if (subject.kind === "change") return [...why, ...diffStretches(subject.diff, width, theme, onStale)];
   const purpose = subject.kind === "command" ? subject.reason : undefined;

@@ -152,7 +152,7 @@ export abstract class Shelf<File extends ProfileFile & { id?: string }> extends 
       tabs:
         tabs.length > 1 ? { items: tabs.map(({ title }) => ({ label: title })), index: this.tab, select } : undefined,
       lines: tabs[this.tab]?.pages.flatMap((page) => form?.linesOf(page) ?? []) ?? [
-        file?.fault ? note(file.fault, "error") : note(this.words.none, "muted"),
+        file?.fault ? note(faults.inFile(file.fault), "error") : note(this.words.none, "muted"),
       ],
       actions: [left, [...right, save, this.closeAction]],
       footnote: file?.path && fromHome(file.path, this.ui.env.HOME),

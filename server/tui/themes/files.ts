@@ -5,6 +5,7 @@ import { ConfigFault, locate, readConfigText, sameName } from "../../config/conf
 import { flag } from "../../config/setting-kinds.ts";
 import { editYaml } from "../../config/yaml-edit.ts";
 import { entriesOf, parseYaml } from "../../config/yaml-file.ts";
+import { faults as loaderFaults } from "../words/faults.ts";
 import { themes } from "../words/themes.ts";
 import { AUTO, isBuiltIn } from "./built-in.ts";
 import { ColourFault, derive } from "./derive.ts";
@@ -86,7 +87,7 @@ export function readThemes(
       if (!(error instanceof ConfigFault)) throw error;
       const kept = own.has(key) ? undefined : previous.find((theme) => theme.path === path);
       if (kept) own.set(key, kept);
-      warnings.push(`${locate(path, error)} ${kept ? themes.keptLastGood : themes.skipped}`);
+      warnings.push(`${loaderFaults.inFile(locate(path, error))} ${kept ? themes.keptLastGood : themes.skipped}`);
     }
   }
   return { own: [...own.values()], warnings };

@@ -34,7 +34,6 @@ export const approval = {
   workdir: (path: string): string => `in ${path}`,
   origin: (origin: string): string => `sent to ${origin}`,
   /** Why icode asks, as the core put it. */
-  concern: (text: string): string => concernWords.say(text),
   purpose: (reason: string): string => `The agent says: ${reason}`,
   approve: "Approve",
   decline: "Decline",

@@ -11,7 +11,7 @@ import type { Keystroke, Mouse } from "../terminal/decoder.ts";
 import type { Mode, Work } from "../ui.ts";
 import { BOX_MARGINS, type BoxLabels, box, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
 import type { Hint, Scene } from "../views/scene.ts";
-import { builtIn } from "../words/built-in.ts";
+import { builtIn, inOwnWords } from "../words/built-in.ts";
 import { inBrief } from "../words/problems.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { List, type Listed, type Sessions, sessionListing, workflowListing } from "./lists.ts";
@@ -119,7 +119,7 @@ export class WorkflowMode implements Mode {
       if (asked.type === "approval" || asked.type === "questions")
         this.#asking.add(asked.type === "approval" ? asked.request.id : asked.callId);
       else this.#asking.delete(asked.type === "approval_closed" ? asked.requestId : asked.callId);
-      ui.apply(asked);
+      ui.apply(asked.type === "questions" ? { ...asked, questions: asked.questions.map(inOwnWords) } : asked);
     } else this.#bench.apply(event);
     ui.redraw();
   }

@@ -15,7 +15,7 @@ export const chinese: Translation = translation(agents, {
   outside: "它在工作目录之外，只能使用绝对路径。",
   reset: "重置",
   resetTitle: (name) => `重置 ${name}？`,
-  resetBody: "保留 Skills、MCP 服务器和记忆；保存后，其余设置恢复为内置默认值。",
+  resetBody: "保留技能、MCP 服务器和记忆；保存后，其余设置恢复为内置默认值。",
   saveReset: "保存后重置生效。",
   alreadyReset: "它已经是内置默认值。",
   stillCalled: (callers) => `它仍是 ${callers} 的子智能体。请先在那里移除。`,
@@ -78,9 +78,9 @@ export const chinese: Translation = translation(agents, {
     "memory.folders": ["文件夹", "每个文件夹最多加载 100 个文件，深入两层。"],
     "memory.folders+": ["+ 添加文件夹"],
     "compaction.last_words_max_output_tokens": [
-      "Last Words 最大输出 token 数",
+      "交接说明最大输出 token 数",
       "压缩时为未完成任务留下的记录的长度上限，至少 100。",
     ],
-    "compaction.last_words_template": ["Last Words 补充（可选的侧重点）", "该记录应着重保留的内容，例如已排除的原因。"],
+    "compaction.last_words_template": ["交接说明补充（可选的侧重点）", "该记录应着重保留的内容，例如已排除的原因。"],
   },
 });

@@ -29,7 +29,6 @@ export const chinese: Translation = translation(approval, {
   unjudged: (reason) => `裁判模型未能判断。${reason}`,
   workdir: (path) => `位于 ${path}`,
   origin: (origin) => `发往 ${origin}`,
-  concern: approval.concern,
   purpose: (reason) => `智能体说：${reason}`,
   approve: "批准",
   decline: "拒绝",

@@ -38,6 +38,9 @@ const workflows = {
   "Introduce this project": "介绍此项目",
   "Reads the project and writes an introduction to it. Give quick or deep as the input, or be asked.":
     "阅读项目并写一篇介绍。输入 quick（快速）或 deep（深入）；留空则会询问你。",
+  "How closely should the project be read?": "要多细致地阅读此项目？",
+  "One agent skims it": "快速：由一个智能体浏览",
+  "Three agents read it side by side": "深入：由三个智能体同时阅读",
   "Review the working diff": "审查未提交的改动",
   "Three agents review the uncommitted changes, others check each finding, and those that hold up make one report. The input may be a branch to compare with, or what to look out for.":
     "三个智能体审查未提交的改动，另有智能体逐条核实，成立的问题汇成一份报告。输入可以是用来比较的分支，或需要留意的地方。",

@@ -66,6 +66,21 @@ const fields = {
 };
 
 const say = phrasebook({ ...kinds, ...fields });
+const inFile = phrasebook({
+  "{0}, line {1}: {2}.": "{0} 第 {1} 行：{2}。",
+  "{0}: {1}.": "{0}：{1}。",
+  "this is not valid YAML ({0}). Check the indentation and quotes": "不是有效的 YAML（{0}），请检查缩进和引号",
+  "this is not valid JSON. Check the commas, quotes and braces, and remove any comments":
+    "不是有效的 JSON，请检查逗号、引号和括号，并删去注释",
+  "this is a Markdown code block. Remove the ``` lines": "这是 Markdown 代码块，请删去 ``` 所在的行",
+  "it must hold lines of the form `key: value`": "每行的格式应为 `key: value`",
+  "a colon needs a plain space after it": "冒号后需要一个半角空格",
+  "{0} is set twice. Remove one of them": "{0} 设置了两次，请删去一个",
+  "{0} cannot be read. Write it without YAML aliases": "无法读取 {0}，请不要使用 YAML 别名",
+  "it is not a regular file": "不是普通文件",
+  "it is larger than the limit of 1 MiB": "超过了 1 MiB 的上限",
+  "save it as UTF-8": "请以 UTF-8 编码保存",
+});
 const ofExtension = phrasebook({
   "is both {0} and {1}. Rename one": "{0} 与 {1} 同名，请为其中一个改名",
   "is in a project that is not trusted. Run `icode trust`": "所在项目尚未受信任，请运行 icode trust",
@@ -97,6 +112,7 @@ const gap = phrasebook({
 
 export const chinese: Translation = translation(faults, {
   say,
+  inFile,
   gap,
   inField: (field, fault) => `${field}：${say(fault)}。`,
   ofExtension: (fault) => `无法加载：${ofExtension(fault)}`,

@@ -47,7 +47,7 @@ export const chinese: Translation = translation(settings, {
     "model.profile.active": ["默认模型", "新会话使用的模型。“自动”为列表中的第一个。"],
     "model.role.approval_judge": ["审批裁判模型", "自动模式下评估调用的模型。“自动”为会话的模型。"],
     "model.role.session_title": ["标题模型", "生成标题的模型。“自动”为会话的模型。"],
-    "model.role.buddy_model_id": ["Buddy 模型 ID", "当前连接上供 Buddy 使用的模型 ID。"],
+    "model.role.buddy_model_id": ["伙伴模型 ID", "当前连接上供伙伴使用的模型 ID。"],
     "retry.max_retries": ["重试次数", "模型请求失败后的重试次数。"],
     "llm.credential_command.ttl_seconds": ["密钥命令缓存（秒）", "由命令取得的密钥保留多久。"],
     "log.raw_http_capture": ["保存模型通信", "把与模型的原始通信保存到会话文件夹。"],

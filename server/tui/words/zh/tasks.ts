@@ -23,7 +23,7 @@ export const chinese: Translation = translation(tasks, {
   },
   ask: {
     title: "智能体提问",
-    review: "检查",
+    review: "确认",
     tab: (number) => `问题 ${number}`,
     own: "自己填写",
     unanswered: "未回答",
