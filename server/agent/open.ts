@@ -24,7 +24,7 @@ export interface SessionStart {
 export async function prepareSession(options: CoreOptions, openId?: string): Promise<SessionStart> {
   const { env, workdir, recovery, node } = options;
   const store = node ? new SessionStore(node.folder) : userSessions(env, (await loadSettings(env)).settings);
-  const id = recovery?.sessionId ?? wantedId(options, store);
+  const id = recovery?.sessionId ?? (await wantedId(options, store));
   if (id && id === openId) throw new IcodeError("session_in_use", "That session is the one that is open here.");
   const log = new SessionLog(store, options.frontEnd, { cwd: "", agent: "", model: "" }, id);
   const { entries, warning } = id && existsSync(store.logPath(id)) ? log.load() : { entries: [] };
@@ -60,7 +60,10 @@ export async function prepareSession(options: CoreOptions, openId?: string): Pro
   }
 }
 
-function wantedId({ continueLatest, session, workdir }: CoreOptions, store: SessionStore): string | undefined {
+async function wantedId(
+  { continueLatest, session, workdir }: CoreOptions,
+  store: SessionStore,
+): Promise<string | undefined> {
   if (continueLatest) return store.latest(resolveWorkdir(workdir));
   return session === undefined ? undefined : store.find(session);
 }

@@ -8,6 +8,10 @@ const BARE_PLACEHOLDER = /^([ \t]*[\w-]+:[ \t]+)(\{\{.*\}\})(?=[ \t]*$|[ \t]+#)/
 // Text copied from a web page has no-break spaces, which YAML takes for a part of the key or value.
 const LINE_START = /^[ \u00a0]*(?:-[ \u00a0]+)?(?:[\w.-]+\u00a0*:[ \u00a0]*)?/gm;
 
+// Profiles are read again at each switch and by each dialog, and parsing them is most of that work.
+const KEPT = { files: 500, chars: 16_000 };
+const parsed = new Map<string, YamlFile>();
+
 export interface YamlEntry {
   /** A scalar is the text as typed, so that `3.10` and `0123` stay what they are. Undefined when blank. */
   value: unknown;
@@ -25,8 +29,19 @@ export function keyName(key: unknown): string {
   return String(key).trim().toLowerCase().replaceAll("-", "_");
 }
 
-/** Throws a `ConfigFault`, which never quotes the text. With `failsafe` every scalar is text. */
+/**
+ * Throws a `ConfigFault`, which never quotes the text. With `failsafe` every scalar is text, and only then may the
+ * document be changed.
+ */
 export function parseYaml(source: string, schema: "core" | "failsafe" = "core"): YamlFile {
+  if (schema === "failsafe" || source.length > KEPT.chars) return parse(source, schema);
+  if (parsed.size > KEPT.files) parsed.clear();
+  const file = parsed.get(source) ?? parse(source, schema);
+  parsed.set(source, file);
+  return file;
+}
+
+function parse(source: string, schema: "core" | "failsafe"): YamlFile {
   const text = source
     .replace(/\r\n?/g, "\n")
     .replace(LINE_START, (start) => start.replaceAll("\u00a0", " "))

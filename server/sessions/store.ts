@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import { configHome, type Env } from "../base/home.ts";
+import { paced } from "../base/paced.ts";
 import { attempt, errorCode, fileError, IcodeError } from "../base/problem.ts";
 import { readStored, saveStored } from "../base/stored.ts";
 import { expandHome } from "../base/tilde.ts";
@@ -114,17 +115,16 @@ export class SessionStore {
   }
 
   /** The session that was written to last, of those that `fits` takes. Damaged ones and workflows' are passed over. */
-  newest(fits: (id: string) => boolean): string | undefined {
+  async newest(fits: (id: string) => boolean): Promise<string | undefined> {
     const isChat = (id: string): boolean => (this.readHeader(id)?.frontEnd ?? "workflow") !== "workflow";
-    return this.ids()
-      .map((id) => ({ id, usedMs: this.logFacts(id)?.usedMs ?? 0 }))
-      .sort((a, b) => b.usedMs - a.usedMs)
-      .find(({ id, usedMs }) => usedMs && fits(id) && isChat(id))?.id;
+    const all: { id: string; usedMs: number }[] = [];
+    await paced(this.ids(), (id) => all.push({ id, usedMs: this.logFacts(id)?.usedMs ?? 0 }));
+    return all.sort((a, b) => b.usedMs - a.usedMs).find(({ id, usedMs }) => usedMs && fits(id) && isChat(id))?.id;
   }
 
   /** The newest of this directory. */
-  latest(cwd: string): string {
-    const found = this.newest((id) => (this.readIndex(id) ?? this.readHeader(id))?.cwd === cwd);
+  async latest(cwd: string): Promise<string> {
+    const found = await this.newest((id) => (this.readIndex(id) ?? this.readHeader(id))?.cwd === cwd);
     if (found) return found;
     throw new IcodeError("session_not_found", `There is no session to continue in ${cwd}. Run \`icode\` to start one.`);
   }

@@ -1,3 +1,4 @@
+import { pauses } from "../../base/paced.ts";
 import type { Reply } from "../../models/conversation.ts";
 import { ModelError, type ModelRequest } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
@@ -49,7 +50,10 @@ export class Context {
     const folding = this.#foldings.get(history);
     this.#foldings.delete(history);
     if (folding) await this.compact(folding, signal);
+    // Counting a huge message takes a while, and so will sending it.
+    const pause = pauses();
     const isFull = history.overflowed || this.#meter.read().used > this.budget.input;
+    await pause();
     if (isOn && isFull) await this.compact({ reason: "budget" }, signal);
 
     try {

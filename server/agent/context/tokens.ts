@@ -17,15 +17,25 @@ const KINDS = Uint8Array.from({ length: 0x80 }, (_, code) =>
   [/[ \t]/, /[a-z]/, /[A-Z]/, /\d/, /./s].findIndex((kind) => kind.test(String.fromCharCode(code))),
 );
 
+/** By the kind before and the kind of this one: a lookup is several times quicker than working it out. */
+const STEPS = Uint8Array.from({ length: COSTS.length ** 2 }, (_, index) => {
+  const [last, kind] = [Math.floor(index / COSTS.length), index % COSTS.length];
+  const startsRun = kind !== last && kind !== SPACE && !(kind === LOWER && last === UPPER);
+  return (COSTS[kind] as number) + (startsRun ? RUN : 0);
+});
+
 /** Goes over `text` from one end until `limit` tokens are passed. */
 function scan(text: string, limit: number, step: 1 | -1): { tokens: number; chars: number } {
-  let [cost, chars, last] = [0, 0, SPACE];
-  for (let i = step > 0 ? 0 : text.length - 1; chars < text.length; i += step, chars++) {
+  const { length } = text;
+  const most = limit * 100;
+  let cost = 0;
+  let chars = 0;
+  let last = SPACE;
+  for (let i = step > 0 ? 0 : length - 1; chars < length; i += step, chars++) {
     const code = text.charCodeAt(i);
     const kind = code < 0x80 ? (KINDS[code] as number) : SPACE;
-    const startsRun = kind !== last && kind !== SPACE && !(kind === LOWER && last === UPPER);
-    cost += code < 0x80 ? (COSTS[kind] as number) + (startsRun ? RUN : 0) : code < FIRST_WIDE ? ALPHABETIC : WIDE;
-    if (cost > limit * 100) break;
+    cost += code < 0x80 ? (STEPS[last * COSTS.length + kind] as number) : code < FIRST_WIDE ? ALPHABETIC : WIDE;
+    if (cost > most) break;
     last = kind;
   }
   return { tokens: Math.ceil(cost / 100), chars };

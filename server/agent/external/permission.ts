@@ -75,17 +75,21 @@ async function needOf(call: Call, { scope, workdir }: Asker, signal: AbortSignal
       // An approval is for this call alone, and opens no folder to our own tools.
       ...findings.map(({ kind, text }) => ({ kind, text: secrets.mask(text) as ConcernText })),
     ],
-    subject: subjectOf(call, paths, scope),
+    subject: await subjectOf(call, paths, scope),
   };
 }
 
 /** Never a `command`, which the user could edit though the agent would run its own. */
-function subjectOf({ title, rawInput, content = [] }: Call, paths: string[], { kit, options }: Scope): Subject {
+async function subjectOf(
+  { title, rawInput, content = [] }: Call,
+  paths: string[],
+  { kit, options }: Scope,
+): Promise<Subject> {
   const mask = (text: string): string => options.secrets.mask(text);
   const diffs = content.filter(({ path }) => path !== undefined);
   const [{ path, oldText, newText } = {}] = diffs;
   if (path && newText !== undefined && new Set(paths).size === 1 && diffs.length === 1 && !Object(rawInput).command) {
-    return { kind: "change", diff: diffView(shortPath(path, kit.cwd), oldText && mask(oldText), mask(newText)) };
+    return { kind: "change", diff: await diffView(shortPath(path, kit.cwd), oldText && mask(oldText), mask(newText)) };
   }
   const fields = Object.entries(typeof rawInput === "string" ? { input: rawInput } : Object(rawInput));
   const said = [...fields, ...diffs.map((diff) => [diff.path, diff.newText])].map(

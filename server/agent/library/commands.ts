@@ -11,9 +11,9 @@ const searches = new WeakMap<object, AbortController>();
 export const libraryHandlers: Handlers<LibraryCommand> = {
   new_session: (_, host) => host.open({}),
 
-  open_session({ id }, host): Promise<void> {
+  async open_session({ id }, host): Promise<void> {
     const { store, info } = host.session;
-    const session = id ?? store.newest((each) => each !== info.id);
+    const session = id ?? (await store.newest((each) => each !== info.id));
     if (!session) throw new IcodeError("session_not_found", "There is no other session to resume.");
     return host.open({ session });
   },

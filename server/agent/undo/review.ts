@@ -58,7 +58,7 @@ export function present(
   return { files, gaps, keep, turns, sinceMs: keep < turns ? prompt?.at : undefined, basis };
 }
 
-export function fileDiff(recorder: Recorder, path: string): FileDiff {
+export async function fileDiff(recorder: Recorder, path: string): Promise<FileDiff> {
   const { scope, records } = recorder;
   const wanted = shown.get(recorder)?.get(path)?.wanted;
   if (!wanted) throw new IcodeError("not_changed", "That file is no longer among the changes. Open the list again.");
@@ -69,7 +69,7 @@ export function fileDiff(recorder: Recorder, path: string): FileDiff {
   if ((!old && wanted.kind !== "absent") || now.kind === "unknown") return { modes };
   if (old?.includes(0) || bytes?.includes(0)) return { modes, isBinary: true };
   const text = (content: Buffer): string => scope.options.secrets.mask(content.toString());
-  return { modes, diff: diffView(shortPath(path, scope.kit.cwd), old && text(old), bytes ? text(bytes) : "") };
+  return { modes, diff: await diffView(shortPath(path, scope.kit.cwd), old && text(old), bytes ? text(bytes) : "") };
 }
 
 function modeOf(state: FileState): string | undefined {

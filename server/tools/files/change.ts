@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { accessSync, constants, readFileSync, type Stats, statSync } from "node:fs";
+import { pauses } from "../../base/paced.ts";
 import { fileError, IcodeError } from "../../base/problem.ts";
 import { MASK } from "../../base/secrets.ts";
 import type { DiffView } from "../result.ts";
@@ -33,6 +34,7 @@ export interface Change {
 /** All that writing and editing have in common: the checks, the diff and the saving. */
 export function planChange(path: string, workspace: Workspace, change: Change): Plan {
   const { cwd, policy, secrets, seen } = workspace;
+  const pause = pauses();
   const target = locate(path, workspace);
   const { real } = target;
   const name = shortPath(real, cwd);
@@ -61,10 +63,14 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
     return { findings, subject: () => ({ kind: "read", path: real }), basis, run: () => Promise.reject(error) };
   }
 
-  const diff = (): DiffView => diffView(name, before && secrets.mask(before), secrets.mask(after));
+  // Only here may other work come between: from reading the file to saving it, none must.
+  const diff = async (): Promise<DiffView> => {
+    await pause();
+    return diffView(name, before && secrets.mask(before), secrets.mask(after));
+  };
   return {
     findings: policy.write(target),
-    subject: () => ({ kind: "change", diff: diff() }),
+    subject: async () => ({ kind: "change", diff: await diff() }),
     basis,
     writes: [real],
     async run(): Promise<Outcome> {
@@ -76,7 +82,7 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
       } catch (error) {
         throw fileError(`write ${name}`, error);
       }
-      const view = diff();
+      const view = await diff();
       const outcome = { text: change.report(view), view, rest: "Use read_file to see it." };
       // An edit shows the model its own lines only, not what someone else changed.
       return stale ? outcome : { ...outcome, seen: [real, stamp] };

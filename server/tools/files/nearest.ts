@@ -18,7 +18,10 @@ function nearestBy(text: string, wanted: string, wordChars: number): string | un
   const wantedWords = wanted.trimEnd().split("\n", MAX_WANTED_LINES).map(stemsOf);
   const places = new Map(wantedWords.flat().map((word): [string, number[]] => [word, []]));
   lines.forEach((line, index) => {
-    for (const word of stemsOf(line)) places.get(word)?.push(index);
+    for (const word of wordsOf(line)) {
+      const found = places.get(word.slice(0, wordChars));
+      if (found && found.at(-1) !== index) found.push(index);
+    }
   });
 
   const scores = new Map<number, number>();

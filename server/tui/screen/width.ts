@@ -5,11 +5,17 @@ const NARROW =
   "\\x20-\\x7e\\xa0-\\xac\\xae-\\u02ff\\u0386-\\u038a\\u0391-\\u03a1\\u03a3-\\u0482\\u2010-\\u2027\\u2039\\u203a\\u2190-\\u21ff\\u2500-\\u25fc\\u2713\\u2717\\u276f\\u2800-\\u28ff\\ufffd";
 // Kana, ideographs and Hangul syllables: two cells in every terminal.
 const WIDE = "\\u3041-\\u3096\\u30a1-\\u30fa\\u4e00-\\u9fa5\\uac00-\\ud7a3";
+// The punctuation and full-width forms that go with those. None joins a neighbour.
+const WIDE_MARKS = "\\u3000-\\u3029\\uff01-\\uff60";
+const SOLITARY = NARROW + WIDE + WIDE_MARKS;
 
 const narrow = new RegExp(`^[${NARROW}]*$`);
 const wide = new RegExp(`^[${WIDE}]$`);
 // Stretches are capped because the segmenter's time grows with the square of its input.
-const joinable = new RegExp(`([${NARROW}${WIDE}]?[^${NARROW}${WIDE}\\t\\n]{1,256})`, "u");
+const joinable = new RegExp(`([${SOLITARY}]?[^${SOLITARY}\\t\\n]{1,256})`, "u");
+
+const KEPT_SEGMENTS = 4000;
+const segments = new Map<string, string[]>();
 
 let segmenter: Intl.Segmenter | undefined;
 let measure: (cluster: string) => number = () => 2;
@@ -22,11 +28,20 @@ export async function loadWidths(): Promise<void> {
 /** Splits plain text into what a person sees as characters. */
 export function clusters(text: string): string[] {
   if (narrow.test(text)) return text.split("");
-  return text.split(joinable).flatMap((part, index) => {
-    if (index % 2 === 0) return part.split("");
-    segmenter ??= new Intl.Segmenter();
-    return Array.from(segmenter.segment(part), ({ segment }) => segment);
+  const found: string[] = [];
+  text.split(joinable).forEach((part, index) => {
+    for (const cluster of index % 2 ? segmented(part) : part.split("")) found.push(cluster);
   });
+  return found;
+}
+
+/** The segmenter is slow to start on each text, and a draft's are asked for again at every key. */
+function segmented(text: string): string[] {
+  segmenter ??= new Intl.Segmenter();
+  if (segments.size >= KEPT_SEGMENTS) segments.clear();
+  const found = segments.get(text) ?? Array.from(segmenter.segment(text), ({ segment }) => segment);
+  segments.set(text, found);
+  return found;
 }
 
 /** One printable ASCII character, as most cells hold. */
@@ -58,6 +73,10 @@ function isNarrow(code: number): boolean {
   return (code < 0x300 && code !== 0xad) || (code >= 0x2010 && code <= 0x2027);
 }
 
+function isIdeograph(code: number): boolean {
+  return code >= 0x4e00 && code <= 0x9fa5;
+}
+
 /** How far whole characters reach from `start` within `room` cells and about `reach` units, and the cells they take. */
 export function fit(
   text: string,
@@ -72,6 +91,7 @@ export function fit(
     let length = 1;
     let width = 1;
     if (code === 9) width = tabCells(cells);
+    else if (isIdeograph(code) && isIdeograph(text.charCodeAt(end + 1))) width = 2;
     else if (!isNarrow(code) || (end + 1 < text.length && !isNarrow(text.charCodeAt(end + 1)))) {
       const cluster = clusterAt(text, end);
       length = cluster.length;

@@ -40,11 +40,19 @@ export function wrapRows(text: string, width: number, show: (cluster: string) =>
     rows.push(row);
     used = glyphsWidth(glyphs);
   };
+  // A long text is made of few different characters.
+  const looks = new Map<string, Omit<Glyph, "at">>();
+  const lookOf = (cluster: string): Omit<Glyph, "at"> => {
+    const shown = show(cluster);
+    const look = { shown, width: widthOf(shown) };
+    looks.set(cluster, look);
+    return look;
+  };
   for (const cluster of clusters(text)) {
     if (cluster === "\n") startRow(at + 1, false, []);
     else {
-      const shown = show(cluster);
-      const glyph = { at, shown, width: widthOf(shown) };
+      const look = looks.get(cluster) ?? lookOf(cluster);
+      const glyph = { at, shown: look.shown, width: look.width };
       while (used > 0 && used + glyph.width > width) {
         const afterSpace = row.glyphs.findLastIndex((earlier) => earlier.shown === " ") + 1;
         const carried = afterSpace > 0 ? row.glyphs.splice(afterSpace) : [];

@@ -32,6 +32,8 @@ export class Folds {
   #byBlock: (Fold | undefined)[] = [];
   /** The folds before this block are final. */
   #settled = 0;
+  /** So are the groups before this one, in a turn that has not ended, until it does. */
+  #grouped = 0;
 
   configure(foldsTurns: boolean, groupsOpen: boolean): void {
     if (foldsTurns === this.#settings?.foldsTurns && groupsOpen === this.#settings.groupsOpen) return;
@@ -69,13 +71,14 @@ export class Folds {
   /** Blocks were put before the first one, or taken from there. */
   shift(blocks: number): void {
     this.#chosen = new Map([...this.#chosen].map(([start, isOpen]) => [start + blocks, isOpen]));
-    [this.#byBlock, this.#settled] = [[], 0];
+    [this.#byBlock, this.#settled, this.#grouped] = [[], 0, 0];
   }
 
   /** Looks at the turns that had not ended. A new fold that holds one of the blocks `beingRead` stays open. */
   update(blocks: Blocks, beingRead?: { first: number; last: number }): void {
     if (!this.#settings) return;
-    const from = this.#settled;
+    const goesOn = !blocks.slice(this.#grouped).some(endsTurn);
+    const from = goesOn ? this.#grouped : this.#settled;
     const before = this.#byBlock.splice(from);
     for (let start = from, end = from; start < blocks.length; start = ++end) {
       while (end < blocks.length && !endsTurn(blocks[end])) end++;
@@ -85,8 +88,9 @@ export class Folds {
         const isNew = before[fold.start - from]?.end !== fold.end || before[fold.start - from]?.kind !== fold.kind;
         if (isNew && beingRead && fold.start <= beingRead.last && fold.end > beingRead.first) this.setOpen(fold, true);
         for (let index = fold.start; index < fold.end; index++) this.#byBlock[index] = fold;
+        this.#grouped = fold.end;
       }
-      if (last) this.#settled = end + 1;
+      if (last) [this.#settled, this.#grouped] = [end + 1, end + 1];
     }
   }
 }

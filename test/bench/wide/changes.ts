@@ -30,6 +30,16 @@ const rewriting =
 export const scenes: Record<string, Scene> = {
   "diff of code": rewriting("big.ts", 1000, codeLine),
   "diff of long lines": rewriting("big.md", 50, (i) => `${i} ${chinese(1500)}`),
+  async "diff of shuffled lines"(stage, size) {
+    const count = 300 * size;
+    stage.box.writeFiles({ "list.txt": lines(count, (i) => `Entry ${i}`) });
+    await stage.begin();
+    const content = lines(count, (i) => `Entry ${(i * 71) % count}`);
+    await stage.step("write_file", () =>
+      stage.turn("Go\r", calls("write_file", { path: "list.txt", content, overwrite: true })),
+    );
+    await stage.press("/diff", "/diff\r", shows(/ −\d+/), ESC);
+  },
   async approvals(stage, size) {
     await stage.begin();
     await stage.make("/approval manual\r");

@@ -5,6 +5,7 @@ import { PhotonImage } from "@silvia-odwyer/photon-node";
 import { connect } from "../../acp/support.ts";
 import { calls, type Step, says } from "../../model/index.ts";
 import { makeTree } from "../tree.ts";
+import { streamed } from "./replies.ts";
 import type { Scene, Stage } from "./stage.ts";
 import { chinese, code, codeLine, lines, prose, unbroken } from "./texts.ts";
 
@@ -74,7 +75,7 @@ async function toolCases({ box }: Stage, size: number): Promise<Record<string, S
     web_fetch: [calls("web_fetch", { url: origin })],
     web_search: [calls("web_search", { query: "harbour" })],
     "todo_write and sleep": [calls("todo_write", { todos }), calls("sleep", { seconds: 0 })],
-    "a sub-agent": [calls("explore_agent", { prompt: prose(5000 * size) }), says(code(10_000 * size))],
+    "a sub-agent": [calls("explore_agent", { prompt: prose(5000 * size) }), streamed("text", code(10_000 * size))],
     "the context's tools": [
       calls("compress_context", { marker_id: "turn_1", summary: prose(2000 * size) }),
       calls("list_compressed_contexts"),

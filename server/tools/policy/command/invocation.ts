@@ -162,5 +162,9 @@ function isShadowed(review: Review, name: string, folder: string): boolean {
     !isAbsolute(entry) || (isWithin(cwd, realPath(entry)) && !isWithin(cwd, userHome(env)));
   const holds = (entry: string): boolean =>
     [name, ...(HELPERS.get(name) ?? [])].some((program) => existsSync(resolve(folder, entry, program)));
-  return (env.PATH ?? "").split(delimiter).some((entry) => holds(entry) && isOurs(entry));
+  const key = `${folder}\0${name}`;
+  const is =
+    review.shadowed.get(key) ?? (env.PATH ?? "").split(delimiter).some((entry) => holds(entry) && isOurs(entry));
+  review.shadowed.set(key, is);
+  return is;
 }

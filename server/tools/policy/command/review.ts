@@ -28,6 +28,8 @@ export class Review {
   readonly mentions = new Map<string, Mention>();
   /** Text to add to the command, by offset. */
   readonly insertions = new Map<number, string>();
+  /** By folder and name, whether a program of the project's would be run. A long script asks again and again. */
+  readonly shadowed = new Map<string, boolean>();
   /** Why the script is not known to be read-only. */
   reason: ConcernText | undefined;
   readonly context: CommandContext;
