@@ -81,6 +81,8 @@ const sentences: Record<ShownCode, string> = {
   too_slow: "文件转换超时。请只取其中一部分。",
   workdir_gone: "工作目录已不存在。请恢复它，或用 /chdir 另选一个。",
   max_turns: "已达到请求次数上限，任务尚未完成。请让它继续，或调高上限。",
+  spawn_failed: "无法启动 Shell。请确认它和工作目录都存在。",
+  no_ripgrep: "没有安装 ripgrep，无法查找文件。请先安装它。",
   background_full: "后台命令已达数量上限。请先停止一个。",
   nothing_to_compact: "目前还没有可压缩的内容。",
   compaction_failed: "对话未能压缩，已完整保留。请排除原因后用 /compact 重试。",
