@@ -1,6 +1,6 @@
 import type { Controlled } from "./controls.ts";
 import type { Dialog } from "./dialogs/dialog.ts";
-import { clickAt } from "./screen/frame.ts";
+import { clickAt, pieceAt } from "./screen/frame.ts";
 import type { Mouse } from "./terminal/decoder.ts";
 import type { Layout } from "./views/layout.ts";
 
@@ -17,7 +17,9 @@ export class MouseRouter {
     const overSidebar = side && mouse.x >= side.x && mouse.y >= side.y && mouse.y < side.y + side.height;
     const overPane = !overSidebar && inPane.y >= 0 && inPane.y < layout.scrolling.height;
     if (mouse.type === "wheel") {
-      if (overSidebar) sidebar.scrollAt(mouse.y - side.y, mouse.lines);
+      const own = pieceAt(layout, mouse).piece?.wheel;
+      if (own) own(mouse.lines);
+      else if (overSidebar) sidebar.scrollAt(mouse.y - side.y, mouse.lines);
       else if (dialog?.scrollBy && !overPane) dialog.scrollBy(mouse.lines);
       else pane?.scrollBy(mouse.lines);
       return;

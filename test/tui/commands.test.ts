@@ -102,7 +102,10 @@ test("completion, /man and /language, by keys and by the mouse", async () => {
     await app.screen.waitForGone(choices);
   }
   await typed(app, `/approval ${keys.down}\r`, "Auto approval");
-  await typed(app, "/approval ", choices);
+  await typed(app, "/", /› \/new .*1\/\d+[\s\S]*Tab Complete/);
+  app.wheel("down", app.screen.find("› /new"), 4);
+  await app.screen.waitFor(/ 13\/\d+/);
+  await typed(app, "approval ", choices);
   click(app, "You decide");
   await app.screen.waitFor("Manual approval");
   await typed(app, `/renam${keys.tab}A title\r`, /╭─.* A title/);

@@ -38,6 +38,8 @@ test("/diff, /rollback and /redo, by keyboard and mouse", async () => {
   await screen.waitFor("1 of 5 files");
   app.type(keys.down);
   await screen.waitFor(/- bye/);
+  app.wheel("down", screen.find("M notes.md"));
+  await screen.waitFor("3 of 5 files");
   click(app, "src/long.js");
   await screen.waitFor("+80 −0");
   app.wheel("down", { x: 60, y: 10 }, 40);

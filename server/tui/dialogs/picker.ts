@@ -6,7 +6,7 @@ import type { Theme } from "../theme.ts";
 import { promptLine } from "../views/field.ts";
 import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
-import { isPageKey, Scroll } from "../views/scroll.ts";
+import { isPageKey, Scroll, stepsOf, within } from "../views/scroll.ts";
 import { words } from "../words.ts";
 import type { Dialog, DialogHost, Manner } from "./dialog.ts";
 
@@ -46,6 +46,7 @@ export class Picker implements Dialog {
   readonly #typed = new Draft();
   #items: PickerItem[] = [];
   #index = 0;
+  #listed = 0;
   #body: { rows: Row[]; width: number; theme: Theme } | undefined;
   readonly #scroll = new Scroll();
 
@@ -75,7 +76,8 @@ export class Picker implements Dialog {
     const item = this.#items[this.#index];
     if (key === "escape" || key === "ctrl+c") this.blur();
     else if (key === "enter") this.#choose(item);
-    else if (isPageKey(key)) this.#scroll.press(key);
+    else if (isPageKey(key) && this.#scroll.overflows) this.#scroll.press(key);
+    else if (isPageKey(key)) this.scrollBy(stepsOf(key, MAX_LIST_ROWS));
     else if (key === "tab" && item?.completion) {
       this.#typed.clear();
       this.#typed.insert(item.completion);
@@ -91,8 +93,10 @@ export class Picker implements Dialog {
     return true;
   }
 
+  /** The text, if there is more of it than shows, and otherwise the list. */
   scrollBy(lines: number): void {
-    this.#scroll.top += lines;
+    if (this.#scroll.overflows) this.#scroll.top += lines;
+    else if (this.#items.length > this.#listed) this.#index = within(this.#index + lines, this.#items.length);
   }
 
   blur(): void {
@@ -112,6 +116,7 @@ export class Picker implements Dialog {
     const room = maxHeight - 2 - line.rows.length - (rows.length ? air.length : 0);
     const list = this.#listRows(inner, Math.max(1, Math.min(MAX_LIST_ROWS, room - Math.min(1, rows.length))), theme);
     const body = [...this.#scroll.show(rows, room - list.length), ...(rows.length ? air : [])];
+    this.#listed = list.length;
     const place = list.length < this.#items.length ? `${this.#index + 1}/${this.#items.length}` : "";
     const note = this.hasKeyboard ? place : words.approval.tabToAnswer;
     return box(

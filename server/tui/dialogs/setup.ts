@@ -7,6 +7,7 @@ import type { Theme } from "../theme.ts";
 import { field } from "../views/field.ts";
 import { airIf, BOX_MARGINS, box, gap, onClick, paragraph, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { topFor, within } from "../views/scroll.ts";
 import { forms } from "../words/forms.ts";
 import { setup } from "../words/setup.ts";
 import { words } from "../words.ts";
@@ -70,7 +71,7 @@ export class SetupDialog implements Dialog {
 
   scrollBy(lines: number): void {
     const count = (this.#form?.offers ?? services).length;
-    this.#row = Math.max(0, Math.min(count - 1, this.#row + Math.sign(lines)));
+    this.#row = within(this.#row + Math.sign(lines), count);
   }
 
   render(width: number, maxHeight: number, theme: Theme): Block {
@@ -86,7 +87,7 @@ export class SetupDialog implements Dialog {
       ? this.#offers(form, inner, Math.min(room, MAX_OFFER_ROWS), theme)
       : this.#services(inner, room, theme);
     const all = stack(above, { rows: list }, below);
-    const title = form ? `${setup.title}: ${form.service.label}` : setup.title;
+    const title = form ? `${setup.title} · ${form.service.label}` : setup.title;
     const body = { ...all, rows: all.rows.slice(0, Math.max(0, maxHeight - 2)) };
     const place =
       !form && list.length < services.length ? [span(`${this.#row + 1}/${services.length}`, theme.fg.faint)] : [];
@@ -96,10 +97,10 @@ export class SetupDialog implements Dialog {
   #services(width: number, room: number, theme: Theme): Row[] {
     return this.#inView(services, room, (service, chosen) => {
       const name = this.#name(padded(service.label, SERVICE_CELLS), chosen, theme);
-      return onClick(
-        spread([...name, span(clip(service.summary, Math.max(1, width - rowWidth(name))), theme.fg.faint)], [], width),
-        () => this.#choose(service),
-      );
+      const summary = span(clip(service.summary, Math.max(1, width - rowWidth(name))), theme.fg.faint);
+      const style = chosen ? theme.bg.userMessage : undefined;
+      const row = spread([...name, summary], [], width).map((piece) => ({ ...piece, style }));
+      return onClick(row, () => this.#choose(service));
     });
   }
 
@@ -121,7 +122,7 @@ export class SetupDialog implements Dialog {
 
   /** As many of the items as there is room for, the highlighted one among them. */
   #inView<Item>(items: Item[], room: number, draw: (item: Item, chosen: boolean) => Row): Row[] {
-    this.#top = Math.max(0, this.#row - room + 1, Math.min(this.#top, this.#row, items.length - room));
+    this.#top = topFor(this.#top, this.#row, room, items.length);
     return items.slice(this.#top, this.#top + room).map((item, at) => draw(item, this.#top + at === this.#row));
   }
 

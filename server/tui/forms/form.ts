@@ -3,7 +3,7 @@ import type { Shape } from "../../config/shape.ts";
 import { forms } from "../words/forms.ts";
 import { action, type Choice, toggle } from "./controls.ts";
 import { field, type Labels, labelOf } from "./field.ts";
-import { type Control, heading, type Line, note } from "./line.ts";
+import { type Control, divider, heading, type Line } from "./line.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** How one key departs from what its shape would give. Each function is given the key's path, as in `a.0.b`. */
@@ -174,7 +174,7 @@ export class Form {
         return [{ controls: [...name, ...this.#controls(`${at}.value`, inner, this.text(`${at}.name`)), remove("×")] }];
       }
       if (shape.item.type !== "group") return [{ controls: [...this.#controls(at, shape.item), remove("×")] }];
-      return [...this.#lines(at, shape.item), { label: "", controls: [remove(forms.remove)] }, note("")];
+      return [...this.#lines(at, shape.item), { label: "", controls: [remove(forms.remove)] }, divider];
     });
     const add = (): void => (this.#looks[key]?.add ?? ((done): void => done(undefined)))(append);
     const label = this.#labels[`${key}+`]?.[0] ?? forms.add;

@@ -52,6 +52,8 @@ export function heading(text: string): Line {
   };
 }
 
+export const divider: Line = { draw: (width, theme) => [[span("╌".repeat(width), theme.fg.border)]] };
+
 export function note(text: string, role: Role = "faint"): Line {
   return { draw: (width, theme) => paragraph(text, width, theme.fg[role]) };
 }

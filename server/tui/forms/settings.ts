@@ -125,7 +125,14 @@ export class SettingsDialog extends Sheet {
     const isTyped = !choices && kind.shape.type !== "flag" && kind.shape.type !== "choice";
     const saved = asText(this.#loaded?.settings[key]);
     const control = field(this, {
-      ...{ id: key, key, labels, shape: kind.shape, choices, fallback: asText(fallback) },
+      ...{
+        id: key,
+        key,
+        labels,
+        shape: kind.shape,
+        choices,
+        fallback: asText(fallback) || (isTyped ? forms.unset : ""),
+      },
       value: this.#typed?.key === key ? this.#typed.text : saved === asText(fallback) ? "" : saved,
       set: (text: string): void => {
         if (isTyped) this.#typed = { key, text };

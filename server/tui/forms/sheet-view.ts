@@ -2,14 +2,23 @@ import type { Dialog } from "../dialogs/dialog.ts";
 import { type Block, type Row, stack } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Role } from "../theme.ts";
-import { airIf, BOX_MARGINS, gap, onClick, paragraph, screenBox, span, spread } from "../views/pieces.ts";
+import {
+  airIf,
+  BOX_MARGINS,
+  gap,
+  inMiddle,
+  LARGEST,
+  onClick,
+  paragraph,
+  screenBox,
+  span,
+  spread,
+} from "../views/pieces.ts";
 import type { Action } from "./controls.ts";
 import type { Line } from "./line.ts";
 import { column, type Menu, type MenuView, strip } from "./menus.ts";
 import { type Laid, layControls, layLines, type Pane, type PaneContext } from "./pane.ts";
 
-const MAX_WIDTH = 132;
-const MAX_HEIGHT = 46;
 const LIST_CELLS = 22;
 const POPUP_CELLS = 64;
 const MAX_REMARK_ROWS = 5;
@@ -53,7 +62,7 @@ const shifted = ({ rows, caret }: Block, lead: (y: number) => Row, cells: number
 /** Exactly `height` rows, with the sheet in their middle. */
 export function drawSheet(view: SheetView, context: SheetContext, screenWidth: number, height: number): Block {
   const { theme, popup } = context;
-  const width = Math.min(MAX_WIDTH, screenWidth);
+  const width = Math.min(LARGEST.width, screenWidth);
   const inner = Math.max(1, width - BOX_MARGINS);
   const air = { rows: airIf(height >= 26) };
   const fields = { ...context, locked: view.locked !== undefined };
@@ -66,7 +75,7 @@ export function drawSheet(view: SheetView, context: SheetContext, screenWidth: n
   const list = view.list?.items.length ? view.list : undefined;
   const beside = list && screenWidth >= WIDE_CELLS ? LIST_CELLS + 2 : 0;
 
-  const bodyHeight = Math.max(1, Math.min(MAX_HEIGHT, height) - 3 - 2 * air.rows.length);
+  const bodyHeight = Math.max(1, Math.min(LARGEST.height, height) - 3 - 2 * air.rows.length);
   const bodyWidth = inner - beside;
   const names = list && !beside ? strip(list, inner, { ...menuView("list"), marksChosen: true }) : undefined;
   const tabs = view.tabs && strip(view.tabs, bodyWidth, menuView("tabs"));
@@ -88,14 +97,7 @@ export function drawSheet(view: SheetView, context: SheetContext, screenWidth: n
     bottomLeft: footnote ? [span(footnote, theme.fg.faint)] : [],
     bottomRight: state,
   });
-  const margin = (screenWidth - width) >> 1;
-  const blank = (count: number): Block => ({ rows: Array.from({ length: Math.max(0, count) }, () => []) });
-  const { rows, caret } = stack(
-    blank((height - sheet.rows.length) >> 1),
-    shifted(sheet, () => [gap(margin)], margin),
-    blank(height),
-  );
-  return { rows: rows.slice(0, height), caret };
+  return inMiddle(sheet, width, screenWidth, height);
 }
 
 /** Always two rows or more, so that the form does not jump as the focus moves. */
@@ -103,7 +105,9 @@ function remarkRows({ remark, theme }: SheetContext, width: number, height: numb
   if (!remark || height < 6) return [];
   // Sentences are joined with a space, which a Chinese full stop brings with it.
   const sentences = remark.text.replaceAll("。 ", "。");
-  const text = paragraph(sentences, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [gap(2), ...row]);
+  // With no blank row above, it would read as more of the form.
+  const lead = air.length ? gap(2) : span("▎ ", theme.fg.primary);
+  const text = paragraph(sentences, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [lead, ...row]);
   const rows = [...text, [], []].slice(0, Math.max(2, Math.min(text.length, MAX_REMARK_ROWS, height >> 1)));
   return [...air, ...rows];
 }

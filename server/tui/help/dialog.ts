@@ -5,8 +5,9 @@ import type { Block, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Theme } from "../theme.ts";
-import { airIf, BOX_MARGINS, gap, padded, screenBox, span, spread } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, gap, inMiddle, LARGEST, padded, screenBox, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { onWheel, stepsOf } from "../views/scroll.ts";
 import { locale } from "../words/locale.ts";
 import { reading } from "../words/reading.ts";
 import { Finder } from "./finder.ts";
@@ -72,7 +73,8 @@ class HelpDialog implements Dialog {
     else this.#view.scrollBy(lines);
   }
 
-  render(width: number, maxHeight: number, theme: Theme): Block {
+  render(screenWidth: number, maxHeight: number, theme: Theme): Block {
+    const width = Math.min(LARGEST.width, screenWidth);
     const air = airIf(maxHeight >= 24);
     const [inner, height] = [Math.max(1, width - BOX_MARGINS), Math.max(1, maxHeight - 2 - air.length)];
     this.#showsBoth = inner >= LEAST_CELLS_FOR_BOTH;
@@ -84,11 +86,12 @@ class HelpDialog implements Dialog {
     const notice = this.#copied ? say.copied : showsPage && !page.translated && say.englishOnly;
     const where = finder ? say.search : showsPage ? page.label : say.topics;
     const caret = body.caret && { x: body.caret.x, y: body.caret.y + air.length };
-    return screenBox(say.title, { rows, caret }, width, theme, {
+    const framed = screenBox(say.title, { rows, caret }, width, theme, {
       title: [span(clip(` › ${where}`, inner - 12), theme.fg.muted)],
       bottomLeft: notice ? [span(notice, theme.fg.muted)] : [],
       bottomRight: showsPage && progress !== undefined ? [span(`${progress}%`, theme.fg.faint)] : [],
     });
+    return inMiddle(framed, width, screenWidth, maxHeight);
   }
 
   #panes(width: number, height: number, theme: Theme): Row[] {
@@ -98,7 +101,9 @@ class HelpDialog implements Dialog {
       if (byGroup) this.#focus = "tree";
     };
     const tree = (width: number): Row[] =>
-      treeRows(this.#manual.groups, { width, height, current: this.#view.page, focused, open }, theme);
+      onWheel(treeRows(this.#manual.groups, { width, height, current: this.#view.page, focused, open }, theme), (by) =>
+        this.#step(by),
+      );
     // The page is laid out even while the tree hides it, so that its links are known.
     const page = this.#view.render(this.#showsBoth ? width - TREE_CELLS - 2 : width, height, theme);
     if (!this.#showsBoth) return focused ? tree(width) : page;
@@ -114,10 +119,9 @@ class HelpDialog implements Dialog {
   #press(key: string): void {
     const view = this.#view;
     const inTree = this.#focus === "tree";
-    if (key === "up" || key === "down") {
-      if (inTree) this.#step(key === "up" ? -1 : 1);
-      else view.scrollBy(key === "up" ? -1 : 1);
-    } else if (key === "pageUp" || key === "pageDown" || key === " ") view.scrollPages(key === "pageUp" ? -1 : 1);
+    const lines = stepsOf(key === " " ? "pageDown" : key, view.pageRows);
+    if (inTree && (key === "up" || key === "down")) this.#step(lines);
+    else if (lines) view.scrollBy(lines);
     else if (key === "home" || key === "end") view.scrollBy((key === "home" ? -1 : 1) * Number.MAX_SAFE_INTEGER);
     else if (key === "left" || key === "t") this.#focus = "tree";
     else if (key === "right" || (key === "enter" && inTree)) this.#focus = "page";

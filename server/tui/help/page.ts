@@ -74,8 +74,8 @@ export class PageView {
     if (link && (link.last < this.#top || link.first >= this.#top + this.#height)) this.#chosen = undefined;
   }
 
-  scrollPages(pages: number): void {
-    this.scrollBy(pages * Math.max(1, this.#height - 1));
+  get pageRows(): number {
+    return Math.max(1, this.#height - 1);
   }
 
   /** Chooses the next link or the one before, starting from those in view. */

@@ -3,6 +3,7 @@ import { limits, MiB } from "../../../shared/limits.ts";
 import type { Prompt } from "../../agent/protocol.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
+import { within } from "../views/scroll.ts";
 import { words } from "../words.ts";
 import { countLines, Draft, IMAGE_NAME } from "./draft.ts";
 import type { PromptHistory } from "./history.ts";
@@ -84,6 +85,11 @@ export class Composer {
   selectedAmong(suggestions: Suggestion[]): number {
     const index = this.#selected ?? suggestions.findIndex(({ current }) => current);
     return suggestions[index] ? index : 0;
+  }
+
+  /** Moves the highlight, no further than either end. */
+  moveAmong(suggestions: Suggestion[], steps: number): void {
+    this.#selected = within(this.selectedAmong(suggestions) + steps, suggestions.length);
   }
 
   /** Puts this in place of the draft, with its suggestions open. */

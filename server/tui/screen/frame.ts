@@ -8,6 +8,8 @@ export interface Piece {
   style?: Style;
   /** `x` counts from the piece's first cell. */
   click?: (x: number) => void;
+  /** Takes the wheel from whatever else would scroll. */
+  wheel?: (lines: number) => void;
 }
 
 export type Row = Piece[];
@@ -39,15 +41,19 @@ export function stack(...blocks: Block[]): Block {
   return whole;
 }
 
-/** Runs the action of the piece at a point, if it has one. */
-export function clickAt({ rows }: Block, { x, y }: Point): boolean {
-  let start = 0;
-  for (const { width, click } of rows[y] ?? []) {
-    if (x < start + width) {
-      click?.(x - start);
-      return click !== undefined;
-    }
-    start += width;
+/** The piece at a point, and how many cells into it that is. */
+export function pieceAt({ rows }: Block, { x, y }: Point): { piece?: Piece; offset: number } {
+  let offset = x;
+  for (const piece of rows[y] ?? []) {
+    if (offset < piece.width) return { piece, offset };
+    offset -= piece.width;
   }
-  return false;
+  return { offset };
+}
+
+/** Runs the action of the piece at a point, if it has one. */
+export function clickAt(block: Block, point: Point): boolean {
+  const { piece, offset } = pieceAt(block, point);
+  piece?.click?.(offset);
+  return piece?.click !== undefined;
 }

@@ -3,7 +3,7 @@ import { pick } from "../dialogs/pick.ts";
 import { type Block, stack } from "../screen/frame.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Design, Theme } from "../theme.ts";
-import { airIf, BOX_MARGINS, box, padded, paragraph, screenBox, span } from "../views/pieces.ts";
+import { airIf, BOX_MARGINS, box, inMiddle, LARGEST, padded, paragraph, screenBox, span } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
 import { reasonOf } from "../words/problems.ts";
 import { themes } from "../words/themes.ts";
@@ -17,7 +17,6 @@ import { Work } from "./work.ts";
 /** On a narrower screen the sample goes underneath. */
 const BESIDE_FROM = 92;
 const PAGE_CELLS = 52;
-const MAX_SAMPLE_CELLS = 100;
 const LEAST_PAGE_ROWS = 11;
 
 /** Choosing and editing themes, with a sample. The whole screen wears whatever is being looked at. */
@@ -65,6 +64,11 @@ export class ThemeDialog implements Dialog {
   }
 
   render(width: number, height: number, theme: Theme): Block {
+    const cells = Math.min(LARGEST.width, width);
+    return inMiddle(this.#renderBoth(cells, Math.min(LARGEST.height, height), theme), cells, width, height);
+  }
+
+  #renderBoth(width: number, height: number, theme: Theme): Block {
     if (width < BESIDE_FROM) {
       const under = Math.min(height - LEAST_PAGE_ROWS, height >> 1);
       if (under < 5) return this.#renderPage(width, height, theme);
@@ -92,7 +96,7 @@ export class ThemeDialog implements Dialog {
 
   #renderSample(width: number, height: number, theme: Theme): Block {
     const air = airIf(height >= 20);
-    const rows = sample(theme, Math.max(1, Math.min(MAX_SAMPLE_CELLS, width - BOX_MARGINS)), height - 2);
+    const rows = sample(theme, Math.max(1, width - BOX_MARGINS), height - 2);
     const framed = box({ rows: padded([...air, ...rows], height - 2) }, width, theme.fg.border, {
       title: [span(themes.preview, theme.fg.muted)],
     });

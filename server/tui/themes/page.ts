@@ -3,6 +3,7 @@ import type { Keystroke } from "../terminal/decoder.ts";
 import type { Colour, Theme } from "../theme.ts";
 import { gap, span, spread } from "../views/pieces.ts";
 import type { Hint } from "../views/scene.ts";
+import { topFor } from "../views/scroll.ts";
 
 /** What the theme dialog shows beside its sample: the list of themes, or the editor of one. */
 export interface Page {
@@ -34,7 +35,7 @@ export class Listing {
     click: (index: number) => void,
   ): { rows: Row[]; y: number } {
     const count = Math.max(0, Math.min(length, height));
-    this.#top = Math.max(0, this.index - count + 1, Math.min(this.#top, this.index, length - count));
+    this.#top = topFor(this.#top, this.index, count, length);
     const rows = Array.from({ length: count }, (_, y) => {
       const index = this.#top + y;
       const chosen = index === this.index;

@@ -6,6 +6,8 @@ import type { Style, Theme } from "../theme.ts";
 
 /** The cells that a box's borders and padding take from each row. */
 export const BOX_MARGINS = 4;
+/** A dialog that is any larger only puts its buttons further from what they act on. */
+export const LARGEST = { width: 132, height: 46 };
 
 /** Any text, made printable, on one line. */
 export function span(text: string, ...styles: Style[]): Piece {
@@ -60,6 +62,15 @@ export function spread(left: Row, right: Row, width: number, fill: (width: numbe
 
 export function centre(row: Row, width: number): Row {
   return [gap(Math.floor((width - rowWidth(row)) / 2)), ...row];
+}
+
+/** Exactly `height` rows, with a block that is `cells` wide in their middle. */
+export function inMiddle({ rows, caret }: Block, cells: number, width: number, height: number): Block {
+  const [left, top] = [(width - cells) >> 1, Math.max(0, (height - rows.length) >> 1)];
+  return {
+    rows: Array.from({ length: height }, (_, y) => [gap(left), ...(rows[y - top] ?? [])]),
+    caret: caret && { x: caret.x + left, y: caret.y + top },
+  };
 }
 
 /** As many of the items as fit, from the first on. */

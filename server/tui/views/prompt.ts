@@ -79,11 +79,16 @@ function suggestions({ width, height, theme, composer, suggestions: all, act }: 
     ...all.map(({ label, usage }) => widthOf(usage && width >= 80 ? `${label} ${usage}` : label)),
   );
   const column = Math.min(Math.floor(width * 0.4), MAX_LABEL_CELLS, widest + 3);
+  const wheel = (lines: number): void => composer.moveAmong(all, lines);
   return all.slice(first, first + most).map((suggestion, index) => {
     const { label, usage, summary, current, partial, replaces } = suggestion;
     const chosen = first + index === selected;
-    const mark = span(chosen ? " › " : current ? " ○ " : "   ", theme.fg[current ? "faint" : "primary"], theme.bold);
-    const name = span(clip(label, width - 8), theme.fg[current ? "faint" : "primary"], theme.bold);
+    const mark = span(
+      chosen ? " › " : current ? " ○ " : "   ",
+      theme.fg[current && !chosen ? "faint" : "primary"],
+      theme.bold,
+    );
+    const name = span(clip(label, width - 8), theme.fg[current && !chosen ? "faint" : "primary"], theme.bold);
     const rest = span(usage && width >= 80 ? clip(` ${usage}`, column - name.width - 2) : "", theme.fg.faint);
     const head = [mark, name, rest, gap(Math.max(2, column - name.width - rest.width))];
     const place = index === 0 && all.length > most ? [span(` ${selected + 1}/${all.length} `, theme.fg.faint)] : [];
@@ -101,7 +106,7 @@ function suggestions({ width, height, theme, composer, suggestions: all, act }: 
     };
     return [
       gap(1),
-      ...row.map((piece) => ({ ...piece, click, style: chosen ? theme.bg.userMessage : theme.bg.surface })),
+      ...row.map((piece) => ({ ...piece, click, wheel, style: chosen ? theme.bg.userMessage : theme.bg.surface })),
     ];
   });
 }

@@ -13,6 +13,21 @@ export function stepsOf(key: string, pageRows: number): number {
   return key === "up" || key === "pageUp" ? -rows : rows;
 }
 
+export function within(index: number, length: number): number {
+  return Math.max(0, Math.min(index, length - 1));
+}
+
+/** The first row to show: as near `top` as keeps `index` in view. */
+export function topFor(top: number, index: number, rows: number, length: number): number {
+  return Math.max(0, Math.min(Math.max(top, index - rows + 1), index, length - rows));
+}
+
+/** For a list beside something else that scrolls: over its rows, each notch of the wheel is a step. */
+export function onWheel(rows: Row[], step: (by: number) => void): Row[] {
+  const wheel = (lines: number): void => step(Math.sign(lines));
+  return rows.map((row) => row.map((piece) => ({ ...piece, wheel })));
+}
+
 /** Which of a dialog's rows are in view. `top` may stray past either end until the next `fit`. */
 export class Scroll {
   top = 0;
@@ -25,6 +40,10 @@ export class Scroll {
 
   get below(): number {
     return Math.max(0, this.#length - this.end);
+  }
+
+  get overflows(): boolean {
+    return this.#length > this.#pageRows;
   }
 
   /** False for a key that does not scroll. */

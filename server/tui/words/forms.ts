@@ -92,6 +92,12 @@ export const forms = {
     environment: "The environment",
     builtIn: "Built in",
     none: "Nothing is loaded.",
+    toAdd: {
+      mcp: "/agents mcp adds a server.",
+      skills: "A skill is a folder in ~/.icode/skills. /agents skills adds other places.",
+      files: "/agents memory says which files the agent reads.",
+      hooks: "The manual (F8) has a page on writing hooks.",
+    },
   },
   logs: {
     title: "Logs",

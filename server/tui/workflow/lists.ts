@@ -1,12 +1,12 @@
 import { dateOf } from "../../agent/library/summary.ts";
 import { fromHome } from "../../base/tilde.ts";
 import type { WorkflowEvent } from "../../workflows/protocol.ts";
-import { cell, listRow, topFor, within } from "../dialogs/sessions/parts.ts";
+import { cell, listRow } from "../dialogs/sessions/parts.ts";
 import type { Row } from "../screen/frame.ts";
 import { widthOf } from "../screen/width.ts";
 import type { Theme } from "../theme.ts";
 import { airIf, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
-import { stepsOf } from "../views/scroll.ts";
+import { stepsOf, topFor, within } from "../views/scroll.ts";
 import { builtIn } from "../words/built-in.ts";
 import { inBrief } from "../words/problems.ts";
 import { workflow as words } from "../words/workflow.ts";

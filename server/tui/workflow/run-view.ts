@@ -1,13 +1,13 @@
 import { printableLine } from "../../base/printable.ts";
 import type { RunEvent } from "../../workflows/events.ts";
 import type { GraphNode } from "../../workflows/graph/graph.ts";
-import { within } from "../dialogs/sessions/parts.ts";
 import type { Point, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
 import type { Mouse } from "../terminal/decoder.ts";
 import type { Ui } from "../ui.ts";
 import { airIf, gap, onClick, padded, rowWidth, span, spread } from "../views/pieces.ts";
 import type { Scene } from "../views/scene.ts";
+import { within } from "../views/scroll.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { GraphView } from "./graph-view.ts";
 import { stateMark } from "./marks.ts";

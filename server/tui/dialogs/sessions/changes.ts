@@ -19,10 +19,11 @@ import {
   spread,
 } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
-import { Scroll } from "../../views/scroll.ts";
+import { onWheel, Scroll, topFor, within } from "../../views/scroll.ts";
+import { faults } from "../../words/faults.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
-import { caveat, cell, keyOf, listRow, topFor, within } from "./parts.ts";
+import { caveat, cell, keyOf, listRow } from "./parts.ts";
 
 const SIDE_BY_SIDE_WIDTH = 90;
 const words = undo.diff;
@@ -93,7 +94,7 @@ export class ChangesDialog implements Dialog {
   render(width: number, height: number, theme: Theme): Block {
     const { files, gaps, title } = this.#shown;
     const inner = Math.max(1, width - BOX_MARGINS);
-    const warnings = gaps.flatMap((text) => paragraph(text, inner, theme.fg.warning)).slice(0, height >> 2);
+    const warnings = gaps.flatMap((text) => paragraph(faults.gap(text), inner, theme.fg.warning)).slice(0, height >> 2);
     const air = airIf(height >= 24);
     const room = height - 2 - air.length - warnings.length;
     const isWide = width >= SIDE_BY_SIDE_WIDTH;
@@ -138,11 +139,12 @@ export class ChangesDialog implements Dialog {
     const { files } = this.#shown;
     const top = topFor(this.#listTop, this.#index, height, files.length);
     this.#listTop = top;
-    return files.slice(top, top + height).map(({ name, change }, offset) => {
+    const rows = files.slice(top, top + height).map(({ name, change }, offset) => {
       const [mark, colour] = CHANGE_MARKS[change];
       const pieces = [span(`${mark} `, theme.fg[colour]), cell(name, width - 4, theme.fg.foreground, "start")];
       return onClick(listRow(pieces, width, top + offset === this.#index, theme), () => this.#choose(top + offset));
     });
+    return onWheel(rows, (by) => this.#choose(this.#index + by));
   }
 
   #detail(width: number, height: number, theme: Theme): Row[] {

@@ -9,12 +9,13 @@ import type { Theme } from "../../theme.ts";
 import { promptLine } from "../../views/field.ts";
 import { airIf, BOX_MARGINS, gap, onClick, padded, paragraph, rowWidth, screenBox, span } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
+import { isPageKey, stepsOf, topFor, within } from "../../views/scroll.ts";
 import { library } from "../../words/library.ts";
 import { reasonOf } from "../../words/problems.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { deleteQuestion } from "./manage.ts";
-import { checkbox, keyOf, listRow, topFor, within } from "./parts.ts";
+import { checkbox, keyOf, listRow } from "./parts.ts";
 import { type Column, columnsFor, headingRow, type Order, orderBy, sessionCells, sorted } from "./table.ts";
 
 const PAGE_SESSIONS = 100;
@@ -80,8 +81,8 @@ class SessionList implements Dialog {
     else if (key === "enter") this.#open();
     else if (key === "ctrl+d") this.#delete();
     else if (key === "ctrl+f") this.#tickNext();
-    else if (key === "up" || key === "down") this.scrollBy(key === "up" ? -1 : 1);
-    else if (key === "pageUp" || key === "pageDown") this.#turnPage(key === "pageUp" ? -1 : 1);
+    else if (key === "up" || key === "down") this.scrollBy(stepsOf(key, 1));
+    else if (isPageKey(key)) this.#turnPage(stepsOf(key, 1));
     else if (key === "tab") this.#sortBy(keys[(keys.indexOf(this.#order.key) + 1) % keys.length] ?? "usedMs");
     else if (key === "shift+tab") this.#sortBy(this.#order.key);
     else {

@@ -11,15 +11,6 @@ export function keyOf(stroke: Keystroke): string {
   return stroke.type === "key" ? stroke.name : stroke.type === "text" && stroke.text === " " ? "space" : "";
 }
 
-export function within(index: number, length: number): number {
-  return Math.max(0, Math.min(index, length - 1));
-}
-
-/** The first row to show: as near `top` as keeps `index` in view. */
-export function topFor(top: number, index: number, rows: number, length: number): number {
-  return Math.max(0, Math.min(Math.max(top, index - rows + 1), index, length - rows));
-}
-
 /** Exactly `width` cells of any text. */
 export function cell(text: string, width: number, style: Style, side?: "start" | "end"): Piece {
   return { ...span(clip(printableLine(text), width, side), style), width: Math.max(0, width) };

@@ -11,6 +11,7 @@ import {
   BOX_MARGINS,
   button,
   gap,
+  inMiddle,
   onClick,
   padded,
   paragraph,
@@ -20,13 +21,16 @@ import {
   spread,
 } from "../../views/pieces.ts";
 import type { Hint } from "../../views/scene.ts";
-import { Scroll, stepsOf } from "../../views/scroll.ts";
+import { onWheel, Scroll, stepsOf, topFor, within } from "../../views/scroll.ts";
+import { faults } from "../../words/faults.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { ChangesDialog } from "./changes.ts";
-import { caveat, cell, checkbox, keyOf, listRow, topFor, within } from "./parts.ts";
+import { caveat, cell, checkbox, keyOf, listRow } from "./parts.ts";
 
 const MAX_TURN_ROWS = 8;
+const MAX_WIDTH = 100;
+const MAX_HEIGHT = 28;
 const words = undo.rollback;
 
 type Control = "own" | "all" | "diff" | "go" | "cancel";
@@ -96,7 +100,8 @@ class RollbackDialog implements Dialog {
     this.#scroll.top += lines;
   }
 
-  render(width: number, height: number, theme: Theme): Block {
+  render(screenWidth: number, screenHeight: number, theme: Theme): Block {
+    const [width, height] = [Math.min(MAX_WIDTH, screenWidth), Math.min(MAX_HEIGHT, screenHeight)];
     const inner = Math.max(1, width - BOX_MARGINS);
     const air = airIf(height >= 18);
     const controls = [...air, ...this.#controlRows(inner, theme)];
@@ -106,9 +111,10 @@ class RollbackDialog implements Dialog {
     const above = [...airIf(height >= 24), ...(turns.length ? [...heading, ...turns, ...air] : [])];
     const rows = this.#previewRows(inner, free - above.length, theme);
     const body = [...padded([...above, ...rows], free), ...controls].slice(2 - height);
-    return screenBox(this.#to === "redo" ? words.redoTitle : words.title, { rows: body }, width, theme, {
+    const framed = screenBox(this.#to === "redo" ? words.redoTitle : words.title, { rows: body }, width, theme, {
       bottomRight: this.#preview ? this.#scroll.more(theme.fg.warning, theme) : [],
     });
+    return inMiddle(framed, width, screenWidth, screenHeight);
   }
 
   get #to(): Destination {
@@ -159,7 +165,7 @@ class RollbackDialog implements Dialog {
     const top = topFor(this.#turnsTop, this.#index, height, this.#turns.length);
     const digits = String(this.#turns.at(-1)?.number).length;
     this.#turnsTop = top;
-    return this.#turns.slice(top, top + height).map(({ number, text }, offset) => {
+    const rows = this.#turns.slice(top, top + height).map(({ number, text }, offset) => {
       const index = top + offset;
       const label = span(`${String(number).padStart(digits)}  `, theme.fg.faint);
       const pieces = [
@@ -168,6 +174,7 @@ class RollbackDialog implements Dialog {
       ];
       return onClick(listRow(pieces, width, index === this.#index, theme), () => this.#choose(index));
     });
+    return onWheel(rows, (by) => this.#choose(this.#index + by));
   }
 
   #previewRows(width: number, height: number, theme: Theme): Row[] {
@@ -177,7 +184,7 @@ class RollbackDialog implements Dialog {
     const summary = keep > turns ? words.returns(keep - turns) : words.discards(turns - keep, keep);
     const notes = [
       ...paragraph(preview.files.length || gaps.length ? summary : `${summary} ${words.noFiles}`, width, theme.bold),
-      ...gaps.flatMap((text) => paragraph(text, width, theme.fg.warning)),
+      ...gaps.flatMap((text) => paragraph(faults.gap(text), width, theme.fg.warning)),
     ];
     // What needs a second look comes first.
     const files = [...preview.files.filter(caveat), ...preview.files.filter((file) => !caveat(file))];

@@ -2,7 +2,9 @@ import type { SessionSummary } from "../../../agent/library/protocol.ts";
 import { dateOf, sizeOf } from "../../../agent/library/summary.ts";
 import { fromHome } from "../../../base/tilde.ts";
 import type { Row } from "../../screen/frame.ts";
+import { widthOf } from "../../screen/width.ts";
 import type { Theme } from "../../theme.ts";
+import { spaces } from "../../transcript/cells.ts";
 import { gap, onClick } from "../../views/pieces.ts";
 import { library } from "../../words/library.ts";
 import { cell } from "./parts.ts";
@@ -22,6 +24,10 @@ export interface Order {
 
 const GUTTER = 2;
 const isNumber = (key: Key): boolean => key === "turns" || key === "bytes";
+
+function aligned(text: string, key: Key, width: number): string {
+  return isNumber(key) ? spaces(width - widthOf(text)) + text : text;
+}
 
 /** The newest and the largest come first, and text runs from A. */
 export function orderBy(key: Key): Order {
@@ -55,7 +61,7 @@ export function columnsFor(room: number): Column[] {
 export function headingRow(columns: Column[], order: Order, { fg }: Theme, sortBy: (key: Key) => void): Row {
   return columns.flatMap(({ key, width }) => {
     const label = words.columns[key] + (key !== order.key ? "" : order.isFalling ? " ↓" : " ↑");
-    const piece = cell(isNumber(key) ? label.padStart(width) : label, width, key === order.key ? fg.primary : fg.faint);
+    const piece = cell(aligned(label, key, width), width, key === order.key ? fg.primary : fg.faint);
     return [gap(GUTTER), ...onClick([piece], () => sortBy(key))];
   });
 }
@@ -76,7 +82,6 @@ export function sessionCells(
   };
   return columns.flatMap(({ key, width }) => {
     const style = key !== "title" ? fg.muted : isDamaged ? fg.warning : fg.foreground;
-    const text = isNumber(key) ? texts[key].padStart(width) : texts[key];
-    return [cell(text, width, style, key === "cwd" ? "start" : "end"), gap(GUTTER)];
+    return [cell(aligned(texts[key], key, width), width, style, key === "cwd" ? "start" : "end"), gap(GUTTER)];
   });
 }

@@ -14,7 +14,6 @@ export const skillsPage: AgentPage = ({ form, sheet }) => {
     looks: {
       skills: { label: "" },
       "skills.auto_load_cwd_agents_skills": { after: () => [note(skills.always)] },
-      "skills.script_extensions": { label: "" },
       "skills.paths.*": {
         beside: (at) => [
           action(`browse ${at}`, forms.browse, () => browse(sheet, cwd, undefined, (path) => form.set(at, path))),

@@ -36,14 +36,14 @@ export class RuntimeDialog extends Sheet {
   async #load(): Promise<void> {
     const runtime = await this.asker.ask("describe_runtime", {});
     await Promise.all(
-      runtimeTabs.map(async ({ groups }, index) => {
-        this.#lines[index] = this.#linesOf(await groups(runtime, this));
+      runtimeTabs.map(async ({ id, groups }, index) => {
+        this.#lines[index] = this.#linesOf(await groups(runtime, this), id);
         this.ui.redraw();
       }),
     );
   }
 
-  #linesOf(groups: Group[]): Line[] {
+  #linesOf(groups: Group[], id: string): Line[] {
     const mask = (text: string): string => this.ui.secrets.mask(text);
     const longest = groups.flatMap(({ rows }) => rows).reduce((most, [name]) => Math.max(most, widthOf(name)), 0);
     const line = ([name, detail]: Group["rows"][number]): Line => ({
@@ -58,6 +58,7 @@ export class RuntimeDialog extends Sheet {
     });
     const none = [note(forms.runtime.none)];
     const lines = groups.flatMap(({ title, rows }) => [heading(mask(title)), ...(rows.length ? rows.map(line) : none)]);
-    return lines.length ? lines : none;
+    const advice = (forms.runtime.toAdd as Record<string, string | undefined>)[id];
+    return lines.length ? lines : [...none, ...(advice ? [note(advice)] : [])];
   }
 }

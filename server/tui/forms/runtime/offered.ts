@@ -1,4 +1,5 @@
 import type { Runtime } from "../../../agent/editing/protocol.ts";
+import { shorten } from "../../../base/printable.ts";
 import { fromHome } from "../../../base/tilde.ts";
 import { mcp as words } from "../../words/mcp.ts";
 import { inFull } from "../../words/problems.ts";
@@ -10,7 +11,7 @@ const MAX_SUMMARY_CHARS = 160;
 
 function summaryOf(description: string): string {
   const first = description.replace(/\s+/g, " ").replace(/(?<=[.。]) .*/, "");
-  return first.length > MAX_SUMMARY_CHARS ? `${first.slice(0, MAX_SUMMARY_CHARS)}…` : first;
+  return shorten(first, MAX_SUMMARY_CHARS);
 }
 
 export function skillGroups({ skills }: Runtime, { ui }: Sheet): Group[] {

@@ -93,6 +93,12 @@ export const chinese: Translation = translation(forms, {
     environment: "环境变量",
     builtIn: "内置",
     none: "未加载任何内容。",
+    toAdd: {
+      mcp: "用 /agents mcp 添加服务器。",
+      skills: "技能是 ~/.icode/skills 中的文件夹。用 /agents skills 添加其他位置。",
+      files: "用 /agents memory 指定智能体读取哪些文件。",
+      hooks: "使用手册（F8）介绍了如何编写钩子。",
+    },
   },
   logs: { title: "日志", all: "全部", problems: "问题", copy: "复制", copied: "已发送到剪贴板。", none: "暂无记录。" },
 });

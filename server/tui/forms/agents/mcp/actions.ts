@@ -1,4 +1,5 @@
 import type { SignInStep } from "../../../../agent/mcp/protocol.ts";
+import { shorten } from "../../../../base/printable.ts";
 import { type Problem, toProblem } from "../../../../base/problem.ts";
 import { ConfigFault } from "../../../../config/config-file.ts";
 import { type FormData, fromForm } from "../../../../config/form-data.ts";
@@ -27,7 +28,7 @@ function reportLines({ identity, protocol, capabilities, tools, prompts, instruc
     return names.length ? [note(text, "muted")] : [];
   };
   const advice = instructions.replace(/\s+/g, " ");
-  const start = advice.length > MAX_INSTRUCTION_CHARS ? `${advice.slice(0, MAX_INSTRUCTION_CHARS)}…` : advice;
+  const start = shorten(advice, MAX_INSTRUCTION_CHARS);
   return [
     ...listed(words.capabilities, capabilities),
     ...listed(words.tools, tools),
