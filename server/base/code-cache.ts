@@ -60,7 +60,7 @@ export function useCodeCache(chunkFolder: string, command: string): void {
   process.on("exit", save);
 }
 
-export function setV8Flag(flag: string): void {
+function setV8Flag(flag: string): void {
   if (flags.includes(flag)) return;
   save();
   process.getBuiltinModule("node:v8").setFlagsFromString(flag);

@@ -1,5 +1,6 @@
 import type { Dispatcher } from "undici";
 import request from "undici/lib/api/api-request.js";
+import { unlessAborted } from "../base/abort.ts";
 import type { Env } from "../base/home.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { readInGulps } from "./gulps.ts";
@@ -48,21 +49,13 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
       signal.throwIfAborted();
       const method = body ? ("POST" as const) : ("GET" as const);
       const options = { origin, path: path + search, method, headers, body, signal, ...timeouts };
-      const response = await untilAborted(request.call(dispatcher, options), signal);
+      // undici heeds a signal only once it has connected.
+      const response = await unlessAborted(request.call(dispatcher, options), signal);
       answeredOrigins.add(origin);
       if (body) response.body.once("close", readInGulps(body));
       return response;
     },
   };
-}
-
-/** undici heeds a signal only once it has connected. */
-function untilAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort);
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }
 
 async function throughProxy(
