@@ -82,6 +82,10 @@ export interface Exit {
 export type GuestRole = "view" | "suggest" | "drive";
 export type Role = "owner" | GuestRole;
 
+export function mayType(role: Role): boolean {
+  return role === "owner" || role === "drive";
+}
+
 /** One viewer, as the others know them. */
 export interface Person {
   /** Lasts as long as the socket. */

@@ -1,9 +1,8 @@
 /** Puts a terminal on the socket that the first script opened. */
 
-import type { Exit, TerminalInfo, ViewerMessage } from "../shared/protocol.ts";
+import { type Exit, mayType, type TerminalInfo, type ViewerMessage } from "../shared/protocol.ts";
 import { byId, showText } from "./dom.ts";
 import { showMissingPart, showNotice } from "./notice.ts";
-import { mayType } from "./roles.ts";
 import { copy, handlePaste } from "./terminal/clipboard.ts";
 import { guardAgainstCtrlW } from "./terminal/close-guard.ts";
 import { accelerate, createTerminal, terminalTheme } from "./terminal/create.ts";

@@ -1,5 +1,13 @@
 import { limits } from "../../shared/limits.ts";
-import type { Exit, Person, Role, ServerMessage, Size, SuggestionOutcome } from "../../shared/protocol.ts";
+import {
+  type Exit,
+  mayType,
+  type Person,
+  type Role,
+  type ServerMessage,
+  type Size,
+  type SuggestionOutcome,
+} from "../../shared/protocol.ts";
 import { usableSize } from "../serve/viewer-messages.ts";
 
 const DOING: Record<Role, string> = { owner: "Attached", drive: "Driving", suggest: "Suggesting", view: "Watching" };
@@ -22,7 +30,7 @@ export class State {
   #others = "";
 
   get mayType(): boolean {
-    return this.you.role === "owner" || this.you.role === "drive";
+    return mayType(this.you.role);
   }
 
   apply(message: ServerMessage): void {

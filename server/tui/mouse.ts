@@ -1,10 +1,8 @@
 import type { Controlled } from "./controls.ts";
 import type { Dialog } from "./dialogs/dialog.ts";
-import { clickAt, pieceAt } from "./screen/frame.ts";
+import { clickAt, DOUBLE_CLICK_MS, pieceAt } from "./screen/frame.ts";
 import type { Mouse } from "./terminal/decoder.ts";
 import type { Layout } from "./views/layout.ts";
-
-const DOUBLE_CLICK_MS = 400;
 
 /** Sends the mouse to what is under it. A drag stays with the conversation if it began there. */
 export class MouseRouter {

@@ -37,7 +37,7 @@ describe("Markdown", () => {
       "__init__ a_b_c 2 * 3 ~5 to ~6 $5 List<T>",
       "__init__ a_b_c 2 * 3 ~5 to ~6 $5 List<T>",
     ],
-    ["entities", "a &amp; b &#27;[2J `&amp;`", "a & b �[2J &amp;"],
+    ["entities", "a &amp; &eacute; &#27;[2J `&amp;`", "a & é �[2J &amp;"],
     ["emphasis beside Chinese punctuation", "**注意：**这里", "注意：这里"],
     ["CRLF", "# a\r\n\r\n- b\r\n- c\r\n", "a\n\n• b\n• c"],
   ])("%s", (_, source, expected) => {

@@ -109,8 +109,8 @@ export const shown = (markdown: string, width = 60) =>
 /** Resolves once Markdown, formulas, diagrams and the TypeScript grammar, which load on first use, are there. */
 export async function loadRenderers() {
   await loadWidths();
-  const entries = [reply("```ts\nconst a = 1;\n```\n$x^2$\n```mermaid\ngraph LR\nA-->B\n```")];
-  const signs = [theme.fg.accent("const"), "x²", "▶"];
+  const entries = [reply("```ts\nconst a = 1;\n```\n$x^2$ &copy;\n```mermaid\ngraph LR\nA-->B\n```")];
+  const signs = [theme.fg.accent("const"), "x²", "©", "▶"];
   await new Promise<void>((done) => {
     const redraw = () => signs.every((sign) => pane.render(40, 15, "*").join("").includes(sign)) && done();
     const pane = createTranscript(theme, { redraw, copy: () => {} });

@@ -1,8 +1,8 @@
 import type { Terminal } from "@xterm/xterm";
+import { mayType } from "../../shared/protocol.ts";
 import { byId, isTouch } from "../dom.ts";
 import { TEXT_STEPS, textStep, usualFontSize } from "../grid.ts";
 import { showMissingPart } from "../notice.ts";
-import { mayType } from "../roles.ts";
 import { remember } from "../storage.ts";
 import type { Layout } from "../terminal/layout.ts";
 import { say } from "../words/say.ts";

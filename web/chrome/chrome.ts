@@ -1,8 +1,9 @@
 /** Everything around the terminal. It loads after the first screen, into room that was kept for it. */
+
 import type { Terminal } from "@xterm/xterm";
+import { mayType } from "../../shared/protocol.ts";
 import { byId } from "../dom.ts";
 import type { Connection } from "../first/connection.ts";
-import { mayType } from "../roles.ts";
 import { focusTyping } from "../terminal/focus.ts";
 import type { Input } from "../terminal/input.ts";
 import type { Layout } from "../terminal/layout.ts";

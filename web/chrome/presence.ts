@@ -1,8 +1,7 @@
 import type { Terminal } from "@xterm/xterm";
-import type { Person } from "../../shared/protocol.ts";
+import { mayType, type Person } from "../../shared/protocol.ts";
 import { byId } from "../dom.ts";
 import { gridFor } from "../grid.ts";
-import { mayType } from "../roles.ts";
 import { remember } from "../storage.ts";
 import { focusTyping } from "../terminal/focus.ts";
 import { say } from "../words/say.ts";

@@ -1,8 +1,8 @@
 import { KiB, limits, MiB } from "../../shared/limits.ts";
+import { mayType } from "../../shared/protocol.ts";
 import { byId } from "../dom.ts";
 import type { Connection } from "../first/connection.ts";
 import { showNotice } from "../notice.ts";
-import { mayType } from "../roles.ts";
 import { say } from "../words/say.ts";
 import { messageOf } from "./api.ts";
 import { element, span } from "./element.ts";

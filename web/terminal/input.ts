@@ -1,6 +1,5 @@
-import { inputMessages, type Role, type ViewerMessage } from "../../shared/protocol.ts";
+import { inputMessages, mayType, type Role, type ViewerMessage } from "../../shared/protocol.ts";
 import { showNotice } from "../notice.ts";
-import { mayType } from "../roles.ts";
 import { say } from "../words/say.ts";
 
 /** A gap this long between keys suggests that the person has looked up. */

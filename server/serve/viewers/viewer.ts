@@ -1,6 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { KiB } from "../../../shared/limits.ts";
-import { ACK_EVERY_BYTES, type Person, type Refusal, type ServerMessage, type Size } from "../../../shared/protocol.ts";
+import {
+  ACK_EVERY_BYTES,
+  mayType,
+  type Person,
+  type Refusal,
+  type ServerMessage,
+  type Size,
+} from "../../../shared/protocol.ts";
 import type { Identity } from "../roles.ts";
 import { type Line, Outbox } from "./outbox.ts";
 import type { Rota } from "./rota.ts";
@@ -60,7 +67,7 @@ export class Viewer {
     this.identity = identity;
     this.address = host.address;
     this.isOwner = !guest;
-    this.mayType = !guest || guest.role === "drive";
+    this.mayType = mayType(identity.role);
     this.share = guest?.id;
     this.sessionId = guest?.sessionId;
     this.dismiss = host.dismiss;

@@ -1,6 +1,6 @@
 import type { ApprovalRequest, Remember } from "../../agent/approval/protocol.ts";
 import { Draft } from "../input/draft.ts";
-import { type Block, type Row, stack } from "../screen/frame.ts";
+import { type Block, DOUBLE_CLICK_MS, type Row, stack } from "../screen/frame.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Role, Theme } from "../theme.ts";
@@ -28,8 +28,6 @@ import { HeldLetter } from "./approval-letter.ts";
 import { nextScope, rememberRows } from "./approval-remember.ts";
 import type { Dialog, DialogHost } from "./dialog.ts";
 
-// The second half of a double click would land on the next question, unread.
-const DOUBLE_CLICK_MS = 400;
 let lastAnswerMs = 0;
 
 /** Asks whether a tool call may run. Someone who is typing keeps typing: their keys never answer it. */
@@ -203,6 +201,7 @@ export class ApprovalDialog implements Dialog {
       const text = width >= 24 ? `${letter.toUpperCase()} ${label}` : letter.toUpperCase();
       return onClick(
         [button(text, theme.fg[act ? role : "faint"], lit, theme)],
+        // The second half of a double click would land on the next question, unread.
         () => Date.now() - lastAnswerMs > DOUBLE_CLICK_MS && act?.(),
       );
     };

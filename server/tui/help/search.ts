@@ -1,3 +1,4 @@
+import escapeRegExp from "escape-string-regexp";
 import type { Theme } from "../theme.ts";
 import { restyled, type Span, textOf } from "../transcript/row.ts";
 import type { Page, Place } from "./manual.ts";
@@ -54,7 +55,7 @@ export class SearchIndex {
     return (query.match(/\S+/g) ?? []).slice(0, MOST_WORDS).map((word) => {
       const whole = /^[a-z]{1,4}$/i.test(word) && new RegExp(`(?<![a-z])${word}s?(?![a-z])`, "gi");
       if (whole && this.#sections.some(({ text }) => text.search(whole) >= 0)) return whole;
-      return new RegExp(word.slice(0, 100).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+      return new RegExp(escapeRegExp(word.slice(0, 100)), "gi");
     });
   }
 

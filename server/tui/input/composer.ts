@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { limits, MiB } from "../../../shared/limits.ts";
 import type { Prompt } from "../../agent/protocol.ts";
 import type { Secrets } from "../../base/secrets.ts";
+import { countLines } from "../screen/wrap.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import { within } from "../views/scroll.ts";
 import { words } from "../words.ts";
-import { countLines, Draft, IMAGE_NAME } from "./draft.ts";
+import { Draft, IMAGE_NAME } from "./draft.ts";
 import type { PromptHistory } from "./history.ts";
 
 // A longer paste would fill the input and hide what is typed around it.

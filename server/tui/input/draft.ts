@@ -3,7 +3,7 @@ import type { Prompt } from "../../agent/protocol.ts";
 import { printableLine } from "../../base/printable.ts";
 import type { Point } from "../screen/frame.ts";
 import { clusters } from "../screen/width.ts";
-import { glyphsWidth, showCluster, type WrappedRow, wrapRows } from "../screen/wrap.ts";
+import { countLines, glyphsWidth, showCluster, type WrappedRow, wrapRows } from "../screen/wrap.ts";
 import { words } from "../words.ts";
 
 // Folded text stands in the draft as one private-use character, so that it moves and is deleted as one.
@@ -24,12 +24,6 @@ interface Fold {
 
 export const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 const ATTACHMENT_LABEL = /(\[(?:Image #\d+|File #\d+: [^\]\n]*)\])/;
-
-export function countLines(text: string): number {
-  let lines = 1;
-  for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) lines++;
-  return lines;
-}
 
 /** Text being edited, with its caret. It keeps exactly what it is given, tabs and control characters included. */
 export class Draft {

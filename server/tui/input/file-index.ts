@@ -1,3 +1,5 @@
+import escapeRegExp from "escape-string-regexp";
+
 const MOST_MATCHES = 50;
 /** So few that one scan of them takes a small part of a millisecond. */
 const SHELF_PATHS = 2048;
@@ -22,7 +24,7 @@ function shelve(all: string[]): Shelf {
 
 /** The ways to match, the best first. */
 function patterns(query: string): { field: "names" | "paths"; pattern: RegExp; isLoose: boolean }[] {
-  const letters = [...query].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, "\\$&"));
+  const letters = [...query].map(escapeRegExp);
   const whole = letters.join("");
   const loose = letters.map((letter) => `[^${letter}\n]*${letter}`).join("");
   const ways = [

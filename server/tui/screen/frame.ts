@@ -41,6 +41,8 @@ export function stack(...blocks: Block[]): Block {
   return whole;
 }
 
+export const DOUBLE_CLICK_MS = 400;
+
 /** The piece at a point, and how many cells into it that is. */
 export function pieceAt({ rows }: Block, { x, y }: Point): { piece?: Piece; offset: number } {
   let offset = x;

@@ -17,6 +17,13 @@ export interface WrappedRow {
   glyphs: Glyph[];
 }
 
+/** A line break at the very end starts no line. */
+export function countLines(text: string): number {
+  let lines = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
+
 export function showCluster(cluster: string): string {
   return cluster === "\t" ? "    " : printable(cluster);
 }

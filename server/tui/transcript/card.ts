@@ -1,6 +1,7 @@
 import { shorten } from "../../base/printable.ts";
 import type { ToolKind, ToolView } from "../../tools/result.ts";
 import { clip } from "../screen/width.ts";
+import { countLines } from "../screen/wrap.ts";
 import type { Role } from "../theme.ts";
 import { todoMarks } from "../views/tasks.ts";
 import { tasks } from "../words/tasks.ts";
@@ -9,7 +10,7 @@ import type { ToolCard } from "./blocks.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { diffParts } from "./diff.ts";
 import { type Look, MARGIN, measured, ornament, type Part, type Row, SPINNER, type Span } from "./row.ts";
-import { countLines, duration, PIECE_LENGTH, textParts } from "./text.ts";
+import { duration, PIECE_LENGTH, textParts } from "./text.ts";
 import { type Gutter, wrap } from "./wrap.ts";
 
 const OUTPUT_ROWS = 6;

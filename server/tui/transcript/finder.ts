@@ -1,3 +1,4 @@
+import escapeRegExp from "escape-string-regexp";
 import type { Theme } from "../theme.ts";
 import { explain } from "../words/problems.ts";
 import type { Block, Marker } from "./blocks.ts";
@@ -61,10 +62,7 @@ export class Finder {
   constructor(query: string, blocks: number) {
     const words = query.trim().slice(0, MAX_QUERY_CHARS).toWellFormed().split(/\s+/);
     // Markdown's marks may stand between two words in the source.
-    this.#pattern = new RegExp(
-      words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("[\\s*_`~]{1,12}"),
-      "giu",
-    );
+    this.#pattern = new RegExp(words.map(escapeRegExp).join("[\\s*_`~]{1,12}"), "giu");
     this.#cursor = { block: blocks - 1, part: FAR, index: FAR };
   }
 

@@ -1,9 +1,9 @@
+import { DOUBLE_CLICK_MS } from "../screen/frame.ts";
 import { type Layout, type PlacedRow, shifted } from "./layout.ts";
 import type { PanePointer } from "./pane.ts";
 import { actionAt } from "./row.ts";
 import { type Point, pointAt, type Selection, selectedText, wordAt } from "./selection.ts";
 
-const DOUBLE_CLICK_MS = 400;
 const EDGE_SCROLL_MS = 50;
 
 /** What the pointer acts on. */

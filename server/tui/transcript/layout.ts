@@ -30,7 +30,7 @@ export function shifted<Place extends { block: number }>(place: Place, blocks: n
 }
 
 /** Reading more than this could hold up a frame. A longer reply is shown as its source, which needs no parsing. */
-const LONGEST_MARKDOWN = 256 * KiB;
+export const LONGEST_MARKDOWN = 256 * KiB;
 /** More blocks or parts than the tallest screen shows. */
 const CACHE_SIZE = 600;
 

@@ -16,12 +16,6 @@ export function duration(ms: number): string {
   return minutes ? `${time.minutes(minutes)} ${time.seconds(seconds % 60)}` : time.seconds(seconds);
 }
 
-export function countLines(text: string): number {
-  let lines = 1;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
-  return lines;
-}
-
 /** A few words of our own under a block. */
 export function note(text: string, role: Role, margin: number = MARGIN): Part {
   return ({ width, theme }: Look): Row[] =>

@@ -1,11 +1,12 @@
 import { clip } from "../screen/width.ts";
+import { countLines } from "../screen/wrap.ts";
 import { explain } from "../words/problems.ts";
 import { transcript as words } from "../words/transcript.ts";
 import type { Block, Writing } from "./blocks.ts";
 import { cardParts, isQuiet } from "./card.ts";
 import { cellsOf, spaces } from "./cells.ts";
 import { filled, type Look, MARGIN, MEASURE, type Part, type Row, SPINNER } from "./row.ts";
-import { countLines, duration, note, PIECE_LENGTH, textParts } from "./text.ts";
+import { duration, note, PIECE_LENGTH, textParts } from "./text.ts";
 import { type Gutter, indentBy, wrap } from "./wrap.ts";
 
 const PROMPT_ROWS = 12;

@@ -1,18 +1,16 @@
 import { extname } from "node:path";
-import { KiB } from "../../../shared/limits.ts";
 import { printableLine } from "../../base/printable.ts";
 import type { Problem } from "../../base/problem.ts";
 import { clip, widthOf } from "../screen/width.ts";
 import type { Role } from "../theme.ts";
 import { CodeLine } from "../transcript/highlight.ts";
+import { LONGEST_MARKDOWN } from "../transcript/layout.ts";
 import { MarkdownReader } from "../transcript/markdown/reader.ts";
 import { blank, type Look, MARGIN, measured, type Part, type Row } from "../transcript/row.ts";
 import { PIECE_LENGTH, textParts } from "../transcript/text.ts";
 import { indentBy, wrap } from "../transcript/wrap.ts";
 import { explain, inBrief } from "../words/problems.ts";
 import type { Page } from "./pager.ts";
-
-const LONGEST_MARKDOWN = 256 * KiB;
 
 export function plainParts(text: string, role: Role = "foreground"): Part[] {
   return textParts(text, (piece, { width, theme }) =>

@@ -1,5 +1,5 @@
 import type { ChangedFile, FileDiff, Preview } from "../../../agent/undo/protocol.ts";
-import { type Asker, Latest } from "../../asker.ts";
+import type { Asker } from "../../asker.ts";
 import type { Block, Row } from "../../screen/frame.ts";
 import { CHANGE_MARKS } from "../../sidebar/chat.ts";
 import type { Keystroke } from "../../terminal/decoder.ts";
@@ -23,6 +23,7 @@ import { onWheel, Scroll, topFor, within } from "../../views/scroll.ts";
 import { faults } from "../../words/faults.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
+import { Latest } from "./latest.ts";
 import { caveat, cell, keyOf, listRow } from "./parts.ts";
 
 const SIDE_BY_SIDE_WIDTH = 90;

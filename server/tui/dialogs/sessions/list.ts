@@ -1,6 +1,6 @@
 import type { SessionSummary } from "../../../agent/library/protocol.ts";
 import { mentions } from "../../../agent/library/summary.ts";
-import { type Asker, Latest } from "../../asker.ts";
+import type { Asker } from "../../asker.ts";
 import { confirmStopping } from "../../commands/tasks.ts";
 import { Draft } from "../../input/draft.ts";
 import { type Block, type Row, stack } from "../../screen/frame.ts";
@@ -14,6 +14,7 @@ import { library } from "../../words/library.ts";
 import { reasonOf } from "../../words/problems.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
+import { Latest } from "./latest.ts";
 import { deleteQuestion } from "./manage.ts";
 import { checkbox, keyOf, listRow } from "./parts.ts";
 import { type Column, columnsFor, headingRow, type Order, orderBy, sessionCells, sorted } from "./table.ts";

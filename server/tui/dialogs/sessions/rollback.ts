@@ -1,6 +1,6 @@
 import type { ChangedFile, Destination, Preview, TurnSummary } from "../../../agent/undo/protocol.ts";
 import { IcodeError } from "../../../base/problem.ts";
-import { type Asker, Latest } from "../../asker.ts";
+import type { Asker } from "../../asker.ts";
 import { confirmStopping } from "../../commands/tasks.ts";
 import type { Block, Row } from "../../screen/frame.ts";
 import { widthOf } from "../../screen/width.ts";
@@ -26,6 +26,7 @@ import { faults } from "../../words/faults.ts";
 import { undo } from "../../words/undo.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
 import { ChangesDialog } from "./changes.ts";
+import { Latest } from "./latest.ts";
 import { caveat, cell, checkbox, keyOf, listRow } from "./parts.ts";
 
 const MAX_TURN_ROWS = 8;

@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
+import { expandHome } from "../../../base/tilde.ts";
 import { agents } from "../../words/agents.ts";
 import { forms } from "../../words/forms.ts";
 import { browse } from "../browse.ts";
@@ -13,10 +14,7 @@ export const memoryPage: AgentPage = ({ form, sheet }) => {
     beside(at: string): Control[] {
       const typed = form.text(at).trim();
       const isRelative = !isAbsolute(typed) && !typed.startsWith("~");
-      const full = resolve(
-        cwd,
-        typed.replace(/^~(?=\/|$)/, () => sheet.ui.env.HOME ?? ""),
-      );
+      const full = resolve(cwd, expandHome(typed, sheet.ui.env));
       const put = (path: string, asRelative: boolean): boolean => {
         const short = relative(cwd, path) || ".";
         const isInside = !/^\.\.([\\/]|$)/.test(short);

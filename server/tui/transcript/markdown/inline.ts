@@ -1,6 +1,7 @@
 import { Lexer, type Links, Marked, type MarkedToken, type Token } from "marked";
 import cjkFriendly from "marked-cjk-friendly";
 import type { Style } from "../../theme.ts";
+import { lazy } from "../lazy.ts";
 import { combine, type Look, type Span } from "../row.ts";
 import { type FormulaToken, formulaTokenizer, latex, mayHoldFormula } from "./formulas.ts";
 
@@ -11,21 +12,11 @@ const withFormulas = new Marked(cjkFriendly(), { extensions: [formulaTokenizer] 
 /** The lexer takes quadratic time on marks that never pair up. Real prose has far fewer in one part. */
 const MOST_MARKS = 400;
 
-const entities = new Map(
-  Array.from(
-    `amp& lt< gt> quot" apos' nbsp\u00a0 copy© reg® trade™ mdash— ndash– hellip… larr← rarr→ times× deg° middot· le≤ ge≥ ne≠`.matchAll(
-      /([a-z]+)(.)/g,
-    ),
-    ([, name, character]) => [name, character],
-  ),
-);
+const entities = lazy(() => import("entities/decode"));
 
-function decode(text: string): string {
-  return text.replace(/&(?:#(\d{1,7})|#x([\da-f]{1,6})|([a-z]{2,6}));/gi, (whole, decimal, hex, name) => {
-    if (name) return entities.get(name) ?? whole;
-    const code = decimal ? Number(decimal) : Number.parseInt(hex, 16);
-    return code > 0x10ffff ? whole : String.fromCodePoint(code);
-  });
+/** The table of names is large and most replies use none, so it loads with the first that does. */
+function decode(text: string, look: Look): string {
+  return (/&#?\w+;/.test(text) && entities(look.onLoaded)?.decodeHTMLStrict(text)) || text;
 }
 
 /** An address that is safe to open, in the parser's own spelling: ASCII without control characters. */
@@ -88,7 +79,7 @@ function spansOf(tokens: Token[], look: Look, style: Style | undefined): Span[] 
       case "html":
         return { text: /^<br\s*\/?>$/i.test(token.raw) ? "\n" : token.raw, style };
       default:
-        return { text: decode(token.raw), style };
+        return { text: decode(token.raw, look), style };
     }
   });
 }
