@@ -4,7 +4,7 @@ import { writeAtomically } from "../base/files.ts";
 import { fileError, IcodeError, type Problem } from "../base/problem.ts";
 import { type Entry, type Header, LOG_VERSION, type NewEntry, type Setup } from "./entries.ts";
 import { lockSession } from "./lock.ts";
-import { backTo, type LogReader, readLog } from "./parse.ts";
+import { backTo, type LogReader, readLog, walkLog } from "./parse.ts";
 import type { SessionStore } from "./store.ts";
 
 const authors: Partial<Record<Entry["type"], string>> = {
@@ -90,6 +90,12 @@ export class SessionLog {
   read<Result>(read: (reader: LogReader) => Result): Result {
     this.flush();
     return readLog(this.#store.logPath(this.id), read);
+  }
+
+  /** The present branch, newest first, read only as far as it is taken. */
+  backward(): Generator<Entry> {
+    this.flush();
+    return walkLog(this.#store.logPath(this.id), (reader) => reader.branch());
   }
 
   /** Some entries that end with `tip`, oldest first. They never begin between a call and its result. */

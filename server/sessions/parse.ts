@@ -64,10 +64,16 @@ export class LogReader {
 }
 
 export function readLog<Result>(path: string, read: (reader: LogReader) => Result): Result {
+  const [result] = walkLog(path, (reader) => [read(reader)]);
+  return result as Result;
+}
+
+/** The log stays open, as it was at the first step, until the walk ends or is left. */
+export function* walkLog<Item>(path: string, walk: (reader: LogReader) => Iterable<Item>): Generator<Item> {
   let fd: number | undefined;
   try {
     fd = openSync(path, "r");
-    return read(new LogReader(path, fd));
+    yield* walk(new LogReader(path, fd));
   } catch (error) {
     throw fileError(`read ${path}`, error);
   } finally {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import type { ToolCall } from "../models/conversation.ts";
@@ -8,6 +9,7 @@ import type { CallLabel, ToolResult } from "./result.ts";
 import type { Outcome, Plan, Tool, Workspace } from "./tool.ts";
 import type { CallHooks, Toolbox } from "./toolbox.ts";
 
+const HUGE_CALL_CHARS = 100_000;
 const RUN_BESIDE = /^(filesystem\.read|search|doc_converter|web_search|web_fetch|sub_agent)$/;
 
 /** The one way in which any tool runs. */
@@ -21,6 +23,8 @@ export function createRunner(tools: readonly Tool[], workspace: Workspace): Tool
     { signal, approve }: CallHooks,
     onEdit: (command: string) => void,
   ): Promise<Plan | Outcome> {
+    // Taking in a huge call has been work enough for one turn of the event loop.
+    if (call.arguments.length > HUGE_CALL_CHARS) await nextTurn();
     signal.throwIfAborted();
     const tool = toolFor(call);
     if (!tool) {

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { IcodeError } from "../../base/problem.ts";
 import { pickModel } from "../../config/model-profiles.ts";
 import type { Handlers } from "../host.ts";
@@ -26,7 +27,9 @@ export const contextHandlers: Handlers<ContextCommand> = {
 
   measure_context: (_, { session }) => session.scope.context.announce(),
 
-  load_earlier({ tip }, { session, emit }): void {
+  async load_earlier({ tip }, { session, emit }): Promise<void> {
+    // Whoever reads a long log asks for page after page, and keys must get through in between.
+    await nextTurn();
     emit({ type: "earlier", tip, entries: session.scope.journal.log.page(tip) });
   },
 };

@@ -1,4 +1,3 @@
-import { pauses } from "../../base/paced.ts";
 import type { Reply } from "../../models/conversation.ts";
 import { ModelError, type ModelRequest } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
@@ -7,6 +6,7 @@ import type { Scope } from "../scope.ts";
 import { type Budget, budgetOf, compactsUnasked, outputRoom } from "./budget.ts";
 import type { Order } from "./compaction.ts";
 import { Meter } from "./meter.ts";
+import { countHuge } from "./tokens.ts";
 import { contextTools } from "./tools.ts";
 
 type Folding = Order & { reason: "agent" };
@@ -50,10 +50,8 @@ export class Context {
     const folding = this.#foldings.get(history);
     this.#foldings.delete(history);
     if (folding) await this.compact(folding, signal);
-    // Counting a huge message takes a while, and so will sending it.
-    const pause = pauses();
+    await countHuge(history.messages);
     const isFull = history.overflowed || this.#meter.read().used > this.budget.input;
-    await pause();
     if (isOn && isFull) await this.compact({ reason: "budget" }, signal);
 
     try {

@@ -1,5 +1,7 @@
+import { pauses } from "../../base/paced.ts";
 import type { Image, Message } from "../../models/conversation.ts";
 
+const SLICE_CHARS = 500_000;
 const MESSAGE_TOKENS = 5;
 const CALL_TOKENS = 15;
 // Claude's rate, which is the highest among the large services, and the size at which they scale an image down.
@@ -80,6 +82,20 @@ export function messageTokens(message: Message): number {
     counted.set(message, tokens);
   }
   return tokens;
+}
+
+/** Counts the huge messages among these a slice at a time, between keys, so that `messageTokens` need not. */
+export async function countHuge(messages: readonly Message[]): Promise<void> {
+  for (const message of messages) {
+    if (message.role === "assistant" || message.text.length <= SLICE_CHARS || counted.has(message)) continue;
+    let tokens = messageTokens({ ...message, text: "" });
+    const pause = pauses();
+    for (let at = 0; at < message.text.length; at += SLICE_CHARS) {
+      tokens += textTokens(message.text.slice(at, at + SLICE_CHARS));
+      await pause();
+    }
+    counted.set(message, tokens);
+  }
 }
 
 /** The highest cap under which these sizes add up to at most `total`. Infinite if they do as they are. */

@@ -2,7 +2,7 @@ import { MiB } from "../../../shared/limits.ts";
 import { hasContent } from "./file-state.ts";
 import type { Recorder } from "./recorder.ts";
 import { mergeChanges } from "./records.ts";
-import { readPast } from "./route.ts";
+import { readPastAtOnce } from "./route.ts";
 
 const MAX_COPY_BYTES = 2048 * MiB;
 // Adding up the copies, and reading the whole log, are not for every turn.
@@ -22,7 +22,7 @@ export function prune({ records, scope }: Recorder): void {
   if (!isHeavy && names.length <= most * SLACK + 1) return;
 
   const onDisk = new Set(names);
-  const [first, ...later] = readPast(scope.journal).tracked.filter(({ record }) => onDisk.has(record));
+  const [first, ...later] = readPastAtOnce(scope.journal).tracked.filter(({ record }) => onDisk.has(record));
   if (!first) return;
   const turns = [...new Set(later.map(({ turn }) => turn))];
   const oldestKept = turns.at(-Math.min(most, isHeavy ? Math.ceil(turns.length / 2) : turns.length)) ?? 0;

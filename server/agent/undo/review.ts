@@ -16,8 +16,8 @@ const ERASED = "The changes of turns that were erased from the log are left out.
 /** The steps of each session's latest preview, whose diffs may be asked for. */
 const shown = new WeakMap<Recorder, Map<string, Step>>();
 
-export function listTurns({ scope }: Recorder): TurnSummary[] {
-  return readPast(scope.journal).turns.map(({ number, prompt: { text } }) => ({
+export async function listTurns({ scope }: Recorder): Promise<TurnSummary[]> {
+  return (await readPast(scope.journal)).turns.map(({ number, prompt: { text } }) => ({
     number,
     text: scope.options.secrets.mask(text).trim().slice(0, MAX_TURN_CHARS),
   }));
@@ -26,9 +26,9 @@ export function listTurns({ scope }: Recorder): TurnSummary[] {
 export async function preview(recorder: Recorder, span: Span): Promise<Preview> {
   const { journal } = recorder.scope;
   await recorder.catchUp();
-  const past = span === "session" ? readPast(journal) : undefined;
+  const past = span === "session" ? await readPast(journal) : undefined;
   const route =
-    span === "session" ? { keep: 0, prompt: undefined, tracked: past?.tracked ?? [] } : findRoute(journal, span);
+    span === "session" ? { keep: 0, prompt: undefined, tracked: past?.tracked ?? [] } : await findRoute(journal, span);
   const plan = await planUndo(recorder, route.tracked);
   if (past?.isErased) plan.gaps.push(ERASED);
   return present(recorder, route, plan);

@@ -1,3 +1,4 @@
+import { paced } from "../../base/paced.ts";
 import { IcodeError } from "../../base/problem.ts";
 import { type Entry, type EntryOf, startsTurn } from "../../sessions/entries.ts";
 import { counted } from "../../tools/cap.ts";
@@ -34,26 +35,38 @@ export interface Route {
   prompt: EntryOf<"prompt"> | undefined;
 }
 
-/** Walks back through the conversation, as far as the start of turn `keep` + 1. */
-export function readPast(journal: Journal, keep = 0): Past {
-  const past: Past = { turns: [], tracked: [], isErased: false };
-  if (!journal.log.saved) return past;
-  journal.log.read((reader) => {
-    let number = journal.history.facts.turns;
-    for (const entry of reader.branch()) {
-      if (number <= keep) break;
-      if (entry.type === "compaction") past.isErased ||= entry.erased;
-      else if (entry.type === "tracked") past.tracked.push({ record: entry.record, turn: number });
-      else if (startsTurn(entry)) {
-        if (!past.isErased) past.turns.push({ number, prompt: entry });
-        number--;
-      }
+/** Walks back through the conversation, as far as the start of turn `keep` + 1. It yields after each entry. */
+function* walkPast(journal: Journal, keep: number, past: Past): Generator<void> {
+  let number = journal.history.facts.turns;
+  for (const entry of journal.log.saved ? journal.log.backward() : []) {
+    if (number <= keep) break;
+    if (entry.type === "compaction") past.isErased ||= entry.erased;
+    else if (entry.type === "tracked") past.tracked.push({ record: entry.record, turn: number });
+    else if (startsTurn(entry)) {
+      if (!past.isErased) past.turns.push({ number, prompt: entry });
+      number--;
     }
-  });
-  return { ...past, turns: past.turns.reverse(), tracked: past.tracked.reverse() };
+    yield;
+  }
+  past.turns.reverse();
+  past.tracked.reverse();
 }
 
-export function findRoute(journal: Journal, to: Destination): Route {
+/** A long log is read between keys. The answer is true of the moment at which it was asked for. */
+export async function readPast(journal: Journal, keep = 0): Promise<Past> {
+  const past: Past = { turns: [], tracked: [], isErased: false };
+  await paced(walkPast(journal, keep, past), () => {});
+  return past;
+}
+
+/** For work that nothing else may come between. */
+export function readPastAtOnce(journal: Journal): Past {
+  const past: Past = { turns: [], tracked: [], isErased: false };
+  Array.from(walkPast(journal, 0, past));
+  return past;
+}
+
+export async function findRoute(journal: Journal, to: Destination): Promise<Route> {
   if (to === "redo") return routeForward(journal);
   const total = journal.history.facts.turns;
   const keep = "keep" in to ? to.keep : total - to.last;
@@ -62,7 +75,7 @@ export function findRoute(journal: Journal, to: Destination): Route {
     const message = `This session has ${counted(total, "turn")}. Use /rollback alone to choose where to go back to.`;
     throw new IcodeError("no_such_turn", message);
   }
-  const { turns, tracked } = readPast(journal, keep);
+  const { turns, tracked } = await readPast(journal, keep);
   const [first] = turns;
   if (first?.number === keep + 1) return { parent: first.prompt.parent, keep, tracked, prompt: first.prompt };
   const message = `Turn ${keep + 1} is no longer in the log. Use /rollback alone to see the turns that are.`;

@@ -22,7 +22,7 @@ export async function undo(
 ): Promise<void> {
   const recorder = await session.changes.recorder;
   const { journal, emit, imageFolder } = session.scope;
-  const route = findRoute(journal, to);
+  const route = await findRoute(journal, to);
   const { keep, parent, prompt } = route;
   const discarded = journal.history.facts.turns - keep;
 

@@ -18,7 +18,8 @@ export class Messages {
 
   /** Offers `take` each message, the newest first, for as long as it returns true. Then calls `done`. */
   read(take: (message: Message) => boolean, done: () => void, tip: number | null = this.#tip): void {
-    if (tip === null) done();
+    // Reading a huge message and copying it are too much for one stretch.
+    if (tip === null) setImmediate(done);
     else {
       this.#readers.push({ tip, take, done });
       this.#ui.send({ type: "load_earlier", tip });

@@ -2,7 +2,7 @@ import { printableLine } from "../../base/printable.ts";
 
 // Latin, Greek, Cyrillic, punctuation, arrows, box drawing and our own marks: one cell in every terminal.
 const NARROW =
-  "\\x20-\\x7e\\xa0-\\xac\\xae-\\u02ff\\u0386-\\u038a\\u0391-\\u03a1\\u03a3-\\u0482\\u2010-\\u2027\\u2039\\u203a\\u2190-\\u21ff\\u2500-\\u25fc\\u2713\\u2717\\u276f\\u2800-\\u28ff\\ufffd";
+  "\\x20-\\x7e\\xa0-\\xac\\xae-\\u02ff\\u0386-\\u038a\\u0391-\\u03a1\\u03a3-\\u0482\\u2010-\\u2027\\u2039\\u203a\\u2190-\\u21ff\\u2500-\\u25fc\\u2713\\u2717\\u2750\\u276f\\u2800-\\u28ff\\ufffd";
 // Kana, ideographs and Hangul syllables: two cells in every terminal.
 const WIDE = "\\u3041-\\u3096\\u30a1-\\u30fa\\u4e00-\\u9fa5\\uac00-\\ud7a3";
 // The punctuation and full-width forms that go with those. None joins a neighbour.

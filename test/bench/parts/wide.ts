@@ -1,6 +1,8 @@
 // Every command, dialog and tool on awkward input, at a usual size and at ten times it. The scenes are in ../wide.
 // To play only some: SCENES="paste|acp" npx tsx test/bench/part.ts wide
-import { sandbox } from "../../support/sandbox.ts";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { repository, sandbox } from "../../support/sandbox.ts";
 import { markdownTable, rounded } from "../results.ts";
 import type { Reading } from "../wide/gauge.ts";
 import { type Scene, Stage } from "../wide/stage.ts";
@@ -52,6 +54,10 @@ export const measure: Measure = async () => {
     return { measure: `${what} (${first.name})`, value: of(first), atMost };
   };
   const holding = cases.filter(({ holds }) => Math.max(...holds) > MOST.holdMs);
+  // A test holds that page to the program's own list.
+  const commands = readFileSync(join(repository, "docs/commands.md"), "utf8").match(/(?<=^\| `)\/[\w-]+/gm);
+  const untimed = commands.filter((command) => !cases.some(({ name }) => `${name} `.includes(`: ${command} `)));
+  if (untimed.length && !process.env.SCENES) throw new Error(`No case times ${untimed.join(", ")}.`);
   return [
     { measure: "Cases, each at a usual size and at ten times it", value: cases.length },
     worst("The most that ten times the input costs, times", ({ growth }) => growth, MOST.growth),

@@ -1,7 +1,8 @@
-import { plant } from "../../library/plant.ts";
+import { inSession, plant } from "../../library/plant.ts";
 import { calls, replies, says } from "../../model/index.ts";
 import { profileFor } from "../../support/sandbox.ts";
 import { keys } from "../../support/terminal.ts";
+import { LAST_WORDS, longLog } from "../long-log.ts";
 import { ESC, type Scene, shows } from "./stage.ts";
 import { chinese, flowchart, lines, prose } from "./texts.ts";
 
@@ -77,6 +78,24 @@ export const scenes: Record<string, Scene> = {
     await stage.press("/reload", "/reload\r");
     await stage.press("/language", "/language zh-Hans\r", shows("发送"), "/language en\r", shows("Send"));
     await stage.press("/workflow", "/workflow chain\r", shows("first"), down, down, pageDown);
+  },
+  async "many turns"(stage, size) {
+    stage.script();
+    const { stdout } = await stage.box.run(["run", "--json", "Hello"]);
+    const id = JSON.parse(stdout).session_id;
+    const log = inSession(id, "log.jsonl");
+    stage.box.writeFiles({ [log]: longLog(stage.box.path(log), 1000 * size) });
+    await stage.step("resuming", () => stage.open(["--session", id], LAST_WORDS));
+    await stage.step("a turn", () =>
+      stage.turn("Go\r", calls("write_file", { path: "notes.txt", content: "harbour" })),
+    );
+    await stage.press("/diff", "/diff\r", shows("─ Changes"), shows("harbour"), ESC);
+    await stage.press("/find", `/find part ${500 * size - 1} of\r`, shows(`❯ Describe part ${500 * size - 1} of`), ESC);
+    await stage.press("/copy", "/copy user all\r", shows("to the clipboard"));
+    await stage.press("/fork", "/fork\r", shows("Forked as"), ESC);
+    await stage.press("/rollback", "/rollback\r", shows("─ Rollback"), keys.home, shows("notes.txt"), ESC);
+    await stage.press("/rollback 1", "/rollback 1\r", shows("Rolled back"), keys.ctrl("c"));
+    await stage.press("/redo", "/redo\r", shows("Brought back"));
   },
   async "long session"(stage, size) {
     const { box } = stage;

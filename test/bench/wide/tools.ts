@@ -116,6 +116,10 @@ export const scenes: Record<string, Scene> = {
       checkCalls(stage, name);
     }
     await stage.step("a large reply", () => turn("Go", says(code(20_000 * size))));
+    await stage.step("loading the session", async () => {
+      await editor.request("session/close", { sessionId });
+      await editor.request("session/load", { ...editor.place, sessionId });
+    });
     await stage.step("a large prompt", () => turn(code(800_000 * size)));
   },
   async run(stage, size) {
