@@ -25,6 +25,9 @@ export function hands(app: App) {
   const fill = async (label: string, text: string) => {
     await click(label, `› ${label}`);
     app.type(keys.end + keys.ctrl("u") + text);
+    // Typing can take a fault's line away, so the next click has to aim at the screen that follows it.
+    const line = text.trim();
+    await screen.waitFor((shown) => shown.includes(line.slice(-10)) || shown.includes(`${"•".repeat(line.length)} `));
   };
   const close = () => press(ESC, "Ask, or describe");
   return { screen, press, click, fill, close };

@@ -68,9 +68,14 @@ test("the owner shares a streaming terminal with a viewer, a suggester and a dri
   await viewer.shows("does not let you type");
 
   await suggester.button("Set your name").click();
+  await suggester.page.locator("input:focus").waitFor();
   await suggester.page.keyboard.type("<i>Sam</i>\n");
-  await suggester.page.getByLabel("Message").pressSequentially("Add tests");
-  await owner.shows("<i>Sam</i> is typing");
+  // It is said for only a moment after each key.
+  const isSeenTyping = async () => {
+    await suggester.page.getByLabel("Message").fill("Add tests");
+    return page.getByText("<i>Sam</i> is typing").first().isVisible();
+  };
+  await expect.poll(isSeenTyping).toBe(true);
   await suggester.page.keyboard.press("Enter");
   await suggester.shows("Waiting for the owner");
   await owner.waitFor("Add tests");

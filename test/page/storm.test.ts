@@ -18,6 +18,9 @@ const SEED = 3;
 const CHECK_EVERY = 25;
 /** Skips the pause before a retry, and says whether the page is connected. */
 const HURRY = "window.icode?.connection.check(), window.icode?.connection.online";
+/** Cells are compared, not pixels, and painting each change in four tabs would cost several times what the rest does. */
+const PAINT_SELDOM = `window.requestAnimationFrame = (paint) => setTimeout(() => paint(performance.now()), 3000);
+  window.cancelAnimationFrame = clearTimeout;`;
 
 const mishap = fc.record({
   who: fc.nat(3),
@@ -38,11 +41,12 @@ test("after 200 disconnects, resizes and reloads, all four roles show the server
   const { link, puppet, share, another, visitor } = await scene({ viewport: { width: 640, height: 400 } });
   puppet.show("session", "streaming");
   const guests = (["drive", "view", "suggest"] as const).map((role) => share(role));
+  const mobile = await another({ ...phone, deviceScaleFactor: 1 });
+  for (const { context } of [visitor, mobile]) await context.addInitScript(PAINT_SELDOM);
   const people = await Promise.all(
     [link, ...guests.map((guest) => guest.link)].map(async (address, index) => {
       const network = await relay(address);
-      const browser = index === 3 ? await another({ ...phone, deviceScaleFactor: 1 }) : visitor;
-      return { network, tab: await browser.open(network.link) };
+      return { network, tab: await (index === 3 ? mobile : visitor).open(network.link) };
     }),
   );
   using _ = { [Symbol.dispose]: () => people.map(({ network }) => network[Symbol.dispose]()) };

@@ -4,7 +4,7 @@ import { patiently, phone, type Tab, useBrowser } from "../support/browser.ts";
 import { relay } from "./relay.ts";
 import { TUI_MODES, useScene } from "./scene.ts";
 
-const scene = useScene(useBrowser());
+const scene = useScene(useBrowser({ args: [] }));
 const online = (tab: Tab) => tab.page.locator("#offline").waitFor({ state: "hidden" });
 
 test("offline it says so and refuses keys; back online it shows what it missed and replays nothing", async () => {

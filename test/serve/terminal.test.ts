@@ -132,16 +132,18 @@ test("output is compressed on the wire, except for the echo of a key", async () 
   await using server = await rig();
   const viewer = await server.attach();
   const wire = Reflect.get(viewer.socket, "_socket");
-  const costOf = async (print: string, marker: string) => {
+  const costOf = async (marker: string) => {
     const before = wire.bytesRead;
-    server.puppet.do({ print: print + marker });
+    server.puppet.do({ print: `${"a".repeat(500)}\r\n${marker}` });
     await viewer.screen.waitFor(marker);
     return wire.bytesRead - before;
   };
-  expect(await costOf("a".repeat(500), "one")).toBeLessThan(100);
+  // The news of this viewer's own arrival comes at any moment, and spoils the count that it falls into.
+  let count = 0;
+  await expect.poll(() => costOf(`count ${count++}.`)).toBeLessThan(100);
   viewer.type("k");
   await server.puppet.typed("k");
-  expect(await costOf("a".repeat(500), "two")).toBeGreaterThan(500);
+  expect(await costOf("echo")).toBeGreaterThan(500);
 });
 
 test("a paste arrives whole or not at all, and one over the limit is refused by name", async () => {

@@ -144,8 +144,11 @@ export class Visitor implements AsyncDisposable {
   }
 }
 
-/** Runs one Chromium for a test file, and gives the way to make visitors in it. */
-export function useBrowser({ args = [] as string[], light = true } = {}) {
+/**
+ * Runs one Chromium for a test file, and gives the way to make visitors in it. Without `args` it has no WebGL, which
+ * each page would start in software only to turn it down.
+ */
+export function useBrowser({ args = ["--disable-3d-apis"], light = true } = {}) {
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchChromium(args, light);

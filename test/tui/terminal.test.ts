@@ -92,11 +92,13 @@ test("a long reply is drawn as changes, in synchronized frames, within the byte 
   const start = app.output.length;
   app.type("go\r");
   await app.screen.waitFor("✓ Done");
+  // The last piece may be only half read.
+  const wholePieces = /\x1b\[\?2026h[\s\S]*?\x1b\[\?2026l|\x1b\]9;.*?\x07\x07|\x1b\]2;.*?\x07/g;
+  await expect.poll(() => app.output.slice(start).replace(wholePieces, "")).toBe("");
   const output = app.output.slice(start);
   expect(text.length).toBeGreaterThan(20_000);
   expect(output).toMatch(/\x1b\[\d+;\d+r\x1b\[\d+S/);
   expect(output).not.toMatch(/\x1b\[[23]?J/);
-  expect(output.replace(/\x1b\[\?2026h[\s\S]*?\x1b\[\?2026l|\x1b\]9;.*?\x07\x07|\x1b\]2;.*?\x07/g, "")).toBe("");
   expect(Buffer.byteLength(output)).toBeLessThan(148_000);
   expect(deflateRawSync(output).length).toBeLessThan(59_000);
 });

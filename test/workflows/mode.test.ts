@@ -69,7 +69,10 @@ test("bad workflows are named on the screen, and a run is retried, cancelled, me
   await press(app, F1, /■ In a row +1 run/);
   await press(app, keys.enter, "■ Cancelled");
 
+  // The last attempt's output is still on the screen, so only the file shows that another has begun.
+  app.box.writeFiles({ pid: "" });
   await press(app, "r", "�[2Jbusy");
+  await expect.poll(() => app.readFile("pid")).toMatch(/\d/);
   const worker = Number(await app.readFile("pid"));
   app.type(keys.ctrl("q"));
   expect((await app.exited).code).toBe(0);
