@@ -88,7 +88,7 @@ test("its approvals reach the user, and a failure waits for Retry or Abort", asy
   await app.screen.waitFor("Run this command?");
   app.type("y");
   await app.screen.waitFor(/→ bash echo ran.*General failed.*No such luck/s);
-  await expect.poll(() => app.output, { timeout: 30_000 }).toContain("\x1b]2;! ");
+  await expect.poll(() => app.output).toContain("\x1b]2;! ");
   app.type("\t\r");
   await app.screen.waitFor("Explore failed");
   app.type(`\t${keys.down}\r`);

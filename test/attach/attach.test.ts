@@ -10,7 +10,6 @@ import { startServer } from "../support/server.ts";
 import { type App, keys, launch } from "../support/terminal.ts";
 
 const DETACH = keys.ctrl("]");
-const patiently = { interval: 10, timeout: 30_000 };
 
 function expectRestored({ screen: { xterm }, output }: App) {
   expect(xterm.buffer.active.type).toBe("normal");
@@ -44,8 +43,7 @@ async function staged(role: "drive" | "suggest" | "view") {
   const app = await launch({ args: ["attach", link], cols: 70, rows: 10 });
   app.box.defer(() => server.close());
   const all = (type: string) => heard.filter((message) => message.type === type);
-  const typed = () =>
-    expect.poll(() => heard.map((each) => (each.type === "input" ? each.data : "")).join(""), patiently);
+  const typed = () => expect.poll(() => heard.map((each) => (each.type === "input" ? each.data : "")).join(""));
   return { app, tell, show, all, typed, drop: () => socket.terminate() };
 }
 
@@ -59,7 +57,7 @@ test("the owner joins the local server, types, comes back after a kill and detac
   owner.resize(80, 21);
   const witness = await server.attach();
   const same = () => owner.screen.lines().slice(0, -1).join("\n") === witness.screen.lines().join("\n");
-  await expect.poll(() => witness.screen.xterm.rows === 20 && same(), patiently).toBe(true);
+  await expect.poll(() => witness.screen.xterm.rows === 20 && same()).toBe(true);
   const at = owner.screen.find("Hello from afar");
   expect(owner.screen.cell(at)).toEqual(witness.screen.cell(at));
 
@@ -132,14 +130,12 @@ test("a larger grid is panned, the placeholder hides it, and a suggestion is kep
   expect(await app.screen.waitFor("does not cover")).not.toContain("界");
 
   app.type(`try 👍🏽${keys.backspace}this\r`);
-  await expect
-    .poll(() => all("compose"), patiently)
-    .toEqual([{ type: "compose", id: expect.any(Number), text: "try this" }]);
+  await expect.poll(() => all("compose")).toEqual([{ type: "compose", id: expect.any(Number), text: "try this" }]);
   drop();
-  await expect.poll(() => all("hello"), patiently).toMatchObject([{}, { terminal: "t" }]);
+  await expect.poll(() => all("hello")).toMatchObject([{}, { terminal: "t" }]);
   await app.screen.waitFor(/Suggesting.*❯ try this/s);
   app.type("\r");
-  await expect.poll(() => all("compose"), patiently).toHaveLength(2);
+  await expect.poll(() => all("compose")).toHaveLength(2);
   const { id } = all("compose")[1];
   tell({ type: "receipt", id });
   tell({ type: "suggestion", id, outcome: "accepted" });

@@ -213,7 +213,7 @@ test("a guard that hangs, crashes, floods or talks nonsense blocks, says why, an
   });
   const core = await drive(box, { frontEnd: "cli", approval: "bypass" });
   core.prompt("go");
-  await expect.poll(() => existsSync(box.path("begun")), { timeout: 30_000 }).toBe(true);
+  await expect.poll(() => existsSync(box.path("begun"))).toBe(true);
   core.send({ type: "interrupt" });
   expect(await core.idle()).toBe("interrupted");
   const results = resultsOf(core);
@@ -262,7 +262,7 @@ test("async hooks end with the turn, forgotten ones with the session, and detach
   const awaited = existsSync(box.path("async"));
   await core.close();
   box.writeFiles({ go: "" });
-  await expect.poll(() => survivors(box), { timeout: 10_000 }).toEqual([]);
+  await expect.poll(() => survivors(box)).toEqual([]);
   expect(awaited).toBe(true);
   expect(warningsOf(core)).toEqual([
     expect.stringContaining('"shell." is not a kind of tool'),

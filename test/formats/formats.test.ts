@@ -103,8 +103,8 @@ describe.runIf(process.platform === "linux").each(readdirSync(captures))("what w
       expect(since).toContain(told);
     expect(since).not.toContain("Noise");
     await owner.compose("/rollback 2");
-    await expect.poll(() => box.readFile(`${project}/note.txt`), { timeout: 30_000 }).toBe("before\n");
-    await expect.poll(() => existsSync(`${project}/made`), { timeout: 30_000 }).toBe(false);
+    await expect.poll(() => box.readFile(`${project}/note.txt`)).toBe("before\n");
+    await expect.poll(() => existsSync(`${project}/made`)).toBe(false);
     await owner.compose("/buddy info");
     await owner.screen.waitFor("Pip");
     expect((await box.run(["sessions", "list", "--search", "the first prompt"])).stdout).toContain("A kept title");

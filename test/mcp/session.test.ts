@@ -193,10 +193,10 @@ test("calls that hang, crash, flood or garble fail clearly, and the next one wor
   });
   const core = await drive(box, { approval: "bypass" });
   core.prompt("Go");
-  await expect.poll(() => notes(box), { timeout: 30_000 }).toContain("tools/call hang");
+  await expect.poll(() => notes(box)).toContain("tools/call hang");
   core.send({ type: "interrupt" });
   expect(await core.idle()).toBe("interrupted");
-  await expect.poll(() => notes(box), { timeout: 30_000 }).toContain("notifications/cancelled");
+  await expect.poll(() => notes(box)).toContain("notifications/cancelled");
   core.prompt("On");
   expect(await core.idle()).toBe("done");
   const expected = [/interrupted/, /exited with code 7/, /over the limit of 32 MiB/, /answer that icode cannot use/];
@@ -216,7 +216,7 @@ test("calls that hang, crash, flood or garble fail clearly, and the next one wor
 test("a server that ignores signals does not outlive an icode that is killed", async () => {
   await using box = await sandbox({ files: agentWith([puppet("p", "stubborn", ["hang"])]), model: [calls("hang")] });
   const running = box.spawn(["run", "Go"], { stdin: "" });
-  await expect.poll(() => notes(box), { timeout: 30_000 }).toContain("tools/call hang");
+  await expect.poll(() => notes(box)).toContain("tools/call hang");
   running.child.kill("SIGKILL");
   expect(pids(box)).toHaveLength(2);
   await allEnded(pids(box));

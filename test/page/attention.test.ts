@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Status } from "../../shared/protocol.ts";
-import { patiently, useBrowser } from "../support/browser.ts";
+import { useBrowser } from "../support/browser.ts";
 import { useScene } from "./scene.ts";
 
 const scene = useScene(useBrowser({ light: false }));
@@ -33,9 +33,8 @@ test("with nobody looking, the title and icon change and a notification opens th
   await tab.shows("You will be told");
   expect(await page.evaluate("window.askedFromClick")).toBe(true);
   const notified = () =>
-    expect.poll(
-      () => worker.evaluate("registration.getNotifications().then((all) => all.map((n) => [n.title, n.body, n.tag]))"),
-      patiently,
+    expect.poll(() =>
+      worker.evaluate("registration.getNotifications().then((all) => all.map((n) => [n.title, n.body, n.tag]))"),
     );
 
   // Someone is looking, so finishing is no news.
@@ -62,7 +61,7 @@ test("with nobody looking, the title and icon change and a notification opens th
   await tab.titled(/^Working/);
   await walkAway();
   report("failed");
-  await expect.poll(() => page.evaluate("window.chimed"), patiently).toBe(true);
+  await expect.poll(() => page.evaluate("window.chimed")).toBe(true);
   await notified().toEqual([]);
   writeFileSync(settings, "");
 

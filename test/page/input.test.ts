@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { limits } from "../../shared/limits.ts";
-import { patiently, type Tab, useBrowser } from "../support/browser.ts";
+import { type Tab, useBrowser } from "../support/browser.ts";
 import { useScene } from "./scene.ts";
 
 const scene = useScene(useBrowser());
@@ -139,7 +139,7 @@ test("the program's copy reaches the clipboard of the viewer who typed, by which
   const { page } = tab;
   await page.keyboard.type("c");
   await puppet.typed("c");
-  const copied = (text: string) => expect.poll(() => readClipboard(page), patiently).toBe(text);
+  const copied = (text: string) => expect.poll(() => readClipboard(page)).toBe(text);
   const long = "línea\n".repeat(40_000);
   puppet.do({ up: { type: "copy", text: long } });
   await copied(long);
@@ -170,7 +170,7 @@ test.for([
   puppet.do({ print: `take ${platform} only` });
   await shiftDrag(tab, platform, " only");
   await tab.page.keyboard.press(keys);
-  await expect.poll(() => readClipboard(tab.page), patiently).toBe(platform);
+  await expect.poll(() => readClipboard(tab.page)).toBe(platform);
   expect(puppet.input).not.toContain("\x03");
 });
 
@@ -186,7 +186,7 @@ test("web links open apart from the page, show their true target, and nothing el
     await tab.page.mouse.move(x, y);
     return () => tab.page.mouse.click(x, y);
   };
-  const shown = () => expect.poll(() => tab.page.locator("#link-target").textContent(), patiently);
+  const shown = () => expect.poll(() => tab.page.locator("#link-target").textContent());
 
   await hover("manual");
   await shown().toBe(target);

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { chinese } from "../../web/words/chinese.ts";
-import { patiently, useBrowser } from "../support/browser.ts";
+import { useBrowser } from "../support/browser.ts";
 import { repository } from "../support/sandbox.ts";
 import { useScene } from "./scene.ts";
 
@@ -12,7 +12,7 @@ test("the page and its shells follow the TUI's theme, and an English reader down
   const { open, puppet, visitor, id } = await scene();
   const tab = await open();
   const colour = (name: string) =>
-    expect.poll(() => tab.page.evaluate(`document.documentElement.style.getPropertyValue("${name}")`), patiently);
+    expect.poll(() => tab.page.evaluate(`document.documentElement.style.getPropertyValue("${name}")`));
   const theme = (background: string) =>
     puppet.do({ up: { type: "theme", dark: false, background, foreground: "#101010", primary: "#aa2200" } });
   theme("#fff8e0");

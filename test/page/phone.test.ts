@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { calls, says } from "../model/index.ts";
-import { patiently, phone, useBrowser } from "../support/browser.ts";
+import { phone, useBrowser } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
 import { relay } from "./relay.ts";
 import { useScene } from "./scene.ts";
@@ -43,7 +43,7 @@ test("the key bar, swipes, the text size and the on-screen keyboard", async () =
     Object.defineProperty(visualViewport, "height", { value: 400 });
     visualViewport?.dispatchEvent(new Event("resize"));
   });
-  await expect.poll(async () => (await tab.size()).rows, patiently).toBeLessThan(rows);
+  await expect.poll(async () => (await tab.size()).rows).toBeLessThan(rows);
   const [grid, dock] = [await tab.box(), await page.locator("#dock").boundingBox()];
   expect(grid.y + grid.height).toBeLessThanOrEqual(dock?.y ?? 0);
   expect((dock?.y ?? 0) + (dock?.height ?? 0)).toBe(400);
@@ -83,7 +83,7 @@ test("a message is kept until the agent has it", async () => {
   expect(taken.text).toBe(text);
   await field.fill(`${text}And next`);
   puppet.do({ up: { type: "receipt", id: taken.id } });
-  await expect.poll(() => field.inputValue(), patiently).toBe("And next");
+  await expect.poll(() => field.inputValue()).toBe("And next");
 });
 
 test("a whole task from a phone: attach, send, decline and approve", async () => {
@@ -103,10 +103,10 @@ test("a whole task from a phone: attach, send, decline and approve", async () =>
   // Answering takes the size back from the owner's other window.
   const narrow = await tab.size();
   (await server.attach({ size: { cols: 150, rows: 40 } })).send({ type: "hold" });
-  await expect.poll(() => tab.size(), patiently).not.toEqual(narrow);
+  await expect.poll(() => tab.size()).not.toEqual(narrow);
   await question.getByText("echo '<b>' > no").waitFor();
   await tab.button("Decline").tap();
-  await expect.poll(async () => (await tab.size()).cols, patiently).toBe(narrow.cols);
+  await expect.poll(async () => (await tab.size()).cols).toBe(narrow.cols);
   await question.getByText("echo ok > yes").waitFor();
   await tab.button("Approve").tap();
   await tab.waitFor("All done.");

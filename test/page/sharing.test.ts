@@ -1,7 +1,7 @@
 import { encode } from "uqr";
 import { expect, test } from "vitest";
 import { type Step, says } from "../model/index.ts";
-import { cellsOf, patiently, type Tab, useBrowser } from "../support/browser.ts";
+import { cellsOf, type Tab, useBrowser } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
 import { useScene } from "./scene.ts";
 
@@ -94,14 +94,14 @@ test("the owner shares a streaming terminal with a viewer, a suggester and a dri
       const truth = cellsOf(reference.screen.xterm);
       return (await tab.cells()).filter((row, y) => row !== truth[y]);
     };
-    await expect.poll(differences, patiently).toEqual([]);
+    await expect.poll(differences).toEqual([]);
   }
 
   await owner.button("Share").click();
   await page.getByRole("listitem").filter({ hasText: "Driver" }).getByRole("button", { name: "Revoke" }).click();
   await driver.shows("This link was revoked");
   await owner.button("Rotate token").click();
-  await expect.poll(async () => (await server.api("GET api/status")).status, patiently).toBe(401);
+  await expect.poll(async () => (await server.api("GET api/status")).status).toBe(401);
   await owner.live();
   await page.reload();
   await owner.waitFor("second ✅");
@@ -128,7 +128,7 @@ test("a guest sees nothing of a private screen, learns what became of suggestion
 
   puppet.show("second", "private words");
   await guest.shows("The owner is on a private screen");
-  await expect.poll(async () => (await guest.text()).trim(), patiently).toBe("");
+  await expect.poll(async () => (await guest.text()).trim()).toBe("");
   puppet.show("first", "shared again");
   await guest.waitFor("shared again");
   expect(await page.getByText("private screen").isVisible()).toBe(false);

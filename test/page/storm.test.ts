@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import type { Xterm } from "../../server/serve/screen/xterm.ts";
-import { cellsOf, patiently, phone, useBrowser } from "../support/browser.ts";
+import { cellsOf, phone, useBrowser } from "../support/browser.ts";
 import { relay } from "./relay.ts";
 import { useScene } from "./scene.ts";
 
@@ -61,7 +61,7 @@ test("after 200 disconnects, resizes and reloads, all four roles show the server
       for (const { who, what, width, height } of mishaps.splice(0, CHECK_EVERY)) {
         const { tab, network } = people[who];
         // Each mishap meets a live socket, while the others may still be recovering from theirs.
-        await expect.poll(() => tab.page.evaluate(HURRY), patiently).toBe(true);
+        await expect.poll(() => tab.page.evaluate(HURRY)).toBe(true);
         draw();
         if (what === "reload") await tab.page.reload({ waitUntil: "commit" });
         else if (what === "disconnect") {
@@ -84,7 +84,7 @@ test("after 200 disconnects, resizes and reloads, all four roles show the server
         const cells = await tab.cells();
         return cellsOf(server.xterm).flatMap((row, y) => (row === cells[y] ? [] : [row, cells[y]]));
       };
-      await expect.poll(differences, patiently).toEqual([]);
+      await expect.poll(differences).toEqual([]);
     }
   }
 }, 360_000);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { FIX } from "../demo/lines.ts";
 import { demoOptions, sampleFiles } from "../demo/sample.ts";
-import { patiently, type Tab, useBrowser } from "../support/browser.ts";
+import { type Tab, useBrowser } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
 
 const newVisitor = useBrowser();
@@ -25,7 +25,7 @@ test("the tab closes in the middle of a task, the work goes on, and the same scr
   await first.waitFor("Scripted demo");
   await first.page.keyboard.type("Fix the failing test\n");
   await first.waitFor("Run this command?");
-  await expect.poll(() => first.page.title(), patiently).toMatch(/^Needs you · /);
+  await expect.poll(() => first.page.title()).toMatch(/^Needs you · /);
   await first.page.keyboard.press("y");
   await first.waitFor("✔ an even bill gives equal shares");
   await first.page.keyboard.type("and then");
@@ -37,16 +37,16 @@ test("the tab closes in the middle of a task, the work goes on, and the same scr
 
   expect(await box.readFile("src/bill.js")).not.toContain(FIX);
   box.writeFiles({ "../go": "" });
-  await expect.poll(() => box.readFile("src/bill.js"), patiently).toContain(FIX);
+  await expect.poll(() => box.readFile("src/bill.js")).toContain(FIX);
 
   const second = await visitor.open(server.link);
   await second.waitFor("Check the fix");
   await second.waitFor(draft);
   await clickOn(second, "Approve");
   await second.waitFor("This reply was scripted");
-  await expect.poll(() => second.page.title(), patiently).not.toMatch(/^Working/);
+  await expect.poll(() => second.page.title()).not.toMatch(/^Working/);
 
   const third = await visitor.open(server.url);
   await third.waitFor(draft);
-  await expect.poll(async () => (await third.text()) === (await second.text()), patiently).toBe(true);
+  await expect.poll(async () => (await third.text()) === (await second.text())).toBe(true);
 });

@@ -1,12 +1,11 @@
 import { expect, test } from "vitest";
 import { calls, says } from "../model/index.ts";
-import { patiently, type Tab, useBrowser } from "../support/browser.ts";
+import { type Tab, useBrowser } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
 
 const newVisitor = useBrowser();
 const tabs = (tab: Tab) => tab.page.getByRole("navigation", { name: "Terminals" }).getByRole("link");
-const listed = (tab: Tab) =>
-  expect.poll(() => tabs(tab).evaluateAll((links) => links.map((link) => link.ariaLabel)), patiently);
+const listed = (tab: Tab) => expect.poll(() => tabs(tab).evaluateAll((links) => links.map((link) => link.ariaLabel)));
 
 test("terminals are opened, switched, renamed and closed, and each tab returns to its own after a kill", async () => {
   await using server = await startServer({

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { calls, says } from "../model/index.ts";
-import { patiently, useBrowser } from "../support/browser.ts";
+import { useBrowser } from "../support/browser.ts";
 import { apiKey } from "../support/sandbox.ts";
 import { startServer } from "../support/server.ts";
 import { attach } from "../support/viewer.ts";
@@ -37,7 +37,7 @@ test("getting started: from no model, through a plan and a change, to /diff", as
   await tab.waitFor("Set up a model");
   // The theme is `auto`, which follows the browser.
   const background = () =>
-    expect.poll(() => tab.page.evaluate(`document.documentElement.style.getPropertyValue("--background")`), patiently);
+    expect.poll(() => tab.page.evaluate(`document.documentElement.style.getPropertyValue("--background")`));
   await background().toBe("#fbfaf7");
   await tab.page.emulateMedia({ colorScheme: "dark" });
   await background().toBe("#12161c");

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { HEARTBEAT_MS } from "../../shared/protocol.ts";
-import { patiently, phone, type Tab, useBrowser } from "../support/browser.ts";
+import { phone, type Tab, useBrowser } from "../support/browser.ts";
 import { relay } from "./relay.ts";
 import { TUI_MODES, useScene } from "./scene.ts";
 
@@ -26,7 +26,7 @@ test("offline it says so and refuses keys; back online it shows what it missed a
   network.mend();
   await page.evaluate(() => dispatchEvent(new Event("online")));
   await online(tab);
-  await expect.poll(() => settle().then(() => tab.text()), patiently).toMatch(/^ready\nRun it\?\s*$/);
+  await expect.poll(() => settle().then(() => tab.text())).toMatch(/^ready\nRun it\?\s*$/);
   await page.keyboard.type("y");
   await tab.shows("Check the screen");
   await page.clock.runFor(1000);
@@ -45,7 +45,7 @@ test("a silent link is noticed by the missing heartbeat or an unanswered key, an
   for (let attempt = 0; attempt < 5; attempt++) await tab.page.clock.fastForward(60_000);
   puppet.do({ print: "meanwhile" });
   network.mend();
-  await expect.poll(() => tab.page.clock.fastForward(500).then(() => tab.text()), patiently).toContain("meanwhile");
+  await expect.poll(() => tab.page.clock.fastForward(500).then(() => tab.text())).toContain("meanwhile");
   await online(tab);
 
   network.stall();
@@ -62,7 +62,7 @@ test("keys that a stalled link held back do not answer a question", async () => 
   await tab.page.keyboard.type("y");
   puppet.do({ print: "Run it?" });
   puppet.status({ state: "needs_you" });
-  await expect.poll(() => terminals.list()[0]?.state, patiently).toBe("needs_you");
+  await expect.poll(() => terminals.list()[0]?.state).toBe("needs_you");
   // Time passes for the server, which is in this process.
   const { now } = Date;
   using _ = vi.spyOn(Date, "now").mockImplementation(() => now() + 10_000);
@@ -70,9 +70,7 @@ test("keys that a stalled link held back do not answer a question", async () => 
   await tab.shows("Keys that the network had held up were dropped");
   await online(tab);
   await tab.waitFor("Run it?");
-  await expect
-    .poll(() => tab.page.keyboard.type("n", { delay: 750 }).then(() => puppet.input), patiently)
-    .toMatch(/^n+$/);
+  await expect.poll(() => tab.page.keyboard.type("n", { delay: 750 }).then(() => puppet.input)).toMatch(/^n+$/);
 });
 
 test("a tab with no animation frames keeps up with a flood, and snapshots in its midst double nothing", async () => {
@@ -86,14 +84,14 @@ test("a tab with no animation frames keeps up with a flood, and snapshots in its
   await tab.waitFor("the end");
   const reference = await attach();
   await reference.screen.waitFor("the end");
-  await expect.poll(async () => (await tab.text()) === reference.screen.text(), patiently).toBe(true);
+  await expect.poll(async () => (await tab.text()) === reference.screen.text()).toBe(true);
 });
 
 test("the grid fills the window, in the program's colours, at a fractional density", async () => {
   const { open, puppet } = await scene({ deviceScaleFactor: 1.25 });
   const tab = await open();
   await tab.page.setViewportSize({ width: 1333, height: 777 });
-  await expect.poll(async () => (await tab.box()).width, patiently).toBeGreaterThan(1000);
+  await expect.poll(async () => (await tab.box()).width).toBeGreaterThan(1000);
   const [size, box] = [await tab.size(), await tab.box()];
   await puppet.sized(size);
   for (const [spare, cell] of [
@@ -105,7 +103,7 @@ test("the grid fills the window, in the program's colours, at a fractional densi
   }
   puppet.do({ up: { type: "theme", dark: false, background: "#fbfaf7", foreground: "#252b33" } });
   const background = () => tab.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
-  await expect.poll(background, patiently).toBe("rgb(251, 250, 247)");
+  await expect.poll(background).toBe("rgb(251, 250, 247)");
 });
 
 test("other viewers scale or pan the holder's grid, until they type or ask for the size", async () => {
@@ -115,7 +113,7 @@ test("other viewers scale or pan the holder's grid, until they type or ask for t
   const small = await open(link, await another({ viewport: { width: 800, height: 600 } }));
   await small.button("Fit to this window").waitFor();
   expect(await small.size()).toEqual(wide);
-  await expect.poll(async () => (await small.box()).width, patiently).toBeLessThanOrEqual(800);
+  await expect.poll(async () => (await small.box()).width).toBeLessThanOrEqual(800);
 
   const mobile = await open(link, await another(phone));
   await mobile.page.locator("#stage.panning").waitFor();
@@ -143,7 +141,7 @@ test("after an exit Enter starts again, and a program that keeps crashing is exp
   await tab.page.reload();
   await tab.shows(/5 times.*the last words/s);
   const bar = await tab.page.locator("#exit").boundingBox();
-  await expect.poll(async () => (await tab.pointAt("the last words")).y, patiently).toBeLessThan(bar?.y ?? 0);
+  await expect.poll(async () => (await tab.pointAt("the last words")).y).toBeLessThan(bar?.y ?? 0);
   await tab.page.keyboard.press("Enter");
   await puppet.until(({ runs }) => runs.length === 7);
   await tab.page.locator("#exit").waitFor({ state: "hidden" });

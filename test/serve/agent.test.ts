@@ -8,7 +8,6 @@ import { attach, type SocketViewer } from "../support/viewer.ts";
 import { allEnded } from "./processes.ts";
 
 const size = { cols: 100, rows: 36 };
-const patiently = { timeout: 30_000 };
 const shell = (command: string) => calls("bash", { command, reason: "to check" });
 const kept = (server: Server, id: string, name: string) => {
   const path = join(server.box.icodeHome, "serve/terminals", id, name);
@@ -18,7 +17,7 @@ const tuiOf = (server: Server, id: string): number => JSON.parse(kept(server, id
 const idOf = (viewer: SocketViewer) => String(viewer.all("welcome")[0]?.terminal);
 
 async function question(viewer: SocketViewer) {
-  await expect.poll(() => viewer.all("approval").at(-1)?.approval, patiently).toBeDefined();
+  await expect.poll(() => viewer.all("approval").at(-1)?.approval).toBeDefined();
   return viewer.all("approval").at(-1)?.approval as { id: string; subject: string };
 }
 
@@ -51,10 +50,10 @@ test.each(["the server", "each TUI", "both"])(
     const ids = [idOf(running), second];
     await Promise.all([running.compose("run the job"), asking.compose("make the file")]);
     running.send({ type: "answer", approvalId: (await question(running)).id, approved: true });
-    await expect.poll(() => server.box.readFile("runs").catch(() => ""), patiently).toMatch(/\n/);
+    await expect.poll(() => server.box.readFile("runs").catch(() => "")).toMatch(/\n/);
     await running.screen.waitForGone("Run this command?");
     running.type("an unsent draft");
-    await expect.poll(() => kept(server, ids[0], "desk.json"), patiently).toContain("an unsent draft");
+    await expect.poll(() => kept(server, ids[0], "desk.json")).toContain("an unsent draft");
     const before = await question(asking);
 
     const tuis = ids.map((id) => tuiOf(server, id));
@@ -94,7 +93,7 @@ test("guests of the real TUI suggest, approve and watch one session, and no toke
   expect(await sam.next("suggestion")).toMatchObject({ outcome: "accepted" });
   dee.send({ type: "answer", approvalId: (await question(dee)).id, approved: true });
   await sam.screen.waitFor("Looked.");
-  await expect.poll(() => sam.screen.text() === owner.screen.text(), patiently).toBe(true);
+  await expect.poll(() => sam.screen.text() === owner.screen.text()).toBe(true);
 
   // Sent and wrapped, or half typed.
   await owner.compose(`${server.link} ${"x".repeat(40)}${links[1].token}`);
@@ -105,7 +104,7 @@ test("guests of the real TUI suggest, approve and watch one session, and no toke
       expect(String(Buffer.concat(sam.frames))).not.toContain(end);
     }
   }
-  await expect.poll(() => owner.all("status").at(-1)?.state, patiently).toBe("idle");
+  await expect.poll(() => owner.all("status").at(-1)?.state).toBe("idle");
 
   await sam.compose("an idea for the first session");
   await owner.compose("/new");
@@ -143,7 +142,7 @@ test("a driver's prompts name them, their choices are not saved, and what was se
   await dee.compose("hello");
   await dee.screen.waitFor(/Hello\..*Done/s);
   dee.type("make it");
-  await expect.poll(() => kept(server, idOf(dee), "desk.json"), patiently).toContain("make it");
+  await expect.poll(() => kept(server, idOf(dee), "desk.json")).toContain("make it");
   dee.type("\r");
   await click(dee, "Remember");
   expect(desk).not.toContain("make it");

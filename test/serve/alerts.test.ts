@@ -5,7 +5,6 @@ import { stringify } from "yaml";
 import { allEnded } from "./processes.ts";
 import { rig, token } from "./rig.ts";
 
-const patiently = { timeout: 30_000 };
 const configure = (home: string, notifications: object) =>
   writeFileSync(join(home, ".icode/settings.yaml"), stringify({ notifications }));
 const read = (path: string) => (existsSync(path) ? readFileSync(path, "utf8") : "");
@@ -54,7 +53,7 @@ test("the user's notifier gets the facts in its environment, for the events that
   const title = `"; touch pwned; $(touch pwned) ${token}`;
   for (const state of ["working", "idle", "needs_you"] as const) puppet.status({ state, title, last: "done" });
   await expect
-    .poll(() => server.warnings, patiently)
+    .poll(() => server.warnings)
     .toMatchObject([{ message: expect.stringContaining("status 3"), detail: "oops" }]);
   const told = read(join(folder, "told"));
   expect(told.match(/^ICODE_.*/gm)?.sort()).toEqual([
@@ -73,11 +72,11 @@ test("a notifier that hangs is ended, with its children", async () => {
   configure(server.folder, { command: "sleep 600 & echo $$ $! > pids; wait" });
   const timers = vi.spyOn(globalThis, "setTimeout");
   server.puppet.status({ state: "needs_you" });
-  await expect.poll(() => read(join(server.folder, "pids")), patiently).toMatch(/\n/);
+  await expect.poll(() => read(join(server.folder, "pids"))).toMatch(/\n/);
   timers.mock.calls.find(([, ms]) => ms === 10_000)?.[0]();
   timers.mockRestore();
   await allEnded(read(join(server.folder, "pids")).split(" ").map(Number));
-  await expect.poll(() => server.warnings[0]?.message, patiently).toContain("after 10 seconds");
+  await expect.poll(() => server.warnings[0]?.message).toContain("after 10 seconds");
 });
 
 test("a question is not an approval, and an alert says which ways of telling are off", async () => {

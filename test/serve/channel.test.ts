@@ -27,10 +27,10 @@ test.each([
   channel?.listen(down);
   const copy: Up = { type: "copy", text: "漢\n\u2028".repeat(100_000) };
   channel?.send(copy);
-  await expect.poll(() => [up.mock.calls, down.mock.calls], { timeout: 30_000 }).toEqual([[[copy]], [[early]]]);
+  await expect.poll(() => [up.mock.calls, down.mock.calls]).toEqual([[[copy]], [[early]]]);
   expect(lost).not.toHaveBeenCalled();
   listener.close();
-  await expect.poll(() => lost.mock.calls.length, { timeout: 30_000 }).toBe(1);
+  await expect.poll(() => lost.mock.calls.length).toBe(1);
 });
 
 test("outside a server there is no channel", () => {

@@ -7,7 +7,6 @@ import { Server, startServer } from "../support/server.ts";
 
 const TOKEN_FILE = "~/.icode/serve-token.json";
 const chosen = "a-token-of-my-own-choosing";
-const eventually = { timeout: 30_000 };
 
 describe("icode serve", () => {
   test("prints a link whose token is private, and the same after a restart", async () => {
@@ -32,7 +31,7 @@ describe("icode serve", () => {
     const server = new Server(box, { args: ["-C", "sub dir"] });
     await server.start({ NODE_OPTIONS: `--require ${box.path("~/spy.cjs")}` });
     expect(server.token).toBe(chosen);
-    await expect.poll(() => box.readFile("sub dir/seen.json"), eventually).toContain(box.path("config"));
+    await expect.poll(() => box.readFile("sub dir/seen.json")).toContain(box.path("config"));
     expect(await box.readFile("sub dir/seen.json")).not.toContain(chosen);
     expect(existsSync(box.path("config/serve-token.json"))).toBe(false);
   });
@@ -43,14 +42,14 @@ describe("icode serve", () => {
     const server = new Server(box);
     await server.start({ NODE_OPTIONS: `--require ${box.path("~/spy.cjs")}`, TMPDIR: box.path("~/tmp") });
     const viewer = await server.attach();
-    await expect.poll(() => box.readFile("pid"), eventually).toMatch(/\d/);
+    await expect.poll(() => box.readFile("pid")).toMatch(/\d/);
     const pid = Number(await box.readFile("pid"));
 
     expect(await server.stop(signal)).toMatchObject({ code: 0, stderr: "" });
     await viewer.closed;
     expect(viewer.all("refused")).toMatchObject([{ reason: "stopping", retry: true }]);
     // It has ended, but the system may not have collected it yet.
-    await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow("ESRCH"), eventually);
+    await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow("ESRCH"), 30_000);
     expect(readdirSync(box.path("~/tmp")).filter((name) => !name.startsWith("icode-code-"))).toEqual([".keep"]);
   });
 
@@ -67,7 +66,7 @@ describe("icode serve", () => {
     for (const name of ["xdg-open", "open"]) chmodSync(box.path(`~/bin/${name}`), 0o755);
     const env = { DISPLAY: ":99", PATH: box.path("~/bin"), ICODE_SERVE_TOKEN: chosen };
     const running = box.spawn(["serve", "--port", "0"], { env });
-    await expect.poll(() => box.readFile("~/opened"), eventually).toMatch(/\.html\n$/);
+    await expect.poll(() => box.readFile("~/opened")).toMatch(/\.html\n$/);
     const page = (await box.readFile("~/opened")).trim();
     expect(page).not.toContain(chosen);
     expect(statSync(page).mode & 0o777).toBe(0o600);

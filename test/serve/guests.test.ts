@@ -134,9 +134,7 @@ test("two drivers never interleave keys, and the owner can always take the keybo
   await puppet.until(() => puppet.all("presence").at(-1)?.people.length === 2);
   expect(puppet.all("presence").at(-1)).toMatchObject({ holder: owner.you.id, typist: ann.you });
   puppet.do({ up: { type: "answered", approval, approved: true, by: ann.you } });
-  await expect
-    .poll(() => server.audited().at(-1), { timeout: 30_000 })
-    .toMatchObject({ approved: true, share: expect.any(String) });
+  await expect.poll(() => server.audited().at(-1)).toMatchObject({ approved: true, share: expect.any(String) });
 });
 
 test("names are one short line of text, and a guest's cannot pass for the owner's", async () => {

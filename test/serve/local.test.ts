@@ -37,7 +37,7 @@ test("a second icode serve adds a terminal with its own environment, and stop as
   await viewer.screen.waitFor(/\S/);
   viewer.type("tidy\r");
   const state = async () => (await server.api("GET api/status")).body.terminals.map(({ state }) => state);
-  await expect.poll(state, { timeout: 30_000 }).toEqual(["idle", "needs_you"]);
+  await expect.poll(state).toEqual(["idle", "needs_you"]);
   expect(server.box.model.requests[0]?.headers.authorization).toBe("Bearer the-callers-key");
   const status = await serve("status");
   expect(status.stdout).toMatch(/is running at http.*agent +needs you +1 +\S+other/s);
@@ -95,9 +95,9 @@ test("the server can be replaced from one of its own shells, as Share advises", 
   shell.type(`'${icode.join("' '")}' serve --restart --detach --port ${server.port} --public-url https://box.test\r`);
   await shell.closed;
   const reach = async () => (await server.api("GET api/status")).body.reach;
-  await expect.poll(reach, { timeout: 30_000 }).toEqual({ url: "https://box.test/" });
+  await expect.poll(reach).toEqual({ url: "https://box.test/" });
   // Only now will the commands find it.
-  await expect.poll(async () => (await commands(server.box)("status")).code, { timeout: 30_000 }).toBe(0);
+  await expect.poll(async () => (await commands(server.box)("status")).code).toBe(0);
 });
 
 test("after a kill, commands say nothing to whatever has the port, and a new server clears the way", async () => {

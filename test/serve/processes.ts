@@ -4,5 +4,5 @@ import { identifyProcess } from "../../server/base/processes.ts";
 /** Waits until none of these is running. A process that only waits to be reaped has ended. */
 export function allEnded(pids: number[]): Promise<void> {
   expect(pids.every((pid) => pid > 1)).toBe(true);
-  return expect.poll(() => pids.filter(identifyProcess), { timeout: 30_000 }).toEqual([]);
+  return expect.poll(() => pids.filter(identifyProcess)).toEqual([]);
 }

@@ -32,7 +32,7 @@ test("an upload that is too large, damaged, abandoned or cut off leaves nothing 
   await leaver.sync();
   expect(inside("arriving")).toHaveLength(1);
   await leaver.close();
-  await expect.poll(() => inside("arriving"), { timeout: 30_000 }).toEqual([]);
+  await expect.poll(() => inside("arriving")).toEqual([]);
   expect([inside("uploads"), server.puppet.all("attach")]).toEqual([[], []]);
 });
 

@@ -7,8 +7,6 @@ import { launchChromium } from "./chromium.ts";
 declare const icode: { terminal?: Terminal };
 
 export const phone = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
-/** For `expect.poll`: quick to notice, and patient with a busy machine. */
-export const patiently = { interval: 20, timeout: 30_000 };
 
 /** Every cell's character, width, colours and style, a string to a row. It is also run in the page, so it stands alone. */
 export function cellsOf({ rows, cols, buffer: { active } }: Pick<Terminal, "rows" | "cols" | "buffer">): string[] {
@@ -68,7 +66,7 @@ export class Tab {
   }
 
   titled(expected: string | RegExp): Promise<void> {
-    return expect.poll(() => this.page.title(), patiently).toMatch(expected);
+    return expect.poll(() => this.page.title()).toMatch(expected);
   }
 
   size(): Promise<Size> {
@@ -76,7 +74,7 @@ export class Tab {
   }
 
   waitFor(expected: string | RegExp): Promise<void> {
-    return expect.poll(() => this.text(), patiently).toMatch(expected);
+    return expect.poll(() => this.text()).toMatch(expected);
   }
 
   /** Waits for words of the page's own, outside the terminal. */

@@ -43,5 +43,5 @@ export async function startNginx(box: Sandbox, servers: string): Promise<void> {
   const nginx = box.spawn(["-p", box.path("~/nginx"), "-c", "nginx.conf", "-e", "stderr"], { command: [findNginx()] });
   // It writes this file once it is listening.
   const started = () => existsSync(box.path("~/nginx/nginx.pid")) || nginx.output.stderr;
-  await expect.poll(started, { interval: 10, timeout: 30_000 }).toBe(true);
+  await expect.poll(started).toBe(true);
 }

@@ -53,6 +53,6 @@ test("two icodes share one Buddy in their sidebars, and lose none of each other'
   first.type(keys.enter.repeat(20));
   for (let pat = 0; pat < 20; pat++) click(second, "♥ Pet");
   const saved = async () => JSON.parse(await first.readFile(FILE));
-  await expect.poll(saved, { timeout: 30_000 }).toMatchObject({ pets: 40, level: 3 });
+  await expect.poll(saved).toMatchObject({ pets: 40, level: 3 });
   await first.screen.waitFor("╰ Hee.");
 });

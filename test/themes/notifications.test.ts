@@ -3,7 +3,6 @@ import { calls, fails, says } from "../model/index.ts";
 import { ready } from "../tui/helpers.ts";
 
 const [FOCUS, BLUR] = ["\x1b[I", "\x1b[O"];
-const patiently = { timeout: 30_000, interval: 20 };
 
 test("each occasion marks the title, and notifies and rings unless the terminal has the focus", async () => {
   await using app = await ready({
@@ -25,7 +24,7 @@ test("each occasion marks the title, and notifies and rings unless the terminal 
   await marked("?");
   expect(told()).toEqual([]);
   app.type(BLUR);
-  await expect.poll(told, patiently).toEqual(["Needs your approval"]);
+  await expect.poll(told).toEqual(["Needs your approval"]);
   await app.screen.waitFor("Y Approve");
   app.type("y");
   await app.screen.waitFor("Which one?");
@@ -33,10 +32,10 @@ test("each occasion marks the title, and notifies and rings unless the terminal 
   await marked("✗");
   app.type("\r");
   await marked("✓");
-  await expect.poll(told, patiently).toEqual(["Needs your approval", "Has a question", "Failed", "Finished"]);
+  await expect.poll(told).toEqual(["Needs your approval", "Has a question", "Failed", "Finished"]);
   app.type("three\r");
   await marked("!");
-  await expect.poll(() => told().slice(4), patiently).toEqual(["Has a question"]);
+  await expect.poll(() => told().slice(4)).toEqual(["Has a question"]);
 });
 
 test("in tmux the sequence is wrapped, a title stays text, and the settings are obeyed", async () => {
@@ -56,7 +55,7 @@ test("in tmux the sequence is wrapped, a title stays text, and the settings are 
   await app.screen.waitFor("Over.");
   const wrapped = () => app.output.match(/\x1bPtmux;.*?\x1b\\\x07?/g);
   await expect
-    .poll(wrapped, patiently)
+    .poll(wrapped)
     .toEqual([
       expect.stringMatching(/^\x1bPtmux;\x1b\x1b\]777;notify;icode;Finished · a,b[^\x00-\x1f\x9c;]*c\x07\x1b\\$/),
     ]);

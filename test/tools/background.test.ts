@@ -7,7 +7,6 @@ import { calls, says } from "../model/index.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { isRunning, workshop } from "./workshop.ts";
 
-const patient = { timeout: 20_000 };
 const logOf = (text: string) => /goes to (\S+\.log)/.exec(text)?.[1] ?? "";
 const untilFile = (name: string) => `until [ -e ${name} ]; do sleep 0.02; done`;
 
@@ -117,7 +116,7 @@ test("icode run stops them with a warning, and even a killed icode leaves none b
   const sessions = box.path("~/.icode/sessions");
   expect(readdirSync(sessions).filter((id) => existsSync(`${sessions}/${id}/commands.json`))).toHaveLength(1);
   run.child.kill("SIGKILL");
-  await expect.poll(() => isRunning(pid), patient).toBe(false);
+  await expect.poll(() => isRunning(pid)).toBe(false);
 });
 
 test("a resume ends what is on record, but no stranger with the same number, and nothing of a copied session", async () => {

@@ -58,7 +58,7 @@ test("what a command left running ends even if the program exits without tidying
     model: [calls("bash", { command: "trap '' TERM; sleep 600 & echo $!" }), () => new Promise(() => {})],
   });
   const run = box.spawn(["run", "go"], { stdin: "", env: { NODE_OPTIONS: `--require ${box.path("~/quit.cjs")}` } });
-  await expect.poll(() => results(box), { timeout: 30_000 }).toHaveLength(1);
+  await expect.poll(() => results(box)).toHaveLength(1);
   const pid = Number.parseInt(results(box)[0] ?? "", 10);
   expect(isRunning(pid)).toBe(true);
   run.child.kill("SIGUSR2");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { replies, says } from "../model/index.ts";
-import { patiently, useBrowser } from "../support/browser.ts";
+import { useBrowser } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
 import { keys } from "../support/terminal.ts";
 import { click, ready } from "../tui/helpers.ts";
@@ -120,7 +120,7 @@ test("the copy button, the full diagram and the manual work through the page", a
   await keyboard.type("go\n");
   await tab.waitFor(/Here x² +copy[\s\S]*Open full diagram/);
   await clickOn("copy", "Here x²");
-  await expect.poll(() => tab.page.evaluate(() => navigator.clipboard.readText()), patiently).toBe(text);
+  await expect.poll(() => tab.page.evaluate(() => navigator.clipboard.readText())).toBe(text);
   await clickOn("Open full diagram");
   await tab.waitFor("─ Diagram ─");
   await keyboard.press("Escape");

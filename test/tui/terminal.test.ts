@@ -178,7 +178,7 @@ test.concurrent.each([
   expect((await app.exited).code).toBe(code);
   expectRestored(app);
   if (code === 1) expect(app.screen.text()).toContain("unexpected error");
-  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), 10_000);
+  await vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow(), 30_000);
 });
 
 test("closing the terminal ends the program", async () => {
@@ -212,5 +212,5 @@ test("no timer runs when idle", async () => {
   await vi.waitFor(() => {
     app.kill("SIGUSR2");
     expect(existsSync(path) && readFileSync(path, "utf8")).toBe("false");
-  }, 10_000);
+  }, 30_000);
 });

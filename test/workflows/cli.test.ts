@@ -159,7 +159,7 @@ test("a killed run takes its worker along, and its agent carries on without repe
   const worker = Number(await box.readFile("pid"));
   expect(identifyProcess(worker)).toBeDefined();
   running.child.kill("SIGKILL");
-  await expect.poll(() => identifyProcess(worker), { timeout: 20_000 }).toBeUndefined();
+  await expect.poll(() => identifyProcess(worker)).toBeUndefined();
   const { runs } = await runJson(box, "runs");
   expect(runs).toMatchObject([{ outcome: "orphaned" }]);
   const events = join(

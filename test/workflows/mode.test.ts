@@ -12,8 +12,7 @@ async function trust(app: App) {
   await press(app, "t", "no sandbox");
   app.type(keys.down + keys.enter);
 }
-const titled = (app: App, title: string) =>
-  expect.poll(() => app.screen.title, { timeout: 20_000 }).toBe(`${title} · icode`);
+const titled = (app: App, title: string) => expect.poll(() => app.screen.title).toBe(`${title} · icode`);
 
 test("bad workflows are named on the screen, and a run is retried, cancelled, mended and resumed", async () => {
   const good =

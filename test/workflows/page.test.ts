@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { calls, says } from "../model/index.ts";
-import { patiently, phone, useBrowser } from "../support/browser.ts";
+import { phone, useBrowser } from "../support/browser.ts";
 import { startServer } from "../support/server.ts";
 import { inARow } from "./support.ts";
 
@@ -27,7 +27,7 @@ test("a run is started, approved and read from a phone, by taps and the text box
   await tap("Enter Start");
 
   await page.getByRole("region", { name: "Approval" }).getByText("echo ok > yes").waitFor();
-  await expect.poll(() => page.title(), patiently).toMatch(/^Needs you · .*In a row/);
+  await expect.poll(() => page.title()).toMatch(/^Needs you · .*In a row/);
   await tab.button("Approve").tap();
   await tab.waitFor(/All done\..*Completed/s);
   expect(server.box.model.requests[0].userTexts).toEqual(["Do it"]);
