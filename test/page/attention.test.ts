@@ -16,6 +16,15 @@ test("with nobody looking, the title and icon change and a notification opens th
     window.askedFromClick = navigator.userActivation.isActive;
     return allow();
   }`);
+  // Asked for the list while a notification is on its way to the screen, Chromium can take it for closed.
+  await visitor.context.addInitScript(`{
+    const { prototype } = ServiceWorkerRegistration;
+    const { showNotification } = prototype;
+    window.shown = 0;
+    prototype.showNotification = function (...given) {
+      return showNotification.apply(this, given).then(() => void shown++);
+    };
+  }`);
   const tab = await open();
   const { page } = tab;
   const report = (state: Status["state"], last?: "done") => puppet.status({ title, state, last, cwd: folder });
@@ -32,6 +41,7 @@ test("with nobody looking, the title and icon change and a notification opens th
   const [worker] = await Promise.all([visitor.context.waitForEvent("serviceworker"), tab.button(/^Notify me/).click()]);
   await tab.shows("You will be told");
   expect(await page.evaluate("window.askedFromClick")).toBe(true);
+  const shown = () => expect.poll(() => page.evaluate("window.shown"));
   const notified = () =>
     expect.poll(() =>
       worker.evaluate("registration.getNotifications().then((all) => all.map((n) => [n.title, n.body, n.tag]))"),
@@ -48,6 +58,7 @@ test("with nobody looking, the title and icon change and a notification opens th
   report("idle", "done");
   await tab.titled(`Done · ${title} · icode`);
   expect(await icon()).not.toBe(plain);
+  await shown().toBe(1);
   await notified().toEqual([[title, "The agent has finished.", id]]);
   await page.mouse.move(200, 200);
   await tab.titled(/^<img/);
@@ -72,6 +83,7 @@ test("with nobody looking, the title and icon change and a notification opens th
   await walkAway();
   report("needs_you");
   await tab.titled(`Needs you · ${title} · icode`);
+  await shown().toBe(2);
   await notified().toEqual([[title, "The agent needs you.", id]]);
   await worker.evaluate(`registration.getNotifications().then(([notification]) => {
     // A made-up event may not extend the worker's life or focus a window.

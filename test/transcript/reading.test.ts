@@ -155,7 +155,7 @@ test.each([100, 40])("each finished message has a button that copies its source,
   expect(view.actions).toEqual([asked, answer].map((text) => ({ kind: "copy", text })));
 });
 
-test("/copy reads back through the log's pages only as far as it must, and refuses too much", () => {
+test("/copy reads back through the log's pages only as far as it must, and refuses too much", async () => {
   const texts = ["x".repeat(9 * 1024 * 1024), "a", "b", "c", "d", "e"];
   const log = texts.map((text, at) => ({ ...reply(text), id: at + 1, parent: at || null }));
   const seen: unknown[] = [];
@@ -171,7 +171,8 @@ test("/copy reads back through the log's pages only as far as it must, and refus
   const messages = new Messages(ui);
   messages.react({ type: "entry", entry: log[5] });
   copyMessages(ui, messages, "3");
-  expect(seen.splice(0)).toEqual([6, 4, "c\n\nd\n\ne", "3 messages sent to the clipboard."]);
+  await expect.poll(() => seen).toEqual([6, 4, "c\n\nd\n\ne", "3 messages sent to the clipboard."]);
+  seen.length = 0;
   copyMessages(ui, messages, "all");
-  expect(seen).toEqual([6, 4, 2, expect.stringContaining("more than 8 MiB")]);
+  await expect.poll(() => seen).toEqual([6, 4, 2, expect.stringContaining("more than 8 MiB")]);
 });
