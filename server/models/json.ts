@@ -2,8 +2,10 @@ import { parseJson } from "../base/json.ts";
 
 /** JSON without half an emoji in it, for which a service would refuse this request and every later one. */
 export function wellFormedJson(value: unknown): string {
+  const json = JSON.stringify(value);
   // JSON.stringify escapes a surrogate only when it stands alone.
-  return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (match) => (match === "\\\\" ? match : "\ufffd"));
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:\\|ud[89a-f]..)/g, (match) => (match === "\\\\" ? match : "\ufffd"));
 }
 
 /** Whether the text opens a JSON object and ends before closing it. */

@@ -166,8 +166,10 @@ export class Layout {
   #markdown({ text, streaming }: Writing): readonly Part[] | undefined {
     const module = text.length > LONGEST_MARKDOWN ? undefined : markdown(this.look.onLoaded);
     if (!module) return undefined;
-    if (!streaming) return new module.MarkdownReader().read(text, true);
-    if (!this.#stream?.leadsTo(text)) this.#stream = new module.MarkdownReader();
-    return this.#stream.read(text, false);
+    const begun = this.#stream?.leadsTo(text, !streaming) ? this.#stream : undefined;
+    const reader = begun ?? new module.MarkdownReader();
+    if (streaming) this.#stream = reader;
+    else if (begun) this.#stream = undefined;
+    return reader.read(text, !streaming);
   }
 }

@@ -72,8 +72,9 @@ export class MarkdownReader {
     this.#kind = kind;
   }
 
-  leadsTo(text: string): boolean {
-    return text.startsWith(this.#text);
+  /** Whether it can read on into this text. A finished one that may define links has to be read afresh. */
+  leadsTo(text: string, finished: boolean): boolean {
+    return text.startsWith(this.#text) && !(finished && text.includes("]:"));
   }
 
   /** The parts of `text`, which extends the text of the last call. */
