@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { utils, write } from "@e965/xlsx";
 import JSZip from "jszip";
 import { expect, test } from "vitest";
+import { htmlToMarkdown } from "../../server/tools/convert/html.ts";
 import { Pictures } from "../../server/tools/convert/pictures.ts";
 import { convertSlides } from "../../server/tools/convert/slides.ts";
 import { convertWord } from "../../server/tools/convert/word.ts";
@@ -115,4 +116,12 @@ test("says what is wrong with a file that cannot be converted, and can be interr
   const stop = new AbortController();
   const hooks = { signal: stop.signal, onStart: () => void setTimeout(() => stop.abort(), 20) };
   expect((await shop.call("convert_document", { path: "report.pdf" }, hooks)).status).toBe("interrupted");
+});
+
+test("a long page, which is converted in pieces, loses nothing and keeps its numbering", () => {
+  const each = (make: (n: number) => string, between = "") =>
+    Array.from({ length: 900 }, (_, n) => make(n + 1)).join(between);
+  const html = `<div>Top <b>bold</b> words${each((n) => `<p>Text ${n}</p>`)}<ol>${each((n) => `<li>Step ${n}</li>`)}</ol></div>`;
+  const expected = ["Top **bold** words", each((n) => `Text ${n}`, "\n\n"), each((n) => `${n}. Step ${n}`, "\n")];
+  expect(htmlToMarkdown(html)).toBe(expected.join("\n\n"));
 });
