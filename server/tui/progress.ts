@@ -16,6 +16,8 @@ export class Progress {
   calls = 0;
   tokensPerSecond: number | undefined;
   #stream: { startedMs: number; chars: number } | undefined;
+  /** The latest turn's figures, while what runs may yet prove to be only a command or a compaction. */
+  #before: Pick<Progress, "startedMs" | "endedMs" | "calls" | "tokensPerSecond"> | undefined;
 
   get busy(): boolean {
     return this.activity.kind !== "idle";
@@ -36,9 +38,13 @@ export class Progress {
       const wasBusy = this.busy;
       this.activity = event.activity;
       this.#stream = undefined;
-      if (this.busy && !wasBusy) this.#reset(nowMs);
-      if (wasBusy && !this.busy) this.endedMs = nowMs;
-    } else if (event.type === "delta") {
+      if (this.busy && !wasBusy) {
+        const { startedMs, endedMs, calls, tokensPerSecond } = this;
+        this.#reset(nowMs);
+        this.#before = { startedMs, endedMs, calls, tokensPerSecond };
+      } else if (wasBusy && !this.busy) Object.assign(this, { endedMs: nowMs }, this.#before);
+    } else if (event.type === "entry" && event.entry.type === "turn_end") this.#before = undefined;
+    else if (event.type === "delta") {
       this.#stream ??= { startedMs: nowMs, chars: 0 };
       this.#stream.chars += event.text.length;
       this.#measure(this.#stream.chars / CHARS_PER_TOKEN, nowMs);

@@ -1,9 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
+import type { AgentEvent } from "../../server/agent/protocol.ts";
 import { shorten } from "../../server/base/printable.ts";
 import type { DialogHost } from "../../server/tui/dialogs/dialog.ts";
 import { Picker } from "../../server/tui/dialogs/picker.ts";
 import { columnsFor, headingRow, orderBy } from "../../server/tui/dialogs/sessions/table.ts";
+import { Progress } from "../../server/tui/progress.ts";
 import { clickAt, type Row } from "../../server/tui/screen/frame.ts";
 import { loadWidths } from "../../server/tui/screen/width.ts";
 import { createTheme } from "../../server/tui/themes.ts";
@@ -56,6 +58,18 @@ test("wide headings fit their columns", async () => {
   const headings = textOf([headingRow(columnsFor(110), orderBy("turns"), theme, () => {})]);
   await useLocale("en", {});
   expect(headings).toMatch(/轮次 ↓ *大小$/);
+});
+
+test("the status bar keeps a turn's time through a command that follows it", () => {
+  const progress = new Progress();
+  const hear = (nowMs: number, event: object) => progress.apply(event as AgentEvent, nowMs);
+  hear(1, { type: "activity", activity: { kind: "working" } });
+  hear(5, { type: "entry", entry: { type: "turn_end" } });
+  hear(5, { type: "activity", activity: { kind: "idle", last: "done" } });
+  hear(8, { type: "activity", activity: { kind: "working" } });
+  expect(progress).toMatchObject({ startedMs: 8, endedMs: undefined });
+  hear(9, { type: "activity", activity: { kind: "idle", last: "done" } });
+  expect(progress).toMatchObject({ startedMs: 1, endedMs: 5 });
 });
 
 test("text that is cut short keeps no half of a character", () => {

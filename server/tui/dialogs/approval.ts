@@ -126,6 +126,7 @@ export class ApprovalDialog implements Dialog {
     const controls = stack(
       { rows: airIf(maxHeight >= 10) },
       asksReason ? this.#reasonRow(inner, theme) : { rows: [] },
+      { rows: airIf(asksReason && maxHeight >= 14) },
       { rows: this.#buttons(inner, maxHeight >= 8, theme) },
     );
     const toggle = (): void => this.#actions.a?.();
@@ -135,9 +136,9 @@ export class ApprovalDialog implements Dialog {
     const body = stack({ rows: [...air, ...shown] }, controls, { rows: air });
     return box(body, width, theme.fg[this.#request.review?.state === "judging" ? "accent" : "warning"], {
       title: [span(clip(titleOf(this.#request), inner - 2), theme.bold)],
-      bottomLeft: this.#scroll.more(theme.fg.warning, theme),
-      bottomRight:
-        this.#scroll.top > 0 && inner >= 36 ? [span(approval.above(this.#scroll.top), theme.fg.warning)] : [],
+      bottomLeft: this.#scroll.top > 0 && inner >= 40 ? [span(approval.above(this.#scroll.top), theme.fg.warning)] : [],
+      // On the left it would lie right under Approve, where a click that is a row off would answer.
+      bottomRight: this.#scroll.more(theme.fg.warning, theme),
     });
   }
 
@@ -227,7 +228,8 @@ export class ApprovalDialog implements Dialog {
       focus: () => this.#moveTo("reason"),
     });
     const at = this.#focus === "reason" ? { x: caret.x + label.width, y: 0 } : undefined;
-    return { rows: rows.map((row) => [label, ...row]), caret: at };
+    const style = theme.bg.surface;
+    return { rows: rows.map((row) => [label, ...row.map((piece) => ({ ...piece, style }))]), caret: at };
   }
 
   #editReason(stroke: Keystroke): boolean {

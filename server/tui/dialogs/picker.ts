@@ -126,7 +126,7 @@ export class Picker implements Dialog {
       {
         title: [span(clip(this.#spec.title, inner - 2), theme.bold)],
         bottomLeft: this.#scroll.more(theme.fg.warning, theme),
-        bottomRight: note ? [span(note, theme.fg.muted)] : [],
+        bottomRight: note ? [span(note, theme.fg[this.hasKeyboard ? "muted" : "warning"])] : [],
       },
     );
   }

@@ -3,13 +3,15 @@ import type { Shape } from "../../config/shape.ts";
 import { forms } from "../words/forms.ts";
 import { action, type Choice, toggle } from "./controls.ts";
 import { field, type Labels, labelOf } from "./field.ts";
-import { type Control, divider, heading, type Line } from "./line.ts";
+import { type Control, divider, heading, type Line, note } from "./line.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** How one key departs from what its shape would give. Each function is given the key's path, as in `a.0.b`. */
 export interface Look {
   when?(path: string): boolean;
   label?: string;
+  /** For a list that stands under a heading with others: its label is not a heading too. */
+  isPart?: boolean;
   /** What blank stands for. */
   fallback?: string;
   choices?: Choice[];
@@ -113,7 +115,7 @@ export class Form {
 
   #usualLines(path: string, shape: Shape): Line[] {
     const label = this.#label(path);
-    const title = label ? [heading(label)] : [];
+    const title = !label ? [] : [this.#looks[keyOf(path)]?.isPart ? note(label, "muted") : heading(label)];
     if (shape.type === "group") {
       const lines = Object.entries(shape.fields).flatMap(([key, inner]) =>
         this.#claimed.includes(within(path, key)) ? [] : this.#lines(within(path, key), inner),
@@ -174,7 +176,7 @@ export class Form {
         return [{ controls: [...name, ...this.#controls(`${at}.value`, inner, this.text(`${at}.name`)), remove("×")] }];
       }
       if (shape.item.type !== "group") return [{ controls: [...this.#controls(at, shape.item), remove("×")] }];
-      return [...this.#lines(at, shape.item), { label: "", controls: [remove(forms.remove)] }, divider];
+      return [...this.#lines(at, shape.item), { controls: [remove(forms.remove)] }, divider];
     });
     const add = (): void => (this.#looks[key]?.add ?? ((done): void => done(undefined)))(append);
     const label = this.#labels[`${key}+`]?.[0] ?? forms.add;

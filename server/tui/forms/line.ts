@@ -1,4 +1,5 @@
 import type { Block, Point, Row } from "../screen/frame.ts";
+import { clip } from "../screen/width.ts";
 import type { Keystroke } from "../terminal/decoder.ts";
 import type { Role, Theme } from "../theme.ts";
 import { gap, paragraph, span } from "../views/pieces.ts";
@@ -46,7 +47,7 @@ export function heading(text: string): Line {
   return {
     opens: true,
     draw(width, theme): Row[] {
-      const title = span(text, theme.fg.secondary, theme.bold);
+      const title = span(clip(text, width), theme.fg.secondary, theme.bold);
       return [[title, gap(1), span("─".repeat(Math.max(0, width - title.width - 1)), theme.fg.border)]];
     },
   };

@@ -21,6 +21,7 @@ import { type Laid, layControls, layLines, type Pane, type PaneContext } from ".
 
 const LIST_CELLS = 22;
 const POPUP_CELLS = 64;
+const LEAST_POPUP_CELLS = 44;
 const MAX_REMARK_ROWS = 5;
 /** From this width on, the list stands beside the form and not above it. */
 export const WIDE_CELLS = 90;
@@ -106,7 +107,7 @@ function remarkRows({ remark, theme }: SheetContext, width: number, height: numb
   // Sentences are joined with a space, which a Chinese full stop brings with it.
   const sentences = remark.text.replaceAll("。 ", "。");
   // With no blank row above, it would read as more of the form.
-  const lead = air.length ? gap(2) : span("▎ ", theme.fg.primary);
+  const lead = air.length || !sentences ? gap(2) : span("▎ ", theme.fg.primary);
   const text = paragraph(sentences, Math.max(1, width - 2), theme.fg[remark.role]).map((row) => [lead, ...row]);
   const rows = [...text, [], []].slice(0, Math.max(2, Math.min(text.length, MAX_REMARK_ROWS, height >> 1)));
   return [...air, ...rows];
@@ -116,7 +117,8 @@ function remarkRows({ remark, theme }: SheetContext, width: number, height: numb
 function cover(under: Laid, width: number, { theme }: SheetContext, popup: NonNullable<SheetContext["popup"]>): Block {
   const anchor = popup.drops ? under.focused : undefined;
   const height = under.rows.length;
-  const x = anchor ? Math.max(0, Math.min(anchor.x, width - 44)) : Math.max(0, (width - POPUP_CELLS) >> 1);
+  const fitsBeside = anchor && width - anchor.x >= LEAST_POPUP_CELLS;
+  const x = fitsBeside ? anchor.x : Math.max(0, (width - POPUP_CELLS) >> (anchor ? 0 : 1));
   const { rows, caret } = popup.dialog.render(Math.min(POPUP_CELLS, width - x), height, theme);
   const wanted = !anchor
     ? (height - rows.length) >> 1

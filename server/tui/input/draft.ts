@@ -64,6 +64,11 @@ export class Draft {
     return !this.isEmpty && !this.#text.replace(FOLDS, (mark) => (this.#foldAt(mark)?.file ? "" : mark)).trim();
   }
 
+  /** Whether what is at this offset is drawn as a label. */
+  isFolded(at: number): boolean {
+    return (this.#text.codePointAt(at) ?? 0) >= FIRST_FOLD;
+  }
+
   /** Inserts a label that stands for a file. Deleting it drops the file. */
   attach(file: string, after = " "): void {
     const number = this.#folds.filter((fold) => fold.file).length + 1;

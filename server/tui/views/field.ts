@@ -1,7 +1,6 @@
 import type { Draft } from "../input/draft.ts";
 import type { Block } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
-import { rowText } from "../screen/wrap.ts";
 import type { Theme } from "../theme.ts";
 import { span } from "./pieces.ts";
 
@@ -29,9 +28,10 @@ export function field(
   const held = Math.min(firstRows.get(draft) ?? 0, caret.y, Math.max(0, rows.length - maxRows));
   const above = Math.max(held, caret.y - maxRows + 1);
   firstRows.set(draft, above);
+  const chip = (label: string): string => span(label, theme.fg.accent, theme.bg.surface).text;
   const shown = rows.slice(above, above + maxRows).map((row, y) => {
-    const line = secret ? "•".repeat(row.glyphs.length) : rowText(row);
-    const { text } = draft.isEmpty ? span(clip(placeholder, width), theme.fg.faint) : span(line);
+    const line = row.glyphs.map(({ at, shown }) => (secret ? "•" : draft.isFolded(at) ? chip(shown) : shown)).join("");
+    const text = draft.isEmpty ? span(clip(placeholder, width), theme.fg.faint).text : line;
     const click = (x: number): void => {
       draft.placeCaret({ x, y: above + y });
       focus();

@@ -105,7 +105,7 @@ export function sessionListing(
       return [
         ...[
           span(`${mark} `, fg[role]),
-          cell(title, titleCells, bold),
+          cell(builtIn.say(title), titleCells, bold),
           gap(2),
           cell(words.list.runs(runs.length), 11, fg.muted),
         ],

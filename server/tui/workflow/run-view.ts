@@ -19,6 +19,8 @@ import { strip, turned } from "./strip.ts";
 import { graphOf, type Send, type Viewed } from "./viewed.ts";
 
 const TABS: RunTab[] = ["graph", "info", "source", "input", "output"];
+/** Fewer would not hold one node. */
+const LEAST_GRAPH_ROWS = 3;
 /** With its heading. */
 const LEAST_PEEK_ROWS = 5;
 
@@ -160,7 +162,8 @@ export class RunView {
       const graphRows = left >= 16 ? Math.min(wanted, left - LEAST_PEEK_ROWS) : Math.min(wanted, left - 1);
       // A node that has failed has something to say, even on a short screen.
       const hasProblem = standing.activation(chosen)?.attempts.at(-1)?.problem !== undefined;
-      const shown = Math.max(0, hasProblem && left >= 8 ? Math.min(graphRows, left - LEAST_PEEK_ROWS) : graphRows);
+      const spare = hasProblem && left >= 8 ? Math.min(graphRows, left - LEAST_PEEK_ROWS) : graphRows;
+      const shown = spare < LEAST_GRAPH_ROWS ? 0 : spare;
       this.#areas.graph = { top: rows.length, height: shown };
       rows.push(...graph.render(width, shown, { ...room, standing }), this.#heading(chosen, standing, room));
       const episode = standing.activation(chosen) && episodesOf(chosen, run).at(-1);

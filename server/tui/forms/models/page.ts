@@ -66,6 +66,8 @@ export function modelPage(form: Form, sheet: Sheet, browse: () => void): Page {
       api_key: { label: named("api_key"), fallback: isOwn && keyVariable ? `{{${keyVariable}}}` : models.noKey },
       max_context_tokens: { fallback: String(facts.contextTokens ?? models.unknownWindow) },
       max_output_tokens: { fallback: String(facts.outputTokens) },
+      http_headers: { isPart: true },
+      chat_options: { isPart: true },
       vision: { fallback: String(facts.vision) },
       thinking_block_binding: { when: () => chosen === "anthropic" },
       auto_interleaved_thinking: { when: () => chosen === "anthropic" },
