@@ -113,7 +113,6 @@ export type ShownCode =
   | "hook_warning"
   | "extension_failed"
   | "extension_not_found"
-  | "bad_endpoint"
   | "telemetry_lost"
   // MCP servers
   | "bad_mcp_file"
@@ -185,7 +184,6 @@ export type ShownCode =
   | "node_error"
   | "combine_failed"
   | "condition_failed"
-  | "node_timeout"
   | "prompt_refused"
   | "ask_unavailable"
   | "bad_value"

@@ -25,7 +25,8 @@ export function fingerprintOf(path: string, { ino, size, ctimeNs, ctimeMs }: Big
   const stamp = `${ino} ${size} ${ctimeNs}`;
   const kept = known.get(path);
   if (kept?.stamp === stamp) return kept;
-  const bytes = readFileSync(path);
+  // An import may be a link into /proc, whose files claim to be empty and can be endless.
+  const bytes = size ? readFileSync(path) : Buffer.alloc(0);
   const found = SCRIPT.test(path) ? [...bytes.toString().matchAll(RELATIVE_IMPORT)] : [];
   const fresh = { stamp, digest: digest(bytes), imports: found.map(([, name = ""]) => name) };
   if (known.size >= MAX_FILES) known.clear();

@@ -53,8 +53,8 @@ export class Terminals implements TerminalRegistry {
   readonly #secrets = new Secrets();
   readonly #notifier: Notifier;
   readonly #warn: (problem: Problem) => void;
-  /** The latest TUI's, which shells take on. */
   readonly #preference: { dark?: boolean } = {};
+  /** The latest TUI's, which shells take on. */
   #colours: Colours | undefined;
   #stopping = false;
 

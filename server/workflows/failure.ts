@@ -18,7 +18,7 @@ export class Failure extends IcodeError {
 
 export function timedOut(node: string, seconds: number | null, how = ""): Failure {
   const message = `"${node}" did not finish within ${seconds} s${how}. Mend it, or raise its timeout.`;
-  return new Failure({ code: "node_timeout", message }, "retry");
+  return new Failure({ code: "timeout", message }, "retry");
 }
 
 /** A reason why a workflow cannot start, with its place as a compiler would give it. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { small, talk } from "../context/support.ts";
+import { reads, small, talk, WINDOW, withNotes } from "../context/support.ts";
 import { calls, fails, raw, replies, says } from "../model/index.ts";
 import { answered, connected, events, user } from "./support.ts";
 
@@ -8,7 +8,7 @@ const stored = { api: "responses", profile: { chat_options: { store: true } } } 
 const chain = ({ model }) =>
   model.requests.map(({ body }) => [body.previous_response_id, ...body.input.map(({ type, role }) => role ?? type)]);
 
-test("with store: true a session sends only what is new, and compacts only on request", async () => {
+test("with store: true a session sends only what is new", async () => {
   const look = replies({ reasoning: "Hm.", calls: [{ name: "glob", args: { pattern: "*.md" } }] });
   const expired = fails(400, { error: { message: "Previous response with id 'resp_3' not found." } });
   await using box = await small({ ...stored, model: [look, says("None."), says("Two."), expired, says("Three.")] });
@@ -31,10 +31,20 @@ test("with store: true a session sends only what is new, and compacts only on re
     ["resp_3", "user"],
     [undefined, ...whole],
   ]);
-
-  box.model.play([(reply) => reply.overflow({ input: 1, output: 0 })]);
-  expect([await core.turn("Too much."), core.entries("compaction")]).toEqual(["failed", []]);
   expect(box.model.requests[0].toolNames).not.toContain("compress_context");
+});
+
+test("a stored conversation keeps room for replies, and is compacted only once the service refuses it", async () => {
+  await using box = await small({ ...stored, model: [...Array(12).fill(reads(3000)), says("Done.")] });
+  // As with `truncation: auto`.
+  box.model.configure({ windowTokens: WINDOW * 10 });
+  const core = await talk(box);
+  expect([await core.turn("Read it."), core.entries("compaction")]).toEqual(["done", []]);
+  expect(box.model.requests.at(-1).maxOutputTokens).toBe(WINDOW / 4);
+
+  box.model.play(withNotes([(reply) => reply.overflow({ input: 1, output: 0 }), says("Fits.")]));
+  expect([await core.turn("More."), core.entries("compaction").length]).toEqual(["done", 1]);
+  expect(box.model.requests.at(-1).body.previous_response_id).toBeUndefined();
 });
 
 test("the whole conversation is sent whenever the service's copy may differ from ours", async () => {

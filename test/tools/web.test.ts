@@ -87,6 +87,7 @@ test("fetches from the address that it checked, as Markdown, within its limits",
     <table><tr><th>K<th>V<tr><td><td>2</table>`;
   const routes = {
     "/wide": [200, { "content-type": "text/plain" }, Buffer.from("\ufeffwide", "utf16le")],
+    "/rare": [200, { "content-type": "text/plain; charset=iso-2022-kr" }, "rare"],
     "/old": [301, { location: "/docs/a", "content-encoding": "gzip", "set-cookie": "a=b" }],
     "/docs/a": [200, html, Buffer.from(page, "latin1")],
     "/loop": [302, { location: "/loop" }],
@@ -115,6 +116,7 @@ test("fetches from the address that it checked, as Markdown, within its limits",
   expect(await fetch("/loop")).toContain("more than 10 times");
   expect(await fetch("/bomb")).toMatch(/only its first 2 MiB.*Too long to show: 419431 lines/s);
   expect(await fetch("/wide")).toMatch(/\nwide$/);
+  expect(await fetch("/rare")).toMatch(/\nrare$/);
   expect(await fetch("/file")).toContain("convert_document");
   expect(await fetch("/gone")).toMatch(/answered 404 Not Found.*Untrusted.*no such page/s);
 

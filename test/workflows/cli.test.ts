@@ -95,7 +95,7 @@ test("a node that goes wrong is named, and what came before it is kept and not r
   expect(thrown.error).toMatch(/bad\.ts:4:\d+: TypeError: no/);
 
   for (const [bad, outcome, reason, error] of [
-    ['code("bad", () => { for (;;); }, { timeout: 0.2 })', "node_failed", "node_timeout", /"bad" .* endless loop/],
+    ['code("bad", () => { for (;;); }, { timeout: 0.2 })', "node_failed", "timeout", /"bad" .* endless loop/],
     [
       'code("bad", async () => { await 0; process.exit(3) })',
       "worker_lost",

@@ -24,10 +24,9 @@ export function budgetOf(settings: Settings, window: number = settings["context.
   return { window, input, quarter: Math.floor(input / 4), keepRecent: settings["context.keep_recent_tokens"] ?? share };
 }
 
-/** A conversation that the service stores is the service's to manage. */
-export function compactsUnasked({ settings, kit: { profile } }: Scope): boolean {
-  const isStored = profile?.apiStyle === "responses" && profile.chatOptions.body.store === true;
-  return !settings["context.disabled"] && !isStored;
+/** A conversation that the service stores is the service's to fit into the window, until it refuses one. */
+export function isStored({ kit: { profile } }: Scope): boolean {
+  return profile?.apiStyle === "responses" && profile.chatOptions.body.store === true;
 }
 
 /** The most that a reply can take of the window, with a margin for error in the `guessed` part of the request. */

@@ -3,7 +3,7 @@ import { ModelError, type ModelRequest } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { History } from "../history.ts";
 import type { Scope } from "../scope.ts";
-import { type Budget, budgetOf, compactsUnasked, outputRoom } from "./budget.ts";
+import { type Budget, budgetOf, isStored, outputRoom } from "./budget.ts";
 import type { Order } from "./compaction.ts";
 import { Meter } from "./meter.ts";
 import { countHuge } from "./tokens.ts";
@@ -45,13 +45,14 @@ export class Context {
 
   /** Makes room if need be, then asks. `ask` calls `fitted`, and records its reply. */
   async within(signal: AbortSignal, ask: () => Promise<Reply>): Promise<Reply> {
-    const { history } = this.#scope.journal;
-    const isOn = compactsUnasked(this.#scope);
+    const { settings, journal } = this.#scope;
+    const { history } = journal;
+    const isOn = !settings["context.disabled"];
     const folding = this.#foldings.get(history);
     this.#foldings.delete(history);
     if (folding) await this.compact(folding, signal);
     await countHuge(history.messages);
-    const isFull = history.overflowed || this.#meter.read().used > this.budget.input;
+    const isFull = history.overflowed || (!isStored(this.#scope) && this.#meter.read().used > this.budget.input);
     if (isOn && isFull) await this.compact({ reason: "budget" }, signal);
 
     try {
@@ -65,7 +66,11 @@ export class Context {
 
   fitted(): Pick<ModelRequest, "messages" | "maxOutputTokens"> {
     const { used, guessed } = this.#meter.read();
-    return { messages: this.#scope.journal.history.messages, maxOutputTokens: outputRoom(this.budget, used, guessed) };
+    const { budget } = this;
+    // A stored conversation may stay at the top of the window for good, and its replies must not dwindle with the room.
+    const least = isStored(this.#scope) ? budget.window - budget.input : 0;
+    const maxOutputTokens = Math.max(least, outputRoom(budget, used, guessed));
+    return { messages: this.#scope.journal.history.messages, maxOutputTokens };
   }
 
   /** Resolves with whether there was anything to do. If it rejects, the history is as it was. */

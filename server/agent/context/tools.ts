@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { defineTool, harmless, type Outcome, type Plan, type Tool } from "../../tools/tool.ts";
 import type { Scope } from "../scope.ts";
-import { compactsUnasked } from "./budget.ts";
+import { isStored } from "./budget.ts";
 
 /** Models write `block_2`, `2` and 2 alike. */
 const numbered = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string());
@@ -56,7 +56,7 @@ export function contextTools(scope: Scope): Tool[] {
     plan: (input) => planOf((archive) => archive.list(scope, input)),
   });
   return [
-    ...(compactsUnasked(scope) ? [compress] : []),
+    ...(settings["context.disabled"] || isStored(scope) ? [] : [compress]),
     ...(settings["context.keep_raw_history"] ? [recall] : []),
     list,
   ];

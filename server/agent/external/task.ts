@@ -28,7 +28,6 @@ export interface TaskParts extends CallParts {
 export async function runTask(parts: TaskParts, signal: AbortSignal): Promise<void> {
   const { scope, acp, changes } = parts;
   const { kit, options, emit } = scope;
-
   const suffix = scope.parentCallId ? undefined : options.node?.instructions;
   const text = [promptOf(scope), suffix].filter(Boolean).join("\n\n");
 

@@ -18,7 +18,7 @@ export function endpointsOf(env: Env, setting: string | undefined): Endpoints | 
     const url = URL.parse(given);
     if (!url || !/^https?:$/.test(url.protocol)) {
       const message = `The OpenTelemetry endpoint for ${signal} is not a web address, so nothing is recorded. Write it as http://HOST:4318.`;
-      throw new IcodeError("bad_endpoint", message);
+      throw new IcodeError("bad_setting", message);
     }
     if (!own) url.pathname = `${url.pathname.replace(/\/+$/, "")}/v1/${signal}`;
     return [[signal, url.href]];
@@ -31,7 +31,7 @@ export function routeTo(url: string, env: Env): { url: string; httpAgentOptions?
   const proxy = proxyFor(new URL(url), env);
   if (!proxy) return { url };
   if (!URL.canParse(proxy.address))
-    throw new IcodeError("bad_endpoint", `${proxy.variable} is not an address, so nothing is recorded. Correct it.`);
+    throw new IcodeError("bad_setting", `${proxy.variable} is not an address, so nothing is recorded. Correct it.`);
   return {
     url,
     httpAgentOptions: async (protocol): Promise<Agent> =>

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { decodeBuffer } from "encoding-sniffer";
-import { IcodeError } from "../../base/problem.ts";
+import { attempt, IcodeError } from "../../base/problem.ts";
 import { convert } from "../convert/convert.ts";
 import { wholeOrOutline } from "../long-text.ts";
 import type { Outcome, Workspace } from "../tool.ts";
@@ -10,7 +10,6 @@ import { MAX_BODY_MIB, request, type WebResponse, withinSeconds } from "./reques
 const MAX_REDIRECTS = 10;
 const MAX_ERROR_CHARS = 500;
 const ACCEPT = "text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, application/xml;q=0.8, */*;q=0.1";
-
 const TEXTUAL = /^(text\/|application\/(.+\+)?(json|xml|yaml|javascript)$|$)/;
 
 export function fetchPage(first: URL, workspace: Workspace, signal: AbortSignal): Promise<Outcome> {
@@ -52,11 +51,14 @@ async function present(url: URL, response: WebResponse, workspace: Workspace, si
   }
   const heading = `${url.href}${cut ? ` (only its first ${MAX_BODY_MIB} MiB)` : ""}`;
   const content = text.trim() ? wholeOrOutline(text, workspace) : "[It has no text. It may need JavaScript.]";
-  const summary = `${Math.ceil(body.length / 1000)} kB`;
+  const summary = `${Math.ceil(body.length / 1000)} kB` as const;
   return { text: `${heading}\n${UNTRUSTED}\n\n${content}`, view: { kind: "summary", summary } };
 }
 
 function decode(body: Buffer, contentType: string): string {
   const transportLayerEncodingLabel = /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
-  return decodeBuffer(body, { transportLayerEncodingLabel, defaultEncoding: "utf-8" });
+  // It knows the names of a few character sets that it cannot decode.
+  return (
+    attempt(() => decodeBuffer(body, { transportLayerEncodingLabel, defaultEncoding: "utf-8" })) ?? body.toString()
+  );
 }

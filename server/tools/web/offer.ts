@@ -8,7 +8,6 @@ import { searchSetup } from "./search-setup.ts";
 /** The web tools that the agent names, that are switched on, and that can work. */
 export function webTools(options: ToolboxOptions, warn: (problem: Problem) => void): Tool[] {
   const { agent, settings } = options;
-
   const isOn = (kind: "web_search" | "web_fetch"): boolean =>
     agent.tools.builtins.includes(kind) && (agent.tools[kind]?.mode ?? settings[`tools.${kind}.mode`]) === "on";
   const fetching = isOn("web_fetch") ? [webFetch] : [];

@@ -31,7 +31,7 @@ export async function changePet(path: string, change: (pet: Pet | undefined) => 
     return pet;
   };
   try {
-    return await withFolder(dirname(path), save, () => new IcodeError("busy", buddy.locked));
+    return await withFolder(dirname(path), save, () => new IcodeError("buddy_locked", buddy.locked));
   } catch (error) {
     throw fileError(`save ${path}`, error);
   }

@@ -58,7 +58,7 @@ const sentences: Record<ShownCode, string> = {
   reply_too_large: "回复超过大小上限仍未结束。请检查服务地址。",
   bad_reply: "收到的内容不是模型的回复。请检查服务地址、API 格式和中间的网关。",
   bad_header: "有请求头无法发送。请检查密钥和请求头中是否有换行或非 ASCII 字符。",
-  timeout: "等待响应超时。请检查网络后重试，或调大超时时间。",
+  timeout: "未在限定时间内完成。请排查原因后重试，或调大超时时间。",
   connection_lost: "与模型服务的连接已断开。请检查网络后重试。",
   connection_refused: "连接被拒绝。请确认服务正在运行，且地址正确。",
   dns_failed: "无法解析服务的域名。请检查网络、DNS 和服务地址。",
@@ -120,7 +120,6 @@ const sentences: Record<ShownCode, string> = {
   hook_warning: "钩子发出了警告。",
   extension_failed: "有扩展出错了。请修正后用 /reload 重新加载。",
   extension_not_found: "没有这个扩展。输入 /extensions 可列出所有扩展。",
-  bad_endpoint: "遥测端点或其代理的地址无效，不会记录任何数据。请修正地址。",
   telemetry_lost: "部分遥测数据已丢失。请检查收集器及其地址，或检查磁盘。",
 
   // MCP servers
@@ -198,7 +197,6 @@ const sentences: Record<ShownCode, string> = {
   node_error: "节点的代码出错了。请修正后重试。",
   combine_failed: "汇合的 combine 函数出错了。请修正后恢复运行。",
   condition_failed: "条件函数出错了。请修正后恢复运行。",
-  node_timeout: "节点未在限定时间内完成。请修正它，或调大它的 timeout。",
   prompt_refused: "节点的提示词未能发出。请检查它的输入后重试。",
   ask_unavailable: "节点要提问，但无人作答。请在 /workflow 中恢复这次运行。",
   bad_value: "节点给出的值无法使用。请返回文本，或可写成 JSON 的数据。",
