@@ -4,6 +4,7 @@ import { type AnyMessage, RequestError, type Stream } from "@agentclientprotocol
 import { MiB } from "../../shared/limits.ts";
 import { parseJson } from "../base/json.ts";
 import { readLines } from "../base/lines.ts";
+import { letKeysIn } from "../base/paced.ts";
 import { IcodeError } from "../base/problem.ts";
 import { toRequestError } from "./errors.ts";
 
@@ -39,6 +40,8 @@ export class Wire {
   async *#read(): AsyncGenerator<AnyMessage> {
     for await (const { text, isTooLong } of readLines(process.stdin, MAX_MESSAGE_MIB * MiB)) {
       const message = isTooLong ? undefined : parseJson(text);
+      // Reading a huge message has been work enough for one turn of the event loop.
+      if (text.length > MiB) await letKeysIn();
       if (message !== undefined) yield message as AnyMessage;
       else if (!isTooLong) this.#refuse(null, RequestError.parseError(undefined, "send one JSON message a line"));
       else {

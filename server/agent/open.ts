@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { pauses } from "../base/paced.ts";
 import { IcodeError, type Problem } from "../base/problem.ts";
 import { resolveWorkdir } from "../base/workdir.ts";
 import { findAgent, findMainAgent } from "../config/agents.ts";
@@ -27,9 +28,11 @@ export async function prepareSession(options: CoreOptions, openId?: string): Pro
   const id = recovery?.sessionId ?? (await wantedId(options, store));
   if (id && id === openId) throw new IcodeError("session_in_use", "That session is the one that is open here.");
   const log = new SessionLog(store, options.frontEnd, { cwd: "", agent: "", model: "" }, id);
+  const pause = pauses();
   const { entries, warning } = id && existsSync(store.logPath(id)) ? log.load() : { entries: [] };
 
   try {
+    await pause();
     const saved = log.setup;
     // What a recovered process had picked is for its new sessions.
     const flags: Choices = recovery && saved.cwd ? {} : options;

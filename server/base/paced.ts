@@ -3,11 +3,18 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 // Short enough that typing does not lag.
 const STRETCH_MS = 8;
 
+/** Resolves once waiting input has been read. */
+export async function letKeysIn(): Promise<void> {
+  // After input or a reply, the first of these comes before Node looks for more.
+  await nextTurn();
+  await nextTurn();
+}
+
 /** For blocking work in many steps. Awaited between them, it lets the rest of the program run now and then. */
 export function pauses(signal?: AbortSignal): () => Promise<void> | undefined {
   let untilMs = performance.now() + STRETCH_MS;
   const pause = async (): Promise<void> => {
-    await nextTurn();
+    await letKeysIn();
     signal?.throwIfAborted();
     untilMs = performance.now() + STRETCH_MS;
   };

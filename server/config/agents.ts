@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { configHome, type Env } from "../base/home.ts";
+import { pauses } from "../base/paced.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { AgentProfile } from "./agent-schema.ts";
 import { builtinAgents } from "./builtin-agents.ts";
@@ -28,7 +29,9 @@ export async function loadAgents(env: Env, previous?: LoadedAgents): Promise<Loa
   } catch (error) {
     warnings.push(toProblem(error));
   }
+  const pause = pauses();
   for (const { path, stem } of files) {
+    await pause();
     const { readAgentFile } = await import("./agent-file.ts");
     try {
       const agent = readAgentFile(path);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { configHome, type Env } from "../base/home.ts";
+import { pauses } from "../base/paced.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
 import { yamlFilesIn } from "./config-edit.ts";
@@ -48,6 +49,24 @@ export const modelsFolder = (env: Env): string => join(configHome(env), "models"
 
 /** A file that has broken since `previous` keeps its last good version. `fallbackWindow` is for unknown models. */
 export function loadModelProfiles(env: Env, previous?: LoadedProfiles, fallbackWindow?: number): LoadedProfiles {
+  const steps = loading(env, previous, fallbackWindow);
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+/** The same, with keys taken between the files: for the first reading, when none has been parsed yet. */
+export async function loadModelProfilesPaced(...args: Parameters<typeof loading>): Promise<LoadedProfiles> {
+  const [steps, pause] = [loading(...args), pauses()];
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+    await pause();
+  }
+}
+
+function* loading(env: Env, previous?: LoadedProfiles, fallbackWindow?: number): Generator<void, LoadedProfiles> {
   const loaded: LoadedProfiles = { profiles: [], skipped: [], warnings: [], lastGood: { yaml: new Map() } };
   const jsonPath = join(configHome(env), "models.json");
   const json = readJson(jsonPath, env, loaded, previous);
@@ -58,7 +77,7 @@ export function loadModelProfiles(env: Env, previous?: LoadedProfiles, fallbackW
     return json.providers.find(({ builtIn }) => builtIn === provider);
   };
   const source = { env, fallbackWindow, overrideOf };
-  addYamlFiles(loaded, source, previous);
+  yield* addYamlFiles(loaded, source, previous);
   addJsonModels(loaded, source, json, jsonPath);
   addBuiltIns(loaded, source, json);
   return loaded;
@@ -103,7 +122,7 @@ function readJson(path: string, env: Env, loaded: LoadedProfiles, previous?: Loa
   return json;
 }
 
-function addYamlFiles(loaded: LoadedProfiles, source: Source, previous?: LoadedProfiles): void {
+function* addYamlFiles(loaded: LoadedProfiles, source: Source, previous?: LoadedProfiles): Generator<void> {
   const folder = modelsFolder(source.env);
   let files: ReturnType<typeof yamlFilesIn> = [];
   try {
@@ -112,6 +131,7 @@ function addYamlFiles(loaded: LoadedProfiles, source: Source, previous?: LoadedP
     skip(loaded, [], `${folder}: ${toProblem(error).message}`);
   }
   for (const { path, stem: id } of files) {
+    yield;
     const names = [id];
     const add = (entries: ProfileEntries): void => {
       const profile = buildProfile(entries, { ...source, id, path });

@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import { letKeysIn } from "../base/paced.ts";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import { decodeArguments, parseArguments, toSpec } from "./arguments.ts";
@@ -24,7 +24,7 @@ export function createRunner(tools: readonly Tool[], workspace: Workspace): Tool
     onEdit: (command: string) => void,
   ): Promise<Plan | Outcome> {
     // Taking in a huge call has been work enough for one turn of the event loop.
-    if (call.arguments.length > HUGE_CALL_CHARS) await nextTurn();
+    if (call.arguments.length > HUGE_CALL_CHARS) await letKeysIn();
     signal.throwIfAborted();
     const tool = toolFor(call);
     if (!tool) {

@@ -41,7 +41,9 @@ export function handlePaste(terminal: Terminal, area: HTMLElement): void {
     event.stopPropagation();
     // With its escape character shown as a symbol, an end-of-paste marker cannot turn the rest into keys.
     const text = (event.clipboardData?.getData("text/plain") ?? "").replace(/[\x1b\x9b]/g, "␛");
-    if (new Blob([text]).size > limits.promptBytes) {
+    // Encoding megabytes only to count them would be felt.
+    const bytes = /[^\0-\x7f]/.test(text) ? new Blob([text]).size : text.length;
+    if (bytes > limits.promptBytes) {
       showNotice(
         say("Not pasted: the limit is {0} MiB. Save it as a file and name that instead.", limits.promptBytes / MiB),
       );

@@ -4,6 +4,7 @@ import { pickModel } from "../../config/model-profiles.ts";
 import type { Handlers } from "../host.ts";
 import { reconfigure } from "../setup/commands.ts";
 import type { ContextCommand } from "./protocol.ts";
+import { countHuge } from "./tokens.ts";
 
 export const contextHandlers: Handlers<ContextCommand> = {
   compact({ instruction }, { session }): void {
@@ -25,7 +26,10 @@ export const contextHandlers: Handlers<ContextCommand> = {
     if (session.scope.journal.history.overflowed) session.continue();
   },
 
-  measure_context: (_, { session }) => session.scope.context.announce(),
+  async measure_context(_, { session }): Promise<void> {
+    await countHuge(session.scope.journal.history.messages);
+    session.scope.context.announce();
+  },
 
   async load_earlier({ tip }, { session, emit }): Promise<void> {
     // Whoever reads a long log asks for page after page, and keys must get through in between.

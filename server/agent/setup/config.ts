@@ -1,6 +1,6 @@
 import { type Problem, toProblem } from "../../base/problem.ts";
 import { type LoadedAgents, loadAgents } from "../../config/agents.ts";
-import { type LoadedProfiles, loadModelProfiles } from "../../config/model-profiles.ts";
+import { type LoadedProfiles, loadModelProfilesPaced } from "../../config/model-profiles.ts";
 import { type LoadedSettings, loadSettings } from "../../config/settings.ts";
 import { type ProjectContent, readProject } from "../../config/trust.ts";
 import type { CoreOptions } from "../protocol.ts";
@@ -27,7 +27,11 @@ export async function loadConfig(
     problems.push(toProblem(error));
   }
   const loaded = await loadSettings(env, { project: project?.trusted ? project.settings : undefined, previous });
-  const models = loadModelProfiles(env, previous?.models, loaded.settings["context.fallback_context_length"]);
+  const models = await loadModelProfilesPaced(
+    env,
+    previous?.models,
+    loaded.settings["context.fallback_context_length"],
+  );
   const agents = await loadAgents(env, previous?.agents);
   const warnings = [...problems, ...loaded.warnings, ...models.warnings, ...agents.warnings];
   const config = { ...loaded, models, agents, project, warnings };

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { type Command, forEachChild, type SyntaxNode } from "unbash";
+import { parseScript } from "../../tools/policy/command/parse.ts";
 
 type Operands = (words: string[], options: string[]) => string[];
 
@@ -46,6 +47,7 @@ export function targetsOf(command: string): (path: string) => boolean {
   const words: string[] = [];
   let isQuick = true;
   const visit = (node: SyntaxNode): void => {
+    if (!isQuick || words.length > MAX_TARGETS) return;
     if (node.type === "Redirect" && node.operator.includes(">") && node.target) words.push(node.target.value);
     else if (node.type === "Command") {
       const operands = operandsOf(node);
@@ -54,7 +56,7 @@ export function targetsOf(command: string): (path: string) => boolean {
     } else if (node.type === "While" || (node.type === "Statement" && node.background)) isQuick = false;
     forEachChild(node, visit);
   };
-  const script = parse(command);
+  const script = parseScript(command);
   visit(script);
   if (!isQuick || script.errors?.length || words.length > MAX_TARGETS) return () => false;
 

@@ -10,6 +10,7 @@ import {
 } from "@modelcontextprotocol/client";
 import { waitAtMost } from "../../base/abort.ts";
 import { readLines } from "../../base/lines.ts";
+import { letKeysIn } from "../../base/paced.ts";
 import { attempt, errorText, IcodeError } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
@@ -26,6 +27,9 @@ const MAX_STRAY_LINES = 1000;
 // For a server to leave by itself once its input ends, and for its last words to arrive once it has.
 const GRACE_MS = 200;
 const FLOOD_CHARS = 16_384;
+
+// Starting a process blocks for some milliseconds, so servers take turns at it.
+let lastStart = Promise.resolve();
 
 /** A server in a process group of its own. The SDK's transport would leave the children of `npx` or `uvx` running. */
 export class StdioWire implements Wire, Transport {
@@ -56,6 +60,9 @@ export class StdioWire implements Wire, Transport {
     const { command = "", args, cwd = "" } = this.#server;
     const { secrets } = this.#around;
     const env = { ...secrets.strip(this.#around.env), PWD: cwd, ...this.#server.env };
+    lastStart = lastStart.then(letKeysIn);
+    await lastStart;
+    if (this.#ended) throw new IcodeError("mcp_not_started", `The ${titleOf(this.#server)} was stopped as it started.`);
     requireOwnCode(`The ${titleOf(this.#server)} `, [command, ...args], cwd, this.#around);
     try {
       this.#child = spawn(command, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });

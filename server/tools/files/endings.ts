@@ -29,7 +29,7 @@ export function sharedEnds(a: readonly string[], b: readonly string[]): { head: 
  * A line that the model did not change keeps its real bytes, and the others get `ending`.
  */
 export function rewrite(real: string, before: string, after: string, ending: string): string {
-  if (real === before && ending === "\n") return after;
+  if (real === before && (ending === "\n" || !after.includes("\n"))) return after;
   const [realLines, old, fresh] = [splitLines(real), splitLines(before), splitLines(after)];
   const { head, tail } = sharedEnds(old, fresh);
   const between = new Map(old.slice(head, old.length - tail).map((line, index) => [line, realLines[head + index]]));

@@ -9,6 +9,7 @@ import { words } from "../words.ts";
 // Folded text stands in the draft as one private-use character, so that it moves and is deleted as one.
 const FIRST_FOLD = 0x100000;
 const FOLDS = /[\u{100000}-\u{10fffd}]/gu;
+const AROUND_FOLDS = new RegExp(`(${FOLDS.source})`, "u");
 // Laying out more than this at every key would be felt.
 const MAX_UNFOLDED_CHARS = 20_000;
 // More than this at once is a piece of a paste that the terminal did not mark as one.
@@ -24,6 +25,12 @@ interface Fold {
 
 export const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 const ATTACHMENT_LABEL = /(\[(?:Image #\d+|File #\d+: [^\]\n]*)\])/;
+
+/**
+ * The same text. Cut from a string with a fold in it, even ASCII takes two bytes a character, and so would a huge paste
+ * joined to it, which doubles the cost of saving and sending that.
+ */
+const narrowed = (text: string): string => JSON.parse(JSON.stringify(text));
 
 /** Text being edited, with its caret. It keeps exactly what it is given, tabs and control characters included. */
 export class Draft {
@@ -51,7 +58,9 @@ export class Draft {
   }
 
   get value(): string {
-    return this.#text.replace(FOLDS, (mark) => this.#foldAt(mark)?.text ?? mark);
+    if (!this.#folds.length) return this.#text;
+    const parts = this.#text.split(AROUND_FOLDS);
+    return parts.map((part, index) => (index % 2 ? (this.#foldAt(part)?.text ?? part) : narrowed(part))).join("");
   }
 
   get prompt(): Prompt {

@@ -8,7 +8,7 @@ import type { Reading } from "../wide/gauge.ts";
 import { type Scene, Stage } from "../wide/stage.ts";
 import type { Measure } from "./index.ts";
 
-const AREAS = ["replies", "input", "changes", "commands", "tools", "page"];
+const AREAS = ["replies", "input", "changes", "commands", "setup", "tools", "page"];
 const HEAD = ["Case", "CPU at 1x, ms", "At 10x", "Growth", "Hold at 1x, ms", "At 10x"];
 const MOST = { growth: 10, holdMs: 50 };
 /** A smaller cost is mostly noise, and dividing by it would make growth out of nothing. */

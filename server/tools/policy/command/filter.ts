@@ -1,9 +1,10 @@
 import { basename } from "node:path";
-import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { type Command, forEachChild, type SyntaxNode } from "unbash";
 import { IcodeError } from "../../../base/problem.ts";
 import type { ShellFilter } from "../../../config/agent-schema.ts";
 import { isLauncher } from "./launchers.ts";
 import { nestedScripts } from "./mentions.ts";
+import { parseScript } from "./parse.ts";
 import { type Dialect, literalOf } from "./words.ts";
 
 const REDIRECTION = /^(Redirect|HereDoc|HereString)$/;
@@ -50,7 +51,7 @@ function checkScript(source: string, filter: ShellFilter, depth: number): void {
     else if (node.script) visit(node.script);
     else throw unknowable("It could not be parsed");
   };
-  visit(parse(source));
+  visit(parseScript(source));
 }
 
 function noSubshells(): IcodeError {

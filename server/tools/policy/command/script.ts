@@ -1,7 +1,8 @@
-import { type AndOr, type Command, forEachChild, parse, type SyntaxNode } from "unbash";
+import { type AndOr, type Command, forEachChild, type SyntaxNode } from "unbash";
 import { pauses } from "../../../base/paced.ts";
 import { reviewInvocation, reviewRedirect } from "./invocation.ts";
 import { judgeVariable } from "./mentions.ts";
+import { parseScript } from "./parse.ts";
 import type { Folders, Review } from "./review.ts";
 
 const MAX_FOLDERS = 8;
@@ -22,7 +23,7 @@ export class ScriptWalker {
   }
 
   async script(source: string, folders: Folders): Promise<void> {
-    const script = parse(source);
+    const script = parseScript(source);
     // The tree of a broken script may lack some of its words.
     if (script.errors?.length || this.#nesting === MAX_NESTING) this.#review.mention(source, folders, "read");
     if (this.#nesting === MAX_NESTING) return;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { parse } from "unbash";
 import { isInterpreter, isLauncher } from "./launchers.ts";
+import { parseScript } from "./parse.ts";
 import { literalOf } from "./words.ts";
 
 // Their ordinary arguments can hold code or commands.
@@ -20,7 +20,7 @@ const RUNNING_OPTION =
 
 /** The words of a command that is one program with fixed arguments, and nothing more. */
 function plainWords(command: string): string[] | undefined {
-  const { commands, errors } = parse(command);
+  const { commands, errors } = parseScript(command);
   const node = commands.length === 1 && !commands[0]?.background ? commands[0]?.command : undefined;
   if (errors?.length || node?.type !== "Command") return undefined;
   if (node.prefix.length || node.redirects.length) return undefined;
