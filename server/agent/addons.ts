@@ -3,6 +3,7 @@ import type { ModelProfile } from "../config/model-profiles.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import type { Model } from "../models/model.ts";
 import type { Outcome } from "../sessions/entries.ts";
+import type { Refusal } from "../tools/phrases.ts";
 import type { ToolKind, ToolResult } from "../tools/result.ts";
 import type { Tool } from "../tools/tool.ts";
 import type { Prompt } from "./protocol.ts";
@@ -31,7 +32,7 @@ export interface Passage {
   readonly kind: ToolKind;
   call: ToolCall;
   /** Keeps the call from running. `text` is for the model. */
-  refusal?: { by: "hook" | "extension"; text: string };
+  refusal?: { by: "hook" | "extension"; text: Refusal };
   /** What the tool threw, if it did. */
   error?: string;
   /** They are added to the end of the result. */

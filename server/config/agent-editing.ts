@@ -9,6 +9,7 @@ import { builtinFiles } from "./builtin-agent-files.ts";
 import { replaceFile, yamlFilesIn } from "./config-edit.ts";
 import { ConfigFault, sameName } from "./config-file.ts";
 import { type FormData, fromForm, toForm } from "./form-data.ts";
+import type { Wrong } from "./phrases.ts";
 import { openProfileFile, type ProfileFile, profileText } from "./profile-file.ts";
 import { ownSetting, saveSetting } from "./settings-file.ts";
 
@@ -83,7 +84,7 @@ function checkAgent({ name, description, instructions, memory, sub_agents, acp }
   for (const [key, value] of Object.entries(needed)) if (!value) throw new ConfigFault(`${key} cannot be empty`);
   for (const [index, { profile, tool_name = profile }] of sub_agents.agents.entries()) {
     const earlier = sub_agents.agents.slice(0, index);
-    const fault = (text: string): ConfigFault => new ConfigFault(`sub_agents.agents.${index}.${text}`);
+    const fault = (text: `${string} ${Wrong}`): ConfigFault => new ConfigFault(`sub_agents.agents.${index}.${text}`);
     if (sameName(profile, name)) throw fault("profile cannot be the agent itself");
     if (earlier.some((other) => sameName(other.profile, profile))) throw fault("profile is there twice. Remove one");
     if (earlier.some((other) => (other.tool_name ?? other.profile) === tool_name)) {
@@ -92,7 +93,7 @@ function checkAgent({ name, description, instructions, memory, sub_agents, acp }
   }
   for (const [list, paths] of Object.entries(memory)) {
     for (const [index, path] of paths.entries()) {
-      const fault = (text: string): ConfigFault => new ConfigFault(`memory.${list}.${index} ${text}`);
+      const fault = (text: Wrong): ConfigFault => new ConfigFault(`memory.${list}.${index} ${text}`);
       if (list === "files" && !/\.(md|txt)$/i.test(path)) throw fault("must be a .md or .txt file");
       if (!isAbsolute(path) && /^\.\.([\\/]|$)/.test(normalize(path))) {
         throw fault("leaves the working directory. Give its absolute path");

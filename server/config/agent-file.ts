@@ -1,5 +1,6 @@
 import { type AgentProfile, agentSchema } from "./agent-schema.ts";
 import { ConfigFault, readConfigText } from "./config-file.ts";
+import type { Wrong } from "./phrases.ts";
 import { type Shape, shapeOf } from "./shape.ts";
 import { parseYaml, plainData } from "./yaml-file.ts";
 
@@ -16,6 +17,8 @@ export function readAgentFile(path: string, text: string = readConfigText(path))
   const isUnknown = issue?.code === "unrecognized_keys";
   const keys = [...(issue?.path ?? []), ...(isUnknown ? issue.keys.slice(0, 1) : [])];
   const line = keys.map((_, end) => lines.get(`${keys.slice(0, end + 1).join(".")}.`)).findLast(Boolean);
-  const fault = isUnknown ? "is not a key of an agent. Check its spelling and indentation" : issue?.message;
-  throw new ConfigFault(`${keys.join(".") || "it"} ${fault}`, line);
+  const fault = isUnknown
+    ? ("is not a key of an agent. Check its spelling and indentation" satisfies Wrong)
+    : issue?.message;
+  throw ConfigFault.quoting(`${keys.join(".") || "it"} ${fault}`, line);
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { acpSchema } from "./acp-schema.ts";
 import { mcpSchema } from "./mcp-schema.ts";
+import type { Wrong } from "./phrases.ts";
 import { as, group, line, list, prose } from "./schema-parts.ts";
 import { flag, oneOf, whole } from "./setting-kinds.ts";
 import { searchProviders } from "./setting-table.ts";
@@ -13,7 +14,7 @@ const overrides = z
   .record(z.string(), level)
   .refine(
     (levels) => new Set(Object.keys(levels).map(toolKey)).size === Object.keys(levels).length,
-    "names a tool twice. Remove one of them",
+    "names a tool twice. Remove one of them" satisfies Wrong,
   )
   .transform((levels) => Object.fromEntries(Object.entries(levels).map(([key, each]) => [toolKey(key), each])));
 const preset = as(oneOf("read_only", "unrestricted"));
@@ -25,7 +26,9 @@ const shellFilter = z.preprocess(
     preset: preset.optional(),
     mode: as(oneOf("whitelist", "blacklist")).default("whitelist"),
     // As one rule, `rm, git push` would match no command, and so bar none.
-    commands: list(line.regex(/^(?!.*,\s)/, "holds several commands. Write them as [rm, git push]")).optional(),
+    commands: list(
+      line.regex(/^(?!.*,\s)/, "holds several commands. Write them as [rm, git push]" satisfies Wrong),
+    ).optional(),
     allow_redirections: as(flag).default(true),
     allow_subshells: as(flag).default(true),
   }),
@@ -33,11 +36,11 @@ const shellFilter = z.preprocess(
 
 /** An agent's file. An unknown key is a fault, since a misspelt restriction would otherwise restrict nothing. */
 export const agentSchema = group({
-  version: z.literal("1", "is of a newer format. Upgrade icode").optional(),
+  version: z.literal("1", "is of a newer format. Upgrade icode" satisfies Wrong).optional(),
   name: z
-    .string("is missing")
+    .string("is missing" satisfies Wrong)
     .trim()
-    .regex(/^[a-z\d][\w-]{0,63}$/i, "must start with a letter or digit, and hold only those, - and _"),
+    .regex(/^[a-z\d][\w-]{0,63}$/i, "must start with a letter or digit, and hold only those, - and _" satisfies Wrong),
   display_name: line.optional(),
   description: line.default(""),
   sub_agent_only: as(flag).default(false),
@@ -70,9 +73,9 @@ export const agentSchema = group({
     max_total_concurrency: as(whole(1, 32)).default(3),
     agents: list(
       group({
-        profile: z.string("is missing").trim(),
+        profile: z.string("is missing" satisfies Wrong).trim(),
         tool_name: line
-          .regex(/^[a-z_]\w{0,63}$/i, "must start with a letter or _, and hold only those and digits")
+          .regex(/^[a-z_]\w{0,63}$/i, "must start with a letter or _, and hold only those and digits" satisfies Wrong)
           .optional(),
         tool_description: line.optional(),
         max_concurrency: as(whole(1, 32)).default(3),

@@ -18,8 +18,15 @@ const memory = { files: ["AGENTS.md"] };
 const explorer = { profile: "Explore", tool_name: "explore_agent" };
 const reading = ["filesystem.read", "search", "shell", "doc_converter"];
 
+/** What each says of itself. The TUI has a translation of each. */
+export type AgentPhrase =
+  | "Changes files and runs commands"
+  | "Explains and plans, and changes nothing"
+  | "Investigates the code and reports what it finds. Changes nothing. For a search that would take you many reads."
+  | "Carries out a self-contained task: reads, edits and runs commands. Give parallel ones separate files.";
+
 /** As they would be written in a file. */
-export const builtinFiles: readonly ({ name: string } & Record<string, unknown>)[] = [
+export const builtinFiles: readonly ({ name: string; description: AgentPhrase } & Record<string, unknown>)[] = [
   {
     name: "Code",
     display_name: "Code Agent",

@@ -1,5 +1,6 @@
 import { isRecord, parseJson } from "../base/json.ts";
 import { ConfigFault } from "./config-file.ts";
+import type { Wrong } from "./phrases.ts";
 
 /** A profile's `chat_options`, sorted by where each goes. All may hold placeholders. */
 export interface ChatOptions {
@@ -12,7 +13,7 @@ export interface ChatOptions {
 
 const BUILT = "icode builds the messages, tools and system prompt itself";
 const LIMIT = "Use the max_output_tokens key of the profile";
-const refused = new Map([
+const refused = new Map<string, `Use the ${string} key of the profile` | `Remove it: ${typeof BUILT}`>([
   ["model", "Use the model_id key of the profile"],
   ["stream", "Use the stream key of the profile"],
   ...["messages", "input", "instructions", "system", "tools"].map((key) => [key, `Remove it: ${BUILT}`] as const),
@@ -28,7 +29,7 @@ export function isHeaderName(name: string): boolean {
 
 /** Throws a `ConfigFault`, which names the option and never its value. */
 export function readChatOptions(written: Record<string, unknown>, line?: number): ChatOptions {
-  const fault = (key: string, problem: string): ConfigFault => new ConfigFault(`chat_options.${key} ${problem}`, line);
+  const fault = (key: string, problem: Wrong): ConfigFault => new ConfigFault(`chat_options.${key} ${problem}`, line);
   const rows = Object.entries(written).map(([key, value]): [string, unknown] => {
     const read = typeof value === "string" && STARTS_LIKE_JSON.test(value) ? parseJson(value) : value;
     if (read === undefined) throw fault(key, "starts like JSON but is not. Check its braces, quotes and commas");

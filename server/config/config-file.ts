@@ -1,14 +1,20 @@
 import { readFileSync, statSync } from "node:fs";
 import { limits } from "../../shared/limits.ts";
 import { errorCode, fileError } from "../base/problem.ts";
+import type { FileFault } from "./phrases.ts";
 
 /** What is wrong with a config file. The message completes "FILE, line N: …". */
 export class ConfigFault extends Error {
   readonly line: number | undefined;
 
-  constructor(message: string, line?: number) {
+  constructor(message: FileFault, line?: number) {
     super(message);
     this.line = line;
+  }
+
+  /** For what has been put into words elsewhere: by a schema, the system or the TUI. */
+  static quoting(message: string, line?: number): ConfigFault {
+    return new ConfigFault(message as FileFault, line);
   }
 }
 
@@ -30,6 +36,6 @@ export function readConfigText(path: string): string {
   } catch (error) {
     if (error instanceof ConfigFault) throw error;
     if (errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") throw new ConfigFault("save it as UTF-8");
-    throw new ConfigFault(fileError("read it", error).message.replace(/^C(.*)\.$/, "c$1"));
+    throw ConfigFault.quoting(fileError("read it", error).message.replace(/^C(.*)\.$/, "c$1"));
   }
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Env } from "../base/home.ts";
 import { isRecord } from "../base/json.ts";
 import { ConfigFault, readConfigText } from "./config-file.ts";
+import type { Wrong } from "./phrases.ts";
 import { normalUrl } from "./profile-schema.ts";
 import { type ProviderId, providerIds } from "./providers.ts";
 
@@ -80,7 +81,7 @@ function fieldsOf(value: unknown, known: string[], where: string, ignored: Confi
   const fields: Record<string, unknown> = {};
   for (const [typed, each] of Object.entries(value)) {
     const key = known.find((name) => sameKey(name, typed));
-    const unknown = `${/^\w{1,30}$/.test(typed) ? typed : "a key"} in ${where} is not known`;
+    const unknown = `${/^\w{1,30}$/.test(typed) ? typed : "a key"} in ${where} is not known` as const;
     if (key) fields[key] = (typeof each === "string" ? each.trim() || null : each) ?? undefined;
     // Without its address, a built-in provider would send prompts past the gateway.
     else if (known.includes("baseUrl") && /^https?:/i.test(String(each)))
@@ -93,7 +94,7 @@ function fieldsOf(value: unknown, known: string[], where: string, ignored: Confi
 function readProvider(id: string, value: unknown, env: Env, ignored: ConfigFault[]): JsonProvider {
   const where = `providers.${id}`;
   const { api, baseUrl, apiKey, models = [], contextWindow } = fieldsOf(value, PROVIDER_KEYS, where, ignored);
-  const fault = (problem: string): ConfigFault => new ConfigFault(`${where}.${problem}`);
+  const fault = (problem: `${string} ${Wrong}`): ConfigFault => new ConfigFault(`${where}.${problem}`);
   const builtIn = api ? undefined : builtInProvider(id);
   if (!builtIn && !sameKey(String(api), "openai-compatible")) throw fault('api must be "openai-compatible"');
   const address = normalUrl(String(baseUrl));

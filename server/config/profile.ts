@@ -64,7 +64,7 @@ export function buildProfile(
   const parsed = profileSchema.safeParse(Object.fromEntries([...entries].map(([key, { value }]) => [key, value])));
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
-    throw new ConfigFault(`${issue?.path.join(".")} ${issue?.message}`, entries.get(String(issue?.path[0]))?.line);
+    throw ConfigFault.quoting(`${issue?.path.join(".")} ${issue?.message}`, entries.get(String(issue?.path[0]))?.line);
   }
   const fields = parsed.data;
   const provider = providers[fields.provider];

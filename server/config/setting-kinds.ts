@@ -1,14 +1,15 @@
+import type { Expected } from "./phrases.ts";
 import type { Shape } from "./shape.ts";
 
 /** How a setting's value is read. `parse` gets text as typed, or a list, and gives undefined for a bad value. */
 export interface Kind<Value> {
   /** Completes "Set it to …". */
-  expected: string;
+  expected: Expected;
   shape: Shape;
   parse(value: unknown): Value | undefined;
 }
 
-function scalar<Value>(shape: Shape, expected: string, parse: (text: string) => Value | undefined): Kind<Value> {
+function scalar<Value>(shape: Shape, expected: Expected, parse: (text: string) => Value | undefined): Kind<Value> {
   return { shape, expected, parse: (value) => (typeof value === "string" ? parse(value) : undefined) };
 }
 
@@ -19,8 +20,9 @@ export const flag: Kind<boolean> = scalar({ type: "flag" }, "true or false", (ty
 );
 
 export function whole(least = 0, most = Number.MAX_SAFE_INTEGER): Kind<number> {
-  const range = most < Number.MAX_SAFE_INTEGER ? ` from ${least} to ${most}` : least ? `, ${least} or more` : "";
-  return scalar({ type: "number" }, `a whole number${range}`, (typed) => {
+  const open: Expected = least ? `a whole number, ${least} or more` : "a whole number";
+  const expected: Expected = most < Number.MAX_SAFE_INTEGER ? `a whole number from ${least} to ${most}` : open;
+  return scalar({ type: "number" }, expected, (typed) => {
     const number = /^(\d+|\d{1,3}([,_]\d{3})+)$/.test(typed) ? Number(typed.replace(/\D/g, "")) : Number.NaN;
     return number >= least && number <= most ? number : undefined;
   });

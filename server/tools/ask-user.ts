@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Question } from "./events.ts";
+import { described } from "./phrases.ts";
 import { after, race, upon } from "./race.ts";
 import { defineTool, harmless, type Outcome, type RunHooks, type Workspace } from "./tool.ts";
 
@@ -20,7 +21,10 @@ const DECIDE = "Choose the safest course yourself, and say which.";
 export const askUser = defineTool({
   name: "ask_user",
   kind: "ask_user",
-  description: "Ask the user to decide what you cannot find out. They can always type an answer of their own.",
+  description: described(
+    "Ask the user to decide what you cannot find out.",
+    "They can always type an answer of their own.",
+  ),
   input: z.strictObject({ questions: z.array(question).min(1).max(5) }),
   labelledBy: ({ questions }) => (questions as Question[]).map((each) => each.question).join(" "),
   plan: ({ questions }, workspace) =>

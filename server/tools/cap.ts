@@ -57,6 +57,10 @@ export function cutLine(line: string, maxChars: number): string {
   return line.length > maxChars ? `${line.slice(0, maxChars).toWellFormed()}… [cut]` : line;
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
+export function counted<One extends string, Many extends string = `${One}s`>(
+  count: number,
+  one: One,
+  many = `${one}s` as Many,
+): NoInfer<`1 ${One}` | `${number} ${Many}`> {
+  return count === 1 ? `1 ${one}` : `${count} ${many}`;
 }

@@ -2,12 +2,13 @@ import * as z from "zod";
 import { systemString } from "./arguments.ts";
 import { MAX_DOCUMENT_MIB } from "./files/formats.ts";
 import { planRead } from "./files/read.ts";
+import { described } from "./phrases.ts";
 import { defineTool, type Outcome } from "./tool.ts";
 
 export const convertDocument = defineTool({
   name: "convert_document",
   kind: "doc_converter",
-  description: "Read a PDF, DOCX, PPTX, XLSX or XLS file as Markdown.",
+  description: described("Read a PDF, DOCX, PPTX, XLSX or XLS file as Markdown."),
   input: z.strictObject({ path: systemString }),
   labelledBy: "path",
   plan: ({ path }, workspace) =>

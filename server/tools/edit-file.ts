@@ -7,6 +7,7 @@ import { toLf } from "./files/endings.ts";
 import { nearestLines } from "./files/nearest.ts";
 import { notFound } from "./files/not-found.ts";
 import { replaceText } from "./files/replace.ts";
+import { described } from "./phrases.ts";
 import type { DiffView } from "./result.ts";
 import { defineTool, type Plan } from "./tool.ts";
 
@@ -16,9 +17,11 @@ const MAX_REPORTED_LINES = 40;
 export const editFile = defineTool({
   name: "edit_file",
   kind: "filesystem.write",
-  description:
-    "Replace text in a file. Copy old_string exactly, without the `N|` prefixes, and with enough around it to " +
-    "match one place. Line endings are kept. Several edits in one reply apply in order.",
+  description: described(
+    "Replace text in a file.",
+    "Copy old_string exactly, without the `N|` prefixes, and with enough around it to " +
+      "match one place. Line endings are kept. Several edits in one reply apply in order.",
+  ),
   input: z.strictObject({
     path: systemString,
     old_string: z.string(),

@@ -2,15 +2,17 @@ import * as z from "zod";
 import { systemString } from "./arguments.ts";
 import { counted } from "./cap.ts";
 import { shortPath } from "./files/target.ts";
+import { described } from "./phrases.ts";
 import { MAX_RESULTS, maxResultsSchema, SKIPPED_NOTE, TIMEOUT_NOTE } from "./search/results.ts";
 import { defineTool, type Outcome, type Plan } from "./tool.ts";
 
 export const glob = defineTool({
   name: "glob",
   kind: "search",
-  description:
-    "Find files by name, such as `src/**/*.{ts,js}`. A pattern without `/` matches at any depth. " +
-    "Skips hidden and ignored paths unless named.",
+  description: described(
+    "Find files by name, such as `src/**/*.{ts,js}`.",
+    "A pattern without `/` matches at any depth. " + "Skips hidden and ignored paths unless named.",
+  ),
   input: z.strictObject({ pattern: systemString, path: systemString.default("."), max_results: maxResultsSchema }),
   labelledBy: "pattern",
   async plan({ pattern, path, max_results }, workspace): Promise<Plan> {

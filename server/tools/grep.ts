@@ -3,6 +3,7 @@ import { IcodeError } from "../base/problem.ts";
 import { systemString, wholeNumber } from "./arguments.ts";
 import { counted, cutLine } from "./cap.ts";
 import { shortPath } from "./files/target.ts";
+import { described, type Summary } from "./phrases.ts";
 import { MAX_RESULTS, maxResultsSchema, SKIPPED_NOTE, TIMEOUT_NOTE } from "./search/results.ts";
 import type { Scope } from "./search/scope.ts";
 import { defineTool, type Outcome, type Plan, type Workspace } from "./tool.ts";
@@ -33,9 +34,10 @@ const input = z.strictObject({
 export const grep = defineTool({
   name: "grep",
   kind: "search",
-  description:
-    "Search file contents with a ripgrep regex; `(?i)` ignores case. Gives `N:match` and `N-context` lines by file. " +
-    "Skips hidden and ignored paths unless named.",
+  description: described(
+    "Search file contents with a ripgrep regex; `(?i)` ignores case.",
+    "Gives `N:match` and `N-context` lines by file. " + "Skips hidden and ignored paths unless named.",
+  ),
   input,
   labelledBy: "pattern",
   async plan(query, workspace): Promise<Plan> {
@@ -99,6 +101,6 @@ async function search(query: z.infer<typeof input>, scope: Scope, workspace: Wor
     const names = leftOut.sort().slice(0, MAX_NAMED_FILES).join(", ");
     parts.push(`[${counted(leftOut.length, "sensitive file")} not searched: ${names}]`);
   }
-  const summary = `${full ? "first " : ""}${counted(matches, "match", "matches")}`;
+  const summary: Summary = `${full ? "first " : ""}${counted(matches, "match", "matches")}`;
   return { text: parts.join("\n\n"), view: { kind: "summary", summary } };
 }

@@ -5,6 +5,7 @@ import { counted, cutLine } from "./cap.ts";
 import { stampOf } from "./files/inspect.ts";
 import { scanLines } from "./files/lines.ts";
 import { planRead } from "./files/read.ts";
+import { described, type Summary } from "./phrases.ts";
 import { defineTool, type Outcome } from "./tool.ts";
 
 const MAX_LINE_CHARS = 2048;
@@ -12,9 +13,10 @@ const MAX_LINE_CHARS = 2048;
 export const readFile = defineTool({
   name: "read_file",
   kind: "filesystem.read",
-  description:
-    "Read a text file as numbered lines, `N|text`. A long file comes in parts. " +
-    `Lines are cut at ${MAX_LINE_CHARS} characters unless limit is 1.`,
+  description: described(
+    "Read a text file as numbered lines, `N|text`.",
+    `A long file comes in parts. Lines are cut at ${MAX_LINE_CHARS} characters unless limit is 1.`,
+  ),
   input: z.strictObject({
     path: systemString,
     offset: wholeNumber(0).default(1).describe("First line"),
@@ -52,7 +54,7 @@ export const readFile = defineTool({
       else if (cut) text.push("[To see more of a cut line, read it with limit=1.]");
       if (lines.some((line) => line.includes("\ufffd"))) text.push("[\ufffd stands for a byte that is not UTF-8.]");
       if (more) text.push(`[Continue with offset=${next}.]`);
-      const summary =
+      const summary: Summary =
         lines.length > 0 && (more || first > 1) ? `lines ${first}–${next - 1}` : counted(lines.length, "line");
       return { text: text.join("\n"), view: { kind: "summary", summary }, seen: [file.path, stampOf(stats)] };
     }),

@@ -5,6 +5,7 @@ import { systemString, wholeNumber } from "./arguments.ts";
 import { inspect } from "./files/inspect.ts";
 import { notFound } from "./files/not-found.ts";
 import { locate } from "./files/target.ts";
+import { described } from "./phrases.ts";
 import { MAX_COMMAND_BYTES, type Shell } from "./shell/choose.ts";
 import { defineTool, type Outcome, type Plan, type Tool, type Workspace } from "./tool.ts";
 
@@ -14,10 +15,12 @@ export function shellTool(shell: Shell, env: Env): Tool {
   return defineTool({
     name: shell.name,
     kind: "shell",
-    description:
-      `Run a ${shell.name} command and get its output and exit code. Each call is a new shell with no stdin or ` +
-      "terminal. Long output is cut and saved to a file. End a server with & to leave it running. " +
-      "Use the other tools to read, search and edit files.",
+    description: described(
+      `Run a ${shell.name} command and get its output and exit code.`,
+      "Each call is a new shell with no stdin or " +
+        "terminal. Long output is cut and saved to a file. End a server with & to leave it running. " +
+        "Use the other tools to read, search and edit files.",
+    ),
     input: z.strictObject({
       command: systemString,
       reason: z.string().optional().describe("A few words for the user, if they are asked to approve"),

@@ -1,11 +1,12 @@
 import * as z from "zod";
+import { described } from "./phrases.ts";
 import { after, race, upon } from "./race.ts";
 import { defineTool, harmless, type Outcome, type RunHooks, type Workspace } from "./tool.ts";
 
 export const sleep = defineTool({
   name: "sleep",
   kind: "sleep",
-  description: "Wait. Ends early when a background command finishes or the user writes.",
+  description: described("Wait.", "Ends early when a background command finishes or the user writes."),
   input: z.strictObject({ seconds: z.coerce.number().min(0).max(3600), reason: z.string().optional() }),
   labelledBy: ({ seconds, reason }) => `${Number(seconds) || 0}s${reason ? ` · ${reason}` : ""}`,
   plan: ({ seconds }, workspace) => harmless(`Wait ${seconds} s`, (hooks) => wait(seconds, workspace, hooks)),

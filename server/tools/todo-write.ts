@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { IcodeError } from "../base/problem.ts";
+import { described } from "./phrases.ts";
 import { todoSchema } from "./result.ts";
 import { defineTool, harmless, type Outcome } from "./tool.ts";
 
@@ -8,9 +9,10 @@ const MAX_TODOS = 100;
 export const todoWrite = defineTool({
   name: "todo_write",
   kind: "todo",
-  description:
-    "Replace the to-do list that the user sees. Use it for work of three or more steps. Keep one item in_progress, " +
-    "and mark each completed as soon as it is.",
+  description: described(
+    "Replace the to-do list that the user sees.",
+    "Use it for work of three or more steps. Keep one item in_progress, " + "and mark each completed as soon as it is.",
+  ),
   input: z.strictObject({ todos: z.array(todoSchema).max(MAX_TODOS) }),
   labelledBy: () => "",
   plan: ({ todos }) =>

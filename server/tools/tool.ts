@@ -1,8 +1,9 @@
 import type * as z from "zod";
 import type { Cap } from "./cap.ts";
+import type { Summary } from "./phrases.ts";
 import type { ApprovalNeed } from "./policy/need.ts";
 import type { Finding, PathPolicy } from "./policy/paths.ts";
-import type { ToolKind, ToolResult } from "./result.ts";
+import type { ToolKind, ToolResult, ToolView } from "./result.ts";
 import type { AgentState } from "./state.ts";
 import type { CallHooks, ToolboxOptions, Writes } from "./toolbox.ts";
 
@@ -16,6 +17,7 @@ export type RunHooks = Pick<CallHooks, "signal" | "onOutput" | "callId" | "sibli
 
 export interface Outcome extends Partial<ToolResult> {
   text: string;
+  view?: Exclude<ToolView, { kind: "summary" }> | { kind: "summary"; summary: Summary };
   /** How to get the rest, should `text` be cut. */
   rest?: string;
 }

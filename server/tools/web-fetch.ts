@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { IcodeError } from "../base/problem.ts";
+import { described } from "./phrases.ts";
 import { defineTool, type Plan } from "./tool.ts";
 import { admit } from "./web/origins.ts";
 
@@ -8,7 +9,7 @@ const MAX_URL_CHARS = 8000;
 export const webFetch = defineTool({
   name: "web_fetch",
   kind: "web_fetch",
-  description: "Read a web page as Markdown, or text, JSON or XML as it is. HTTPS only.",
+  description: described("Read a web page as Markdown, or text, JSON or XML as it is.", "HTTPS only."),
   input: z.strictObject({ url: z.string().max(MAX_URL_CHARS) }),
   labelledBy: "url",
   plan({ url: written }, workspace): Plan {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { IcodeError } from "../base/problem.ts";
+import { described } from "./phrases.ts";
 import { defineTool, type Outcome, type Plan, type Tool } from "./tool.ts";
 import type { SearchSetup } from "./web/search-setup.ts";
 
@@ -11,7 +12,7 @@ export function webSearch(setup: SearchSetup): Tool {
   return defineTool({
     name: "web_search",
     kind: "web_search",
-    description: "Search the web for titles, URLs and excerpts.",
+    description: described("Search the web for titles, URLs and excerpts."),
     input: z.strictObject({
       query: z.string().trim().min(1).max(MAX_QUERY_CHARS),
       allowed_domains: domains,

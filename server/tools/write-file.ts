@@ -4,12 +4,16 @@ import { systemString } from "./arguments.ts";
 import { counted } from "./cap.ts";
 import { toBytes } from "./files/bytes.ts";
 import { rewrite, toLf, usualEnding } from "./files/endings.ts";
+import { described } from "./phrases.ts";
 import { defineTool, type Plan } from "./tool.ts";
 
 export const writeFile = defineTool({
   name: "write_file",
   kind: "filesystem.write",
-  description: "Create a file and its folders, or replace a whole file. To change part of one, use edit_file.",
+  description: described(
+    "Create a file and its folders, or replace a whole file.",
+    "To change part of one, use edit_file.",
+  ),
   input: z.strictObject({
     path: systemString,
     content: z.string(),

@@ -10,6 +10,7 @@ import type { Role, Theme } from "./theme.ts";
 import { builtIn } from "./themes/built-in.ts";
 import { isHex, paletteOf } from "./themes.ts";
 import type { Work } from "./ui.ts";
+import { builtIn as builtInWords } from "./words/built-in.ts";
 import { words } from "./words.ts";
 
 const TITLE_SPINNER = "◐◓◑◒";
@@ -100,7 +101,7 @@ export class Outlet {
     };
     const { id, saved, cwd } = session;
     const { title } = other ?? session;
-    this.#tty.setTitle(`${marks[state]}${title ? `${title} · ` : ""}${words.name}`);
+    this.#tty.setTitle(`${marks[state]}${title ? `${builtInWords.title(title)} · ` : ""}${words.name}`);
     const asking = state !== "needs_you" ? undefined : question?.approval ? "approval" : "question";
     const ofOtherWork = other !== undefined;
     const status = {

@@ -58,7 +58,7 @@ test("/diff, /rollback and /redo, by keyboard and mouse", async () => {
 
   // An Enter in flight must not answer for the user.
   box.writeFiles({ "notes.md": "mine\n" });
-  await enter("/rollback to 0", /leave +notes\.md +changed since, outside this session/);
+  await enter("/rollback to 0", /leave +notes\.md +changed outside this session/);
   await enter("", "Second done.");
   expect(await app.readFile("src/bill.js")).toContain("2");
 

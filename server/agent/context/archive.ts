@@ -1,6 +1,7 @@
 import { IcodeError } from "../../base/problem.ts";
 import type { Message } from "../../models/conversation.ts";
 import { type Entry, type EntryOf, startsTurn } from "../../sessions/entries.ts";
+import type { Summary } from "../../tools/phrases.ts";
 import type { Outcome } from "../../tools/tool.ts";
 import type { Scope } from "../scope.ts";
 import { type Passage, passageOf, worthiest } from "./record.ts";
@@ -18,7 +19,7 @@ const numberIn = (id: string): number => Number(/\d+/.exec(id)?.[0]);
 const refusal = (cause: string): IcodeError =>
   new IcodeError("no_such_context", `${cause} See list_compressed_contexts.`);
 
-function shown(text: string, summary: string): Outcome {
+function shown(text: string, summary: Summary): Outcome {
   return { text, view: { kind: "summary", summary } };
 }
 
@@ -43,7 +44,7 @@ export function compress({ journal, context }: Scope, { marker_id, summary }: Co
     throw refusal(`The turns up to turn_${throughTurn} are compacted already.`);
   }
   if (!context.foldLater({ reason: "agent", throughTurn, summary })) throw refusal("Compress once in a reply.");
-  const block = `block_${facts.compactions + 1}`;
+  const block = `block_${facts.compactions + 1}` as const;
   return shown(`The turns up to turn_${throughTurn} are now ${block}.`, block);
 }
 

@@ -1,5 +1,5 @@
 import { errorText } from "../../base/problem.ts";
-import { type Found, findExtensions, switchedOff } from "../../extensions/modules/discovery.ts";
+import { type ExtensionPhrase, type Found, findExtensions, switchedOff } from "../../extensions/modules/discovery.ts";
 import { Extension } from "../../extensions/modules/extension.ts";
 import type { Scope } from "../scope.ts";
 import { TrustCheck } from "../setup/trust-check.ts";
@@ -73,7 +73,10 @@ export class Pool {
   async #load(id: string): Promise<Member> {
     const { options, kit } = this.#session;
     const found = this.#found.find((each) => each.id === id);
-    if (!found || found.fault) throw new Error(found?.fault ?? "is not in ~/.icode/extensions, nor in the project's");
+    if (!found || found.fault)
+      throw new Error(
+        found?.fault ?? ("is not in ~/.icode/extensions, nor in the project's" satisfies ExtensionPhrase),
+      );
     const { env, secrets } = options;
     const extension = new Extension(found, { env, secrets, cwd: kit.cwd }, () => this.#trust.holds(kit.cwd));
     this.#started.push(extension);

@@ -11,7 +11,9 @@ export type ExtensionCommand =
   /** For every session in the working directory. */
   | { type: "switch_extension"; id: string; on: boolean };
 
-export interface ListedExtension extends Found {
+export interface ListedExtension extends Omit<Found, "fault"> {
+  /** As it was found, or what its own code threw. */
+  fault?: string;
   /** False: it is switched off in the working directory. */
   on: boolean;
   /** Whether the agent in use lists it. */

@@ -44,7 +44,7 @@ export class Rules {
       const [fault] = file.faults;
       if (!fault) this.#lastGood.set(source.path, file);
       const good = this.#lastGood.get(source.path);
-      const place = ({ message, line }: Diagnostic): string => locate(source.path, new ConfigFault(message, line));
+      const place = ({ message, line }: Diagnostic): string => locate(source.path, ConfigFault.quoting(message, line));
       // A guard that never matches would otherwise fail without a word.
       warnings.push(
         ...file.hooks

@@ -4,6 +4,7 @@ import { paced } from "../../base/paced.ts";
 import { attempt } from "../../base/problem.ts";
 import type { Copies } from "./copies.ts";
 import { type FileState, foldersAbove, hasContent, sameState } from "./file-state.ts";
+import type { Gap } from "./phrases.ts";
 import type { ChangedFile } from "./protocol.ts";
 import type { Recorder } from "./recorder.ts";
 import { type Change, mergeChanges, type Records } from "./records.ts";
@@ -19,7 +20,7 @@ export interface Step extends Pick<ChangedFile, "path" | "doubt" | "obstacle">, 
 
 export interface Plan {
   steps: Step[];
-  gaps: string[];
+  gaps: Gap[];
 }
 
 /** From how it would be restored to how it is now. */
@@ -65,15 +66,17 @@ export async function planUndo(recorder: Recorder, tracked: Tracked[], signal?: 
   return { steps: [...steps.values()].sort((a, b) => (a.path < b.path ? -1 : 1)), gaps };
 }
 
-function gather(records: Records, tracked: Tracked[]): { changes: Change[]; gaps: string[] } {
+function gather(records: Records, tracked: Tracked[]): { changes: Change[]; gaps: Gap[] } {
   const read = tracked.map((each) => ({ ...each, found: records.read(each.record) }));
   const held = new Set(read.flatMap(({ found }) => found?.holds ?? []));
   const lost = [...new Set(read.filter(({ found, record }) => !found && !held.has(record)).map(({ turn }) => turn))];
   const gaps = read.flatMap(({ turn, found }) =>
-    (found?.gaps ?? []).map((gap) => (turn ? `Turn ${turn}: ${gap}` : gap)),
+    (found?.gaps ?? []).map((gap): Gap => (turn ? `Turn ${turn}: ${gap}` : (gap as Gap))),
   );
   if (lost.length) {
-    const whose = lost.includes(0) ? "the rollback" : `${lost.length > 1 ? "turns" : "turn"} ${ranges(lost)}`;
+    const whose = lost.includes(0)
+      ? "the rollback"
+      : (`${lost.length > 1 ? "turns" : "turn"} ${ranges(lost)}` as const);
     gaps.unshift(`The changes of ${whose} cannot be undone: their record was pruned, or is missing.`);
   }
   return { changes: read.flatMap(({ found }) => found?.changes ?? []), gaps: [...new Set(gaps)] };

@@ -6,14 +6,15 @@ import { fileError, toProblem } from "../../base/problem.ts";
 import type { Scope } from "../scope.ts";
 import { Disk, missingFolder, sameState, unseen } from "./file-state.ts";
 import { News } from "./news.ts";
+import type { Gap, Miss } from "./phrases.ts";
 import { type Change, type Line, Records } from "./records.ts";
 import { type Audience, Watcher } from "./watcher.ts";
 
-const CUT_OFF = "icode was stopped during a command, and what that changed is not recorded.";
+const CUT_OFF: Gap = "icode was stopped during a command, and what that changed is not recorded.";
 
 interface RunningCommand {
   isTarget(path: string): boolean;
-  gap?: string;
+  gap?: Gap;
 }
 
 /** Writes down what each call changes, before the call is reported as finished. */
@@ -192,7 +193,7 @@ export class Recorder {
     }
   }
 
-  #warnOfGap(reason: string): string {
+  #warnOfGap(reason: Miss): Gap {
     const message = `What commands change cannot be shown or undone, because ${reason}.`;
     if (!this.#warned.has(message)) {
       const problem: Problem = { code: "no_snapshot", message: `${message} Changes by the file tools still can.` };

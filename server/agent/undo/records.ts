@@ -8,6 +8,7 @@ import { attempt } from "../../base/problem.ts";
 import { refuseNewer } from "../../base/stored.ts";
 import { Copies } from "./copies.ts";
 import { fileStateSchema, sameState } from "./file-state.ts";
+import type { Gap } from "./phrases.ts";
 
 const VERSION = 1;
 
@@ -46,7 +47,7 @@ export interface ChangeRecord {
   unfinished: Line[];
 }
 
-const DAMAGED = "A part of the record of changes is damaged.";
+const DAMAGED: Gap = "A part of the record of changes is damaged.";
 
 /** A session's records of changes to files: one for each turn that made any, and one for each rollback and redo. */
 export class Records {

@@ -5,13 +5,14 @@ import { diffView } from "../../tools/files/diff.ts";
 import { isWithin, realPath, shortPath } from "../../tools/files/target.ts";
 import { holdsSecret } from "../../tools/policy/sensitive.ts";
 import { type FileState, hasContent } from "./file-state.ts";
+import type { Gap } from "./phrases.ts";
 import { changeOf, type Plan, planUndo, type Step } from "./plan.ts";
 import type { ChangedFile, FileDiff, Preview, Span, TurnSummary } from "./protocol.ts";
 import type { Recorder } from "./recorder.ts";
 import { findRoute, type Route, readPast } from "./route.ts";
 
 const MAX_TURN_CHARS = 300;
-const ERASED = "The changes of turns that were erased from the log are left out.";
+const ERASED: Gap = "The changes of turns that were erased from the log are left out.";
 
 /** The steps of each session's latest preview, whose diffs may be asked for. */
 const shown = new WeakMap<Recorder, Map<string, Step>>();

@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MiB } from "../../../shared/limits.ts";
 import { configHome } from "../../base/home.ts";
-import { attempt, errorCode, errorText, IcodeError } from "../../base/problem.ts";
+import { attempt, errorCode, errorText } from "../../base/problem.ts";
 import { realPath } from "../../tools/files/target.ts";
 import type { Scope } from "../scope.ts";
 import type { Copies } from "./copies.ts";
 import type { FileState } from "./file-state.ts";
+import { type Miss, SnapshotError } from "./phrases.ts";
 import type { Change } from "./records.ts";
 import { changesIn, secure } from "./snapshots/compare.ts";
 import { claimAnySlot, claimOwnSlot, pruneSlots, type Slot } from "./snapshots/slots.ts";
@@ -20,7 +21,7 @@ export interface Audience {
   isBusy: boolean;
   hear(changes: Change[]): void;
   /** `reason` completes "… because". */
-  miss(reason: string): void;
+  miss(reason: Miss): void;
 }
 
 /** Looks at the working directory, one look at a time, and tells what has changed since the last. */
@@ -75,7 +76,7 @@ export class Watcher {
    * `told` resolves once the audience has heard, and `done` once the snapshot has caught up as well. Each gives the
    * reason if it failed, and neither rejects. `between` runs between the two, whatever happens.
    */
-  look(between?: () => void): { told: Promise<string | undefined>; done: Promise<string | undefined> } {
+  look(between?: () => void): { told: Promise<Miss | undefined>; done: Promise<Miss | undefined> } {
     let survey: Survey | undefined;
     this.#isAwaited = true;
     const told = this.#guarded(async (audience) => {
@@ -121,7 +122,7 @@ export class Watcher {
     this.#leave();
   }
 
-  #guarded(step: (audience: Audience) => Promise<void>): Promise<string | undefined> {
+  #guarded(step: (audience: Audience) => Promise<void>): Promise<Miss | undefined> {
     return this.inTurn(async () => {
       const audience = this.#audience();
       try {
@@ -131,7 +132,8 @@ export class Watcher {
         this.#isBroken = true;
         if (/^(no_git|too_many_files)$/.test(errorCode(error) ?? ""))
           this.#refusal = { cwd: this.#scope.kit.cwd, error };
-        const reason = error instanceof IcodeError ? error.message : `the snapshot failed (${errorText(error)})`;
+        const reason: Miss =
+          error instanceof SnapshotError ? error.message : `the snapshot failed (${errorText(error)})`;
         audience.miss(reason);
         return reason;
       }
@@ -144,7 +146,7 @@ export class Watcher {
     const { signal } = this.#closing;
     signal.throwIfAborted();
     if (this.#refusal?.cwd === cwd) throw this.#refusal.error;
-    if (!existsSync(cwd)) throw new IcodeError("workdir_gone", "the working directory is gone");
+    if (!existsSync(cwd)) throw new SnapshotError("workdir_gone", "the working directory is gone");
     if (this.#isBroken) this.#snapshot = undefined;
     this.#slot = { cwd, slot: this.#ownSlot() ?? claimAnySlot(this.#root, cwd) };
     const { slot } = this.#slot;

@@ -6,6 +6,7 @@ import type { Env } from "../../base/home.ts";
 import { errorText, IcodeError, type Problem } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
 import { cutLine } from "../../tools/cap.ts";
+import type { Refusal } from "../../tools/phrases.ts";
 import type { ConcernText } from "../../tools/policy/phrases.ts";
 import { type Answer, parseAnswer } from "./answer.ts";
 import type { Hook, HooksFile } from "./file.ts";
@@ -39,7 +40,7 @@ export interface RunnerParts {
 
 /** What an event's blocking hooks came to. */
 export interface Effect {
-  refusal?: string;
+  refusal?: Refusal;
   /** The tool's, if they were changed. */
   args?: Record<string, unknown>;
   reminders: string[];

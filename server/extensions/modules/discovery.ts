@@ -1,11 +1,19 @@
 import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import type { Filled } from "../../../shared/phrasebook.ts";
 import { configHome, type Env } from "../../base/home.ts";
 import { attempt } from "../../base/problem.ts";
 import { readStored, saveStored } from "../../base/stored.ts";
 import { type ProjectContent, projectRecordPath, projectRoots } from "../../config/trust.ts";
 import { toolKinds } from "../../tools/result.ts";
+
+/** Why one cannot load. The TUI has a translation of each. */
+export type ExtensionPhrase =
+  | "is both {0} and {1}. Rename one"
+  | "is in a project that is not trusted. Run `icode trust`"
+  | "is not in ~/.icode/extensions, nor in the project's"
+  | "needs another name: a small letter, then those, digits and _, and not a kind of tool";
 
 export interface Found {
   id: string;
@@ -14,7 +22,7 @@ export interface Found {
   path: string;
   entry: string;
   /** Why it cannot load. It completes "The extension ID …". */
-  fault?: string;
+  fault?: Filled<ExtensionPhrase>;
 }
 
 const VERSION = 1;
@@ -50,7 +58,7 @@ function foundIn(folder: string, origin: Found["origin"]): Found[] {
     if (!entry || name.startsWith(".")) return [];
     const id = stem ?? name;
     const isSound = /^[a-z][a-z\d_]*$/.test(id) && !toolKinds.some((kind) => kind === id);
-    const fault = "needs another name: a small letter, then those, digits and _, and not a kind of tool";
+    const fault = "needs another name: a small letter, then those, digits and _, and not a kind of tool" as const;
     return { id, origin, path, entry, ...(!isSound && { fault }) };
   });
 }

@@ -29,7 +29,7 @@ export function readSkillFile(path: string, folderName: string): SkillFile {
   const { data, error } = frontmatterSchema.safeParse(
     fieldsOf(text.slice(0, end).replace("---", "").replaceAll("\u00a0", " ")),
   );
-  if (!data) throw new ConfigFault(`${error.issues[0]?.path.join(".")} ${error.issues[0]?.message}`);
+  if (!data) throw ConfigFault.quoting(`${error.issues[0]?.path.join(".")} ${error.issues[0]?.message}`);
   if (data.name !== folderName) throw new ConfigFault(`its name must be that of its folder, ${folderName}`);
   return { ...data, body: text.slice(end + closing[0].length).trim() };
 }

@@ -1,5 +1,6 @@
 import type { Problem } from "../../base/problem.ts";
 import type { Image } from "../../models/conversation.ts";
+import type { Summary } from "../phrases.ts";
 
 /** What the converter's process can be asked, and what it answers. `name` is what a failure calls the file. */
 export interface Jobs {
@@ -12,7 +13,7 @@ export interface Jobs {
 export interface Converted {
   markdown: string;
   /** As in "12 pages". */
-  size: string;
+  size: Summary;
 }
 
 export type Job = { [Kind in keyof Jobs]: { kind: Kind; input: Jobs[Kind]["input"] } }[keyof Jobs];

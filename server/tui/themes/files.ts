@@ -28,14 +28,14 @@ export function nameFault(name: string): string | undefined {
 function readTheme(path: string, name: string, warn: (message: string) => void): OwnTheme {
   const { faults } = themes;
   const fault = nameFault(name);
-  if (fault) throw new ConfigFault(fault);
+  if (fault) throw ConfigFault.quoting(fault);
   const text = readConfigText(path);
   const file = parseYaml(quoted(text));
   const source: Source = { colours: {} };
   const lines = new Map<string, number>();
   const unknown: string[] = [];
   const take = (key: ColourKey, value: unknown, line: number): void => {
-    if (typeof value !== "string") throw new ConfigFault(`${key} ${faults.notColour}`, line);
+    if (typeof value !== "string") throw ConfigFault.quoting(`${key} ${faults.notColour}`, line);
     source.colours[key] = value;
     lines.set(key, line);
   };
@@ -43,25 +43,25 @@ function readTheme(path: string, name: string, warn: (message: string) => void):
     const field = FIELDS.find((each) => each === key);
     if (field) take(field, value, line);
     else if (key === "version") {
-      if (value !== `${VERSION}`) throw new ConfigFault(faults.version(VERSION), line);
+      if (value !== `${VERSION}`) throw ConfigFault.quoting(faults.version(VERSION), line);
     } else if (key === "dark" || key === "ansi") {
       source[key] = flag.parse(value);
-      if (source[key] === undefined) throw new ConfigFault(faults.notFlag(key), line);
-    } else if (key !== "variables") throw new ConfigFault(faults.unknownField(key, FIELDS.join(", ")), line);
+      if (source[key] === undefined) throw ConfigFault.quoting(faults.notFlag(key), line);
+    } else if (key !== "variables") throw ConfigFault.quoting(faults.unknownField(key, FIELDS.join(", ")), line);
     else if (isMap(node)) {
       for (const [snake, entry] of entriesOf(node, file)) {
         const variable = snake.replaceAll("_", "-");
         if (isVariable(variable)) take(variable, entry.value, entry.line);
         else unknown.push(variable);
       }
-    } else if (value !== undefined) throw new ConfigFault(faults.notMap, line);
+    } else if (value !== undefined) throw ConfigFault.quoting(faults.notMap, line);
   }
   try {
     const design = derive(name, source);
     if (unknown.length) warn(themes.unknownVariables(path, unknown.slice(0, MOST_UNKNOWN_NAMED).join(", ")));
     return { ...design, path, text, source };
   } catch (error) {
-    throw error instanceof ColourFault ? new ConfigFault(error.message, lines.get(error.key)) : error;
+    throw error instanceof ColourFault ? ConfigFault.quoting(error.message, lines.get(error.key)) : error;
   }
 }
 
@@ -78,7 +78,7 @@ export function readThemes(
     const key = stem.toLowerCase();
     try {
       const twin = own.get(key);
-      if (twin) throw new ConfigFault(themes.faults.twin(twin.path));
+      if (twin) throw ConfigFault.quoting(themes.faults.twin(twin.path));
       own.set(
         key,
         readTheme(path, stem, (message) => warnings.push(message)),

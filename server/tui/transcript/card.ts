@@ -67,7 +67,7 @@ function facts({ state, result, durationMs, label }: ToolCard): [text: string, r
   if (view?.kind === "diff" && view.removed) facts.push([`−${view.removed}`, "error"]);
   if (view?.kind === "summary" && view.summary) facts.push([clip(words.summary(view.summary), 40), "faint"]);
   if (view?.kind === "links") facts.push([words.results(view.links.length), "faint"]);
-  if (view?.kind === "agent") facts.push([words.calls(view.calls), "faint"]);
+  if (view?.kind === "agent" && view.calls) facts.push([words.calls(view.calls), "faint"]);
   if (view?.kind === "todos") {
     const done = view.todos.filter(({ status }) => status === "completed").length;
     facts.push([tasks.todos.progress(done, view.todos.length), "faint"]);

@@ -1,6 +1,7 @@
 import { printableLine } from "../../base/printable.ts";
 import type { Block, Point, Row } from "../screen/frame.ts";
 import { clip } from "../screen/width.ts";
+import { builtIn } from "../words/built-in.ts";
 import { words } from "../words.ts";
 import { keyName, placeLabel } from "./bars.ts";
 import { airIf, BOX_MARGINS, box, button, centre, gap, onClick, padded, rowWidth, span } from "./pieces.ts";
@@ -52,7 +53,7 @@ function bordered(scene: Scene, body: Block): Block {
   const id = session && room >= 30 ? [span(session.shortId, theme.fg.faint), span(" · ", theme.fg.faint)] : [];
   const way = sidebar.width || width < 50 ? [] : [span(`‹ ${words.hints.sidebar}`, theme.fg.faint)];
   const name = clip(
-    printableLine(session?.title || words.newSession),
+    printableLine(builtIn.title(session?.title ?? "") || words.newSession),
     room - rowWidth(id) - (way.length ? rowWidth(way) + 3 : 0),
   );
   const latest = width >= 60 ? `${words.scrolledUp}  ${keyName("ctrl+end")}` : words.scrolledUp;
@@ -75,7 +76,10 @@ export interface Pane extends Point {
 export function conversation(scene: Scene, height: number): Block & { pane: Pane } {
   if (scene.width < 1) return { rows: [], pane: { x: 0, y: 0, height: 0 } };
   // Beside boxes, a row or two without one look like litter.
-  if (height < 3 && scene.height >= 20) return { rows: padded([], height), pane: { x: 0, y: 0, height: 0 } };
+  if (height < 3 && scene.height >= 20) {
+    const rows = height === 2 ? bordered(scene, { rows: [] }).rows : padded([], height);
+    return { rows, pane: { x: 0, y: 0, height: 0 } };
+  }
   if (height < 3 || scene.height < 8) {
     const { rows, lines } = content(scene, scene.width, height);
     return { rows, pane: { x: 0, y: 0, height, flow: lines && { piece: 0, lines } } };

@@ -4,8 +4,8 @@ export const undo = {
   doubts: {
     during: "changed while a command ran",
     between: "also changed outside this session",
-    since: "changed since, outside this session",
-    cut: "changed around the time of a crash",
+    since: "changed outside this session",
+    cut: "changed around a crash",
   },
   obstacles: {
     large: "too large to keep a copy of",

@@ -1,6 +1,7 @@
 import type { Command } from "../../agent/protocol.ts";
 import { printableLine } from "../../base/printable.ts";
 import { fromHome } from "../../base/tilde.ts";
+import type { Question } from "../../tools/events.ts";
 import { type Engine, openEngine } from "../../workflows/engine.ts";
 import type { WorkflowEvent } from "../../workflows/protocol.ts";
 import { pick } from "../dialogs/pick.ts";
@@ -11,7 +12,7 @@ import type { Keystroke, Mouse } from "../terminal/decoder.ts";
 import type { Mode, Work } from "../ui.ts";
 import { BOX_MARGINS, type BoxLabels, box, gap, onClick, padded, paragraph, span } from "../views/pieces.ts";
 import type { Hint, Scene } from "../views/scene.ts";
-import { builtIn, inOwnWords } from "../words/built-in.ts";
+import { asAsked, builtIn, inOwnWords } from "../words/built-in.ts";
 import { inBrief } from "../words/problems.ts";
 import { workflow as words } from "../words/workflow.ts";
 import { List, type Listed, type Sessions, sessionListing, workflowListing } from "./lists.ts";
@@ -22,6 +23,7 @@ import type { ModeParts, Viewed } from "./viewed.ts";
 import { type Action, Workbench } from "./workbench.ts";
 
 const MAX_NOTICE_ROWS = 4;
+const MIN_FRAME_ROWS = 3;
 
 export async function openMode(parts: ModeParts): Promise<WorkflowMode> {
   const { env, secrets } = parts.ui;
@@ -37,7 +39,7 @@ export class WorkflowMode implements Mode {
   readonly #bench: Workbench;
   readonly #lists = { workflows: new List(), sessions: new List() };
   /** The ids of the approvals and questions that are the run's. */
-  readonly #asking = new Set<number | string>();
+  readonly #asking = new Map<number | string, Question[]>();
   #listed: Omit<Listed, "type"> = { workflows: [], skipped: [] };
   /** Set while their list shows. */
   #sessions: Sessions | undefined;
@@ -116,8 +118,8 @@ export class WorkflowMode implements Mode {
     else if (event.type === "warning") ui.notify(inBrief(event.problem), "warning");
     else if (event.type === "prompting") {
       const asked = event.event;
-      if (asked.type === "approval" || asked.type === "questions")
-        this.#asking.add(asked.type === "approval" ? asked.request.id : asked.callId);
+      if (asked.type === "approval") this.#asking.set(asked.request.id, []);
+      else if (asked.type === "questions") this.#asking.set(asked.callId, asked.questions);
       else this.#asking.delete(asked.type === "approval_closed" ? asked.requestId : asked.callId);
       ui.apply(asked.type === "questions" ? { ...asked, questions: asked.questions.map(inOwnWords) } : asked);
     } else this.#bench.apply(event);
@@ -128,7 +130,11 @@ export class WorkflowMode implements Mode {
   takes(command: Command): boolean {
     if (command.type === "answer" || command.type === "take_over" || command.type === "answer_questions") {
       if (!this.#asking.has(command.type === "answer_questions" ? command.callId : command.requestId)) return false;
-      this.#engine.send({ type: "reply", reply: command });
+      const reply =
+        command.type === "answer_questions" && command.answers
+          ? { ...command, answers: asAsked(command.answers, this.#asking.get(command.callId) ?? []) }
+          : command;
+      this.#engine.send({ type: "reply", reply });
     } else if (command.type === "interrupt" && this.#parts.turnstile.shown.some((id) => this.#asking.has(id)))
       this.#bench.askToCancel();
     // A phone's text box sends whole messages.
@@ -174,10 +180,14 @@ export class WorkflowMode implements Mode {
   render(scene: Scene, top: number, height: number): Block {
     const { width, theme, notice } = scene;
     const viewed = this.#viewed;
-    const remark = notice ? paragraph(notice.text, width - 4, theme.fg[notice.tone]).slice(0, MAX_NOTICE_ROWS) : [];
+    const status = viewed ? [statusRow(viewed, this.#bench, this.#asking.size > 0, scene)] : [];
+    const remark = notice ? paragraph(notice.text, width - 6, theme.fg[notice.tone]) : [];
+    // Under a question there is little height, and the notice gives way to the frame.
+    const most = Math.max(1, Math.min(MAX_NOTICE_ROWS, height - status.length - MIN_FRAME_ROWS));
+    const cut = remark.length > most ? [span(" …", theme.fg.faint)] : [];
     const under = [
-      ...remark.map((row) => [gap(2), ...row]),
-      ...(viewed ? [statusRow(viewed, this.#bench, this.#asking.size > 0, scene)] : []),
+      ...remark.slice(0, most).map((row, y) => [gap(2), ...row, ...(y === most - 1 ? cut : [])]),
+      ...status,
     ];
     const room = { ...scene, width: width - BOX_MARGINS, height: Math.max(0, height - 2 - under.length) };
     this.#inside = { top: top + 1, height: room.height };

@@ -4,7 +4,8 @@ import { setPriority } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import { MiB } from "../../../../shared/limits.ts";
 import type { Env } from "../../../base/home.ts";
-import { attempt, errorCode, IcodeError } from "../../../base/problem.ts";
+import { attempt, errorCode } from "../../../base/problem.ts";
+import { SnapshotError } from "../phrases.ts";
 
 const CONFIG = `[core]
 repositoryformatversion = 0
@@ -21,8 +22,11 @@ const ATTRIBUTES = "* -text -filter -ident !eol !working-tree-encoding\n";
 const MAX_LISTING_MS = 60_000;
 const MAX_OUTPUT_BYTES = 64 * MiB;
 
-export function tooManyFiles(): IcodeError {
-  return new IcodeError("too_many_files", "this directory holds too many files. Work in a smaller one, or ignore some");
+export function tooManyFiles(): SnapshotError {
+  return new SnapshotError(
+    "too_many_files",
+    "this directory holds too many files. Work in a smaller one, or ignore some",
+  );
 }
 
 interface RunOptions {
@@ -128,7 +132,7 @@ export class Git {
     child.stdin.on("error", () => {}).end(input);
     const ended = new Promise<void>((resolve, reject) => {
       child.on("error", (error) =>
-        reject(errorCode(error) === "ENOENT" ? new IcodeError("no_git", "git is not installed. Install it") : error),
+        reject(errorCode(error) === "ENOENT" ? new SnapshotError("no_git", "git is not installed. Install it") : error),
       );
       child.on("close", (code) => {
         this.#signal.removeEventListener("abort", stop);
@@ -136,7 +140,8 @@ export class Git {
         if (code === 0 || (code === 1 && args.includes("check-ignore"))) resolve();
         else if (this.#signal.aborted) reject(this.#signal.reason);
         else if (child.killed) reject(tooManyFiles());
-        else reject(new IcodeError("snapshot_failed", `git failed (${complaint.trim().split("\n").at(-1) || code})`));
+        else
+          reject(new SnapshotError("snapshot_failed", `git failed (${complaint.trim().split("\n").at(-1) || code})`));
       });
     });
     return { child, ended };

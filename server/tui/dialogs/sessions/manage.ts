@@ -3,6 +3,7 @@ import type { SessionSummary } from "../../../agent/library/protocol.ts";
 import { findOpener } from "../../../base/desktop.ts";
 import type { Asker } from "../../asker.ts";
 import { confirmStopping } from "../../commands/tasks.ts";
+import { builtIn } from "../../words/built-in.ts";
 import { library } from "../../words/library.ts";
 import { reasonOf } from "../../words/problems.ts";
 import type { Dialog, DialogHost } from "../dialog.ts";
@@ -30,7 +31,11 @@ export function deleteQuestion(
     { label: remove.keep },
     { label: remove.accept, detail: isOpen ? remove.andNew : undefined, danger: true, run },
   ];
-  return new Picker({ title: remove.title, body: remove.body(`${shortId}  ${title}`), items }, host, undefined);
+  return new Picker(
+    { title: remove.title, body: remove.body(`${shortId}  ${builtIn.title(title)}`), items },
+    host,
+    undefined,
+  );
 }
 
 export async function clearQuestion(host: DialogHost, asker: Asker): Promise<Dialog> {

@@ -6,6 +6,7 @@ import { widthOf } from "../../screen/width.ts";
 import type { Theme } from "../../theme.ts";
 import { spaces } from "../../transcript/cells.ts";
 import { gap, onClick } from "../../views/pieces.ts";
+import { builtIn } from "../../words/built-in.ts";
 import { library } from "../../words/library.ts";
 import { cell } from "./parts.ts";
 
@@ -74,7 +75,7 @@ export function sessionCells(
 ): Row {
   const texts: Record<Key, string> = {
     shortId,
-    title: isDamaged ? words.damaged : `${isOpen ? "● " : ""}${title || words.untitled}`,
+    title: isDamaged ? words.damaged : `${isOpen ? "● " : ""}${builtIn.title(title) || words.untitled}`,
     cwd: fromHome(cwd, home),
     usedMs: dateOf(usedMs),
     turns: String(turns ?? "?"),

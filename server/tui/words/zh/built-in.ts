@@ -1,8 +1,12 @@
 import { phrasebook } from "../../../../shared/phrasebook.ts";
+import type { AgentPhrase } from "../../../config/builtin-agent-files.ts";
+import type { ToolPhrase } from "../../../tools/phrases.ts";
 import { builtIn } from "../built-in.ts";
 import { type Translation, translation } from "../translation.ts";
 
-const agents = {
+type FirstSentence<Text> = Text extends `${infer First}. ${string}` ? `${First}.` : Text;
+
+const agents: Record<AgentPhrase | FirstSentence<AgentPhrase>, string> = {
   "Changes files and runs commands": "修改文件，运行命令",
   "Explains and plans, and changes nothing": "只讲解和规划，不做改动",
   "Investigates the code and reports what it finds.": "调查代码并汇报发现。",
@@ -14,7 +18,7 @@ const agents = {
 };
 
 /** The first sentence of each, which is all that is shown. */
-const tools = {
+const tools: Record<ToolPhrase, string> = {
   "Read a text file as numbered lines, `N|text`.": "读取文本文件，带行号。",
   "Look at a PNG, JPEG, GIF or WebP image.": "查看 PNG、JPEG、GIF 或 WebP 图片。",
   "Read a PDF, DOCX, PPTX, XLSX or XLS file as Markdown.": "把 PDF、DOCX、PPTX、XLSX 或 XLS 文件读成 Markdown。",
@@ -29,6 +33,10 @@ const tools = {
   "Ask the user to decide what you cannot find out.": "请你决定它无法自行查明的事。",
   "Search the web for titles, URLs and excerpts.": "搜索网络，获取标题、网址和摘录。",
   "Read a web page as Markdown, or text, JSON or XML as it is.": "把网页读成 Markdown；文本、JSON 和 XML 保持原样。",
+};
+
+/** These and the workflows are written as a user's are, without icode's inner types. A test looks for gaps. */
+const extensionTools = {
   "Save one short, lasting decision that the user has confirmed.": "保存一条经你确认、长期有效的简短决定。",
   "Read the decisions saved under one topic.": "读取某个主题下保存的决定。",
   "List the topics that have saved decisions.": "列出保存了决定的主题。",
@@ -39,11 +47,17 @@ const workflows = {
   "Reads the project and writes an introduction to it. Give quick or deep as the input, or be asked.":
     "阅读项目并写一篇介绍。输入 quick（快速）或 deep（深入）；留空则会询问你。",
   "How closely should the project be read?": "要多细致地阅读此项目？",
-  "One agent skims it": "快速：由一个智能体浏览",
-  "Three agents read it side by side": "深入：由三个智能体同时阅读",
+  Depth: "深度",
+  Quick: "快速",
+  Deep: "深入",
+  "One agent skims it": "由一个智能体浏览",
+  "Three agents read it side by side": "由三个智能体同时阅读",
   "Review the working diff": "审查未提交的改动",
   "Three agents review the uncommitted changes, others check each finding, and those that hold up make one report. The input may be a branch to compare with, or what to look out for.":
     "三个智能体审查未提交的改动，另有智能体逐条核实，成立的问题汇成一份报告。输入可以是用来比较的分支，或需要留意的地方。",
 };
 
-export const chinese: Translation = translation(builtIn, { say: phrasebook({ ...agents, ...tools, ...workflows }) });
+export const chinese: Translation = translation(builtIn, {
+  say: phrasebook({ ...agents, ...tools, ...extensionTools, ...workflows }),
+  title: (stored) => stored.replace(/ \(fork\)$/, "（分叉）"),
+});

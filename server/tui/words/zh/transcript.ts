@@ -1,4 +1,5 @@
 import { phrasebook } from "../../../../shared/phrasebook.ts";
+import type { RefusalPhrase, SummaryPhrase } from "../../../tools/phrases.ts";
 import { transcript } from "../transcript.ts";
 import { type Translation, translation } from "../translation.ts";
 
@@ -25,6 +26,7 @@ const summary = phrasebook({
   "{0} listed": "列出 {0} 项",
   "redirects to {0}": "重定向到 {0}",
   skipped: "已跳过",
+  interrupted: "已中断",
   woken: "已唤醒",
   answered: "已回答",
   "no answer": "未回答",
@@ -32,7 +34,8 @@ const summary = phrasebook({
   'Blocked by the hook "{0}"{1}': "被钩子“{0}”阻止",
   'The user said no to the hook "{0}"{1}': "你否决了钩子“{0}”的询问",
   'Nobody is here to answer the hook "{0}"{1}': "无人回答钩子“{0}”",
-});
+  "Interrupted before the hooks had finished.": "钩子尚未运行完就被中断",
+} satisfies Record<SummaryPhrase | RefusalPhrase, string>);
 
 export const chinese: Translation = translation(transcript, {
   thinking: "思考中",

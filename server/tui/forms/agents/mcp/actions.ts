@@ -70,7 +70,7 @@ export class Actions {
     void this.#sheet.attempt(() => {
       const { data, error } = mcpServerSchema.safeParse(fromForm(serverShape, item, `${at}.`) ?? {});
       if (!data)
-        throw new ConfigFault(`${[at, ...(error.issues[0]?.path ?? [])].join(".")} ${error.issues[0]?.message}`);
+        throw ConfigFault.quoting(`${[at, ...(error.issues[0]?.path ?? [])].join(".")} ${error.issues[0]?.message}`);
       const waiting = [note(words.testing, "muted")];
       this.#outcomes.set(item, waiting);
       void run(data)
