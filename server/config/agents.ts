@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { configHome, type Env } from "../base/home.ts";
-import { pauses } from "../base/paced.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import type { AgentProfile } from "./agent-schema.ts";
 import { builtinAgents } from "./builtin-agents.ts";
@@ -18,8 +17,15 @@ export interface LoadedAgents {
 
 export const agentsFolder = (env: Env): string => join(configHome(env), "agents");
 
-/** The built-in agents and the user's. A file takes the place of the built-in agent of its name. */
-export async function loadAgents(env: Env, previous?: LoadedAgents): Promise<LoadedAgents> {
+/**
+ * The built-in agents and the user's. A file takes the place of the built-in agent of its name. `pause` comes between
+ * files. A form that is being saved gives none, since a key taken meanwhile would be lost.
+ */
+export async function loadAgents(
+  env: Env,
+  previous?: LoadedAgents,
+  pause?: () => Promise<void> | undefined,
+): Promise<LoadedAgents> {
   const own: AgentProfile[] = [];
   const broken = new Map<string, string>();
   const warnings: Problem[] = [];
@@ -29,9 +35,8 @@ export async function loadAgents(env: Env, previous?: LoadedAgents): Promise<Loa
   } catch (error) {
     warnings.push(toProblem(error));
   }
-  const pause = pauses();
   for (const { path, stem } of files) {
-    await pause();
+    await pause?.();
     const { readAgentFile } = await import("./agent-file.ts");
     try {
       const agent = readAgentFile(path);

@@ -2,6 +2,7 @@ import type { Dispatcher } from "undici";
 import request from "undici/lib/api/api-request.js";
 import { unlessAborted } from "../base/abort.ts";
 import type { Env } from "../base/home.ts";
+import { letKeysIn } from "../base/paced.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { readInGulps } from "./gulps.ts";
 import { ModelError } from "./model.ts";
@@ -34,6 +35,8 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
   const { origin, search } = url;
   const proxy = profile.bypassProxy ? undefined : proxyFor(url, env);
   const connect = { timeout: profile.connectTimeoutMs, rejectUnauthorized: profile.verifySsl, autoSelectFamily: true };
+  // A first request loads much code, and the HTTP client is the most of it.
+  await letKeysIn();
   const dispatcher = proxy
     ? await throughProxy(proxy, connect)
     : new (await import("undici/lib/dispatcher/pool.js")).default(origin, { connect, keepAliveTimeout: KEEP_ALIVE_MS });

@@ -1,3 +1,4 @@
+import { letKeysIn } from "../../base/paced.ts";
 import type { Reply } from "../../models/conversation.ts";
 import { ModelError, type ModelRequest } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
@@ -6,8 +7,10 @@ import type { Scope } from "../scope.ts";
 import { type Budget, budgetOf, isStored, outputRoom } from "./budget.ts";
 import type { Order } from "./compaction.ts";
 import { Meter } from "./meter.ts";
-import { countHuge } from "./tokens.ts";
+import { countHuge, sum } from "./tokens.ts";
 import { contextTools } from "./tools.ts";
+
+const HUGE_CALLS_CHARS = 100_000;
 
 type Folding = Order & { reason: "agent" };
 
@@ -116,6 +119,8 @@ export class Context {
       this.heed(error);
       throw error;
     });
+    // Reading and saving so much has been work enough for one turn of the event loop.
+    if (sum(reply.calls, (call) => call.arguments.length) > HUGE_CALLS_CHARS) await letKeysIn();
     this.#warnOfTrimming(reply);
     this.announce();
     return reply;

@@ -1,3 +1,4 @@
+import { pauses } from "../../base/paced.ts";
 import { type Problem, toProblem } from "../../base/problem.ts";
 import { type LoadedAgents, loadAgents } from "../../config/agents.ts";
 import { type LoadedProfiles, loadModelProfilesPaced } from "../../config/model-profiles.ts";
@@ -32,7 +33,7 @@ export async function loadConfig(
     previous?.models,
     loaded.settings["context.fallback_context_length"],
   );
-  const agents = await loadAgents(env, previous?.agents);
+  const agents = await loadAgents(env, previous?.agents, pauses());
   const warnings = [...problems, ...loaded.warnings, ...models.warnings, ...agents.warnings];
   const config = { ...loaded, models, agents, project, warnings };
   registerKeys(config, env, secrets);

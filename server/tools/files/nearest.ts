@@ -17,17 +17,23 @@ function nearestBy(text: string, wanted: string, wordChars: number): string | un
   const lines = text.split(/\r?\n/);
   const wantedWords = wanted.trimEnd().split("\n", MAX_WANTED_LINES).map(stemsOf);
   const places = new Map(wantedWords.flat().map((word): [string, number[]] => [word, []]));
+  // Taking a line apart is slow, so that is done only if it may hold a word that still counts.
+  const anyWord = (): RegExp => new RegExp([...places.keys()].join("|") || "(?!)");
+  let counting = anyWord();
   lines.forEach((line, index) => {
+    if (!counting.test(line.slice(0, MAX_LINE_CHARS).toLowerCase())) return;
     for (const word of wordsOf(line)) {
-      const found = places.get(word.slice(0, wordChars));
-      if (found && found.at(-1) !== index) found.push(index);
+      const stem = word.slice(0, wordChars);
+      const found = places.get(stem);
+      if (!found || found.at(-1) === index || found.push(index) <= MAX_LINES_PER_WORD) continue;
+      places.delete(stem);
+      counting = anyWord();
     }
   });
 
   const scores = new Map<number, number>();
   wantedWords.forEach((words, offset) => {
     for (const found of words.map((word) => places.get(word) ?? [])) {
-      if (found.length > MAX_LINES_PER_WORD) continue;
       for (const index of found) scores.set(index - offset, (scores.get(index - offset) ?? 0) + 1 / found.length);
     }
   });
