@@ -1,5 +1,6 @@
 import { unlessAborted } from "../../base/abort.ts";
 import { log } from "../../base/log.ts";
+import { letKeysIn } from "../../base/paced.ts";
 import { errorCode, type Problem, toProblem } from "../../base/problem.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
 import { counted } from "../../tools/cap.ts";
@@ -101,7 +102,11 @@ export class Server {
     let link: Link | undefined;
     try {
       log.write("info", "mcp", `${name}: connecting`);
-      link = await (await import("./link.ts")).Link.open(this.#settings, this.#around, signal);
+      // The SDK takes as long to load as a key may wait.
+      await letKeysIn();
+      const { Link } = await import("./link.ts");
+      await letKeysIn();
+      link = await Link.open(this.#settings, this.#around, signal);
       this.catalogue = await link.catalogue(signal);
       const { identity, tools, prompts } = this.catalogue;
       const has = `${counted(tools.length, "tool")} and ${counted(prompts.length, "prompt")}`;

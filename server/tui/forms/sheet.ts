@@ -36,6 +36,7 @@ export abstract class Sheet implements Dialog {
   /** As of the latest frame. Keys may come before the first. */
   #isWide = process.stdout.columns >= WIDE_CELLS;
   #isClosed = false;
+  #framed: SheetView | undefined;
   /** Keys that wait for a save to end. */
   #held: Keystroke[] | undefined;
 
@@ -69,7 +70,7 @@ export abstract class Sheet implements Dialog {
 
   get hints(): Hint[] {
     if (this.#popup) return this.#popup.dialog.hints;
-    const view = this.view();
+    const view = this.#frameView();
     const keyed = this.#keyedActions(view).map(({ key = "", label }) => ({ key, label }));
     const scrolls = this.pane.overflows ? [{ key: "down", label: forms.scroll }] : [];
     const moves = hasFields(view)
@@ -175,7 +176,8 @@ export abstract class Sheet implements Dialog {
   }
 
   render(width: number, height: number, theme: Theme): Block {
-    const view = this.view();
+    const view = this.#frameView();
+    this.#framed = undefined;
     this.#isWide = width >= WIDE_CELLS;
     const about: Remark = view.locked
       ? { text: view.locked, role: "warning" }
@@ -191,6 +193,12 @@ export abstract class Sheet implements Dialog {
     // The hints were laid out before this was known.
     if (this.pane.overflows !== overflowed) setImmediate(() => this.ui.redraw());
     return block;
+  }
+
+  /** A frame asks for the hints and then renders, and a long form is costly to build twice. */
+  #frameView(): SheetView {
+    this.#framed ??= this.view();
+    return this.#framed;
   }
 
   #focused(view: SheetView): Control | undefined {

@@ -3,6 +3,7 @@ const FRAME_MS = 32;
 // A change this near to its frame is drawn at once, which spares the process another waking.
 const EARLY_MS = 7;
 const SOON_MS = 11;
+const SLOWEST_MS = 100;
 
 /** Decides when to draw. It holds a timer only while a frame is owed. */
 export class Pacer {
@@ -10,6 +11,8 @@ export class Pacer {
   #timer: NodeJS.Timeout | undefined;
   #dueMs = 0;
   #drawnMs = 0;
+  /** How long the last frame took. */
+  #tookMs = 0;
   /** What has changed since the last frame. */
   #changed: "nothing" | "flow" | "anything" = "nothing";
   #stopped = false;
@@ -27,7 +30,9 @@ export class Pacer {
   /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
   soon(): void {
     this.#changed = "anything";
-    this.#within(Math.min(SOON_MS, this.#restMs));
+    // Slow frames, one for each of many events, would leave no time for anything else.
+    const isSlow = this.#tookMs > FRAME_MS / 2;
+    this.#within(isSlow ? Math.min(2 * this.#tookMs, SLOWEST_MS) : Math.min(SOON_MS, this.#restMs));
   }
 
   /** For a change that more of its kind will follow: draws when the last frame is old enough. */
@@ -56,6 +61,7 @@ export class Pacer {
     this.#changed = "nothing";
     this.#drawnMs = Date.now();
     this.#draw(onlyFlow);
+    this.#tookMs = Date.now() - this.#drawnMs;
   }
 
   /** Asks for a frame, unless one is owed by then already. */
