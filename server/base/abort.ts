@@ -1,16 +1,14 @@
-import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Stops waiting, though the work goes on. */
-export async function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  const finished = new AbortController();
-  const aborting = signal.aborted ? Promise.resolve() : once(signal, "abort", { signal: finished.signal });
-  const aborted = aborting.then(() => Promise.reject(signal.reason));
-  try {
-    return await Promise.race([work, aborted]);
-  } finally {
-    finished.abort();
-  }
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+    // Work that is already done still counts.
+    if (signal.aborted) queueMicrotask(abort);
+    else signal.addEventListener("abort", abort, { once: true });
+  });
 }
 
 /** Stops waiting after a time, though the work goes on. The wait does not keep the process alive. */

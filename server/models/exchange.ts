@@ -1,10 +1,11 @@
 import { StringDecoder } from "node:string_decoder";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { isRecord, parseJson } from "../base/json.ts";
+import { addressOf } from "./address.ts";
 import { ReplyFault, ServiceFault } from "./failures/faults.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
 import type { HttpResponse, Transport } from "./transport.ts";
-import type { CallOptions, Reader, Send, Wire } from "./wire.ts";
+import type { CallOptions, Reader, Wire } from "./wire.ts";
 
 // 128,000 tokens, each in an event of its own, come to about half of this.
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
@@ -12,26 +13,20 @@ const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const LINGER_MS = 250;
 const LAST_EVENTS = new Set<string | undefined>(["message_stop", "response.completed", "response.incomplete"]);
 
-export interface Exchange extends Omit<CallOptions, "fetchOptions"> {
+export interface Exchange {
   wire: Wire;
   transport: Transport;
   draft: ReplyDraft;
   signal: AbortSignal;
+  /** The finished JSON. */
+  body: Buffer;
+  headers: CallOptions["headers"];
 }
 
 /** Sends one request and reads its reply into the draft. */
 export async function exchange({ wire, transport, draft, signal, body, headers }: Exchange): Promise<void> {
-  let posted: Promise<HttpResponse> | undefined;
-  // The SDK addresses the request. It would drop the cause of a failure, so the outcome is awaited here instead.
-  const send: Send = async (url, sdkHeaders) => {
-    posted = transport.send(new URL(url).pathname, Object.fromEntries(sdkHeaders), body, signal);
-    await posted.catch(() => {});
-    return asResponse();
-  };
-  await wire.create({ body, headers, fetchOptions: { redirect: "manual", send } });
-  const response = await posted;
-  if (!response) throw new ReplyFault("empty_reply");
-
+  const address = await addressOf(wire, headers);
+  const response = await transport.send(address.path, address.headers, body, signal);
   await refuseFailure(response);
   const reader = wire.reader(draft);
   try {
@@ -103,11 +98,6 @@ function readWhole(text: string, reader: Reader, draft: ReplyDraft): void {
 
 function isFailure(body: unknown): boolean {
   return isRecord(body) && (Boolean(body.error) || body.type === "error" || body.object === "error");
-}
-
-/** As much of a `Response` as the SDKs use. Node's own would load a second copy of undici. */
-function asResponse(): Response {
-  return { ok: true, status: 200, headers: new Headers() } as unknown as Response;
 }
 
 async function readText({ body }: HttpResponse, take: (text: string) => void): Promise<void> {

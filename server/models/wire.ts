@@ -33,7 +33,7 @@ export interface Reader {
   end(): void;
 }
 
-/** What `create()` is given. `body` is the finished JSON, which the SDK sends in place of its parameters. */
+/** What `create()` is given. `body` takes the place of its parameters. */
 export interface CallOptions {
   body: Buffer;
   headers: Record<string, string | null>;
