@@ -2,7 +2,8 @@ import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { errorText, fileError, type Problem, toProblem } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
-import type { HttpResponse, Transport } from "./transport.ts";
+import type { HttpResponse } from "./response.ts";
+import type { Transport } from "./transport.ts";
 
 const CAPTURE_VERSION = 1;
 // The values of all others may be credentials, however short.
@@ -31,9 +32,12 @@ export function capture(
       throw error;
     });
     record.response = { status: response.statusCode, headers: shown(response.headers) };
-    // Paused first, or listening would start the flow before its reader is ready.
-    response.body.pause().on("data", (chunk: Buffer) => chunks.push(chunk));
-    return response;
+    const read: HttpResponse["read"] = (take) =>
+      response.read((chunk) => {
+        chunks.push(chunk);
+        take(chunk);
+      });
+    return { ...response, read };
   };
 
   function save(): Problem | undefined {

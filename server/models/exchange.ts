@@ -4,7 +4,8 @@ import { isRecord, parseJson } from "../base/json.ts";
 import { addressOf } from "./address.ts";
 import { ReplyFault, ServiceFault } from "./failures/faults.ts";
 import type { ReplyDraft } from "./reply-draft.ts";
-import type { HttpResponse, Transport } from "./transport.ts";
+import type { HttpResponse } from "./response.ts";
+import type { Transport } from "./transport.ts";
 import type { CallOptions, Reader, Wire } from "./wire.ts";
 
 // 128,000 tokens, each in an event of its own, come to about half of this.
@@ -53,7 +54,7 @@ async function readReply(response: HttpResponse, reader: Reader, draft: ReplyDra
   let lingering: NodeJS.Timeout | undefined;
   const onEvent = ({ event, data }: EventSourceMessage): void => {
     const isDone = data.startsWith("[DONE]");
-    if (isDone || LAST_EVENTS.has(event)) lingering ??= setTimeout(() => response.body.destroy(), LINGER_MS);
+    if (isDone || LAST_EVENTS.has(event)) lingering ??= setTimeout(response.hangUp, LINGER_MS);
     if (isDone || event === "ping" || !data.trim()) return;
     const parsed = parseJson(data);
     if (event === "error" || isFailure(parsed)) throw new ServiceFault(parsed ?? data);
@@ -100,14 +101,14 @@ function isFailure(body: unknown): boolean {
   return isRecord(body) && (Boolean(body.error) || body.type === "error" || body.object === "error");
 }
 
-async function readText({ body }: HttpResponse, take: (text: string) => void): Promise<void> {
+function readText(response: HttpResponse, take: (text: string) => void): Promise<void> {
   const decoder = new StringDecoder();
   let bytes = 0;
-  for await (const chunk of body) {
+  return response.read((chunk) => {
     bytes += chunk.length;
     if (bytes > MAX_REPLY_BYTES) throw new ReplyFault("reply_too_large");
     take(decoder.write(chunk));
-  }
+  });
 }
 
 async function textOf(response: HttpResponse): Promise<string> {

@@ -1,19 +1,16 @@
 import type { Dispatcher } from "undici";
-import request from "undici/lib/api/api-request.js";
-import { unlessAborted } from "../base/abort.ts";
 import type { Env } from "../base/home.ts";
 import { letKeysIn } from "../base/paced.ts";
 import type { ModelProfile } from "../config/profile.ts";
 import { readInGulps } from "./gulps.ts";
 import { ModelError } from "./model.ts";
 import { proxyFor } from "./proxy.ts";
+import { dispatch, type HttpResponse } from "./response.ts";
 
 // Outlasts most tool calls and approvals, so that the next step needs no new handshake.
 const KEEP_ALIVE_MS = 55_000;
 
 const answeredOrigins = new Set<string>();
-
-export type HttpResponse = Dispatcher.ResponseData;
 
 /** The way to one profile's service. It follows no redirect, and its idle connections keep no process alive. */
 export interface Transport {
@@ -51,12 +48,14 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
       await new Promise(setImmediate);
       signal.throwIfAborted();
       const method = body ? ("POST" as const) : ("GET" as const);
-      const options = { origin, path: path + search, method, headers, body, signal, ...timeouts };
-      // undici heeds a signal only once it has connected.
-      const response = await unlessAborted(request.call(dispatcher, options), signal);
-      answeredOrigins.add(origin);
-      if (body) response.body.once("close", readInGulps(body));
-      return response;
+      let stopGulps: (() => void) | undefined;
+      return dispatch(dispatcher, { origin, path: path + search, method, headers, body, ...timeouts }, signal, {
+        onHeaders(): void {
+          answeredOrigins.add(origin);
+          stopGulps = body && readInGulps(body);
+        },
+        onEnd: (): void => stopGulps?.(),
+      });
     },
   };
 }

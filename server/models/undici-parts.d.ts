@@ -3,11 +3,8 @@ declare module "undici/lib/dispatcher/pool.js" {
   export { Pool as default } from "undici";
 }
 
-declare module "undici/lib/api/api-request.js" {
-  import type { Dispatcher } from "undici";
+declare module "undici/lib/core/util.js" {
+  import type { util } from "undici";
 
-  export default function request(
-    this: Dispatcher,
-    options: Dispatcher.RequestOptions,
-  ): Promise<Dispatcher.ResponseData>;
+  export const parseHeaders: typeof util.parseHeaders;
 }

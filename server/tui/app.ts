@@ -18,7 +18,7 @@ import { Notifier } from "./notifier.ts";
 import type { Outlet } from "./outlet.ts";
 import { describePlace, type Place } from "./place.ts";
 import { Progress } from "./progress.ts";
-import { Pacer } from "./screen/pacer.ts";
+import { type Occasion, Pacer } from "./screen/pacer.ts";
 import { Sidebar } from "./sidebar/sidebar.ts";
 import type { Input } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
@@ -64,10 +64,12 @@ export class App implements Controlled {
   readonly #notifier: Notifier | undefined;
   readonly #history = new PromptHistory((text) => this.notify(text, "warning"));
   readonly #dialogs = new DialogStack(this);
-  readonly #pacer = new Pacer((onlyFlow) => this.#draw(onlyFlow));
+  readonly #pacer = new Pacer((occasion) => this.#draw(occasion));
   readonly #mouse = new MouseRouter();
   /** Inputs that wait for the dialog that they are meant for. */
   readonly #inputs: Input[] = [];
+  /** Those that wait for their frame. */
+  readonly #deltas: AgentEvent[] = [];
   #closeSetup: (() => void) | undefined;
   #place: Place | undefined;
   #layout: Layout | undefined;
@@ -129,12 +131,14 @@ export class App implements Controlled {
   apply(event: AgentEvent): void {
     if (this.registry.features.some((feature) => feature.holds?.(event))) return;
     this.progress.apply(event, Date.now());
-    this.pane?.apply(event);
     // Hundreds come each second, and only the conversation shows them.
     if (event.type === "delta") {
+      this.#deltas.push(event);
       this.#pacer.steadily();
       return;
     }
+    this.#passDeltas();
+    this.pane?.apply(event);
     if (event.type === "returned") this.composer.takeBack(event);
     else if (event.type === "opened") {
       this.#dialogs.clear();
@@ -156,7 +160,7 @@ export class App implements Controlled {
 
   handle(inputs: Input[]): void {
     for (const input of inputs) this.#inputs.push(input);
-    this.#pacer.now();
+    this.#pacer.forInput();
   }
 
   send(command: Command): void {
@@ -237,9 +241,14 @@ export class App implements Controlled {
     this.#inputs.splice(0, taken);
   }
 
-  #draw(onlyFlow: boolean): void {
+  #passDeltas(): void {
+    for (const delta of this.#deltas.splice(0)) this.pane?.apply(delta);
+  }
+
+  #draw(occasion: Occasion): void {
+    if (occasion !== "input") this.#passDeltas();
     // The clock may have been set back.
-    if (onlyFlow && this.#layout?.flow && Math.abs(Date.now() - this.#laidOutMs) < SURROUND_MS) {
+    if (occasion === "flow" && this.#layout?.flow && Math.abs(Date.now() - this.#laidOutMs) < SURROUND_MS) {
       reflow(this.#layout);
       this.#outlet.draw(this.#layout, this.#scope);
       this.#pacer.after(SPINNER_TICK_MS);

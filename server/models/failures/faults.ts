@@ -1,5 +1,5 @@
 import { isRecord } from "../../base/json.ts";
-import type { HttpResponse } from "../transport.ts";
+import type { HttpResponse } from "../response.ts";
 
 /** An error that the service reported: by its status, or in the body or stream of a 200. */
 export class ServiceFault extends Error {

@@ -5,9 +5,12 @@ const EARLY_MS = 7;
 const SOON_MS = 11;
 const SLOWEST_MS = 100;
 
+/** What a frame is for: only what `steadily` was told of, only input while such a change waits, or anything. */
+export type Occasion = "flow" | "input" | "anything";
+
 /** Decides when to draw. It holds a timer only while a frame is owed. */
 export class Pacer {
-  readonly #draw: (onlyFlow: boolean) => void;
+  readonly #draw: (occasion: Occasion) => void;
   #timer: NodeJS.Timeout | undefined;
   #dueMs = 0;
   #drawnMs = 0;
@@ -17,14 +20,19 @@ export class Pacer {
   #changed: "nothing" | "flow" | "anything" = "nothing";
   #stopped = false;
 
-  /** `onlyFlow`: nothing but `steadily` has asked for this frame. */
-  constructor(draw: (onlyFlow: boolean) => void) {
+  constructor(draw: (occasion: Occasion) => void) {
     this.#draw = draw;
   }
 
   now(): void {
     this.#changed = "anything";
     this.#frame();
+  }
+
+  /** Draws now, and leaves a steady change to its own frame, so that a key does not wait for it. */
+  forInput(): void {
+    if (this.#changed !== "flow") this.now();
+    else if (!this.#stopped) this.#draw("input");
   }
 
   /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
@@ -55,12 +63,12 @@ export class Pacer {
 
   #frame(): void {
     if (this.#stopped) return;
-    const onlyFlow = this.#changed === "flow";
+    const occasion = this.#changed === "flow" ? "flow" : "anything";
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#changed = "nothing";
     this.#drawnMs = Date.now();
-    this.#draw(onlyFlow);
+    this.#draw(occasion);
     this.#tookMs = Date.now() - this.#drawnMs;
   }
 
