@@ -3,6 +3,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 // Short enough that typing does not lag.
 const STRETCH_MS = 8;
 
+/** Reading and saving more text than this is work enough for one turn of the event loop. */
+export const HUGE_CHARS = 100_000;
+
 /** Resolves once waiting input has been read. */
 export async function letKeysIn(): Promise<void> {
   // After input or a reply, the first of these comes before Node looks for more.

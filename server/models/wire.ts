@@ -33,7 +33,7 @@ export interface Reader {
   end(): void;
 }
 
-/** What `create()` is given. `body` takes the place of its parameters. */
+/** What `create()` is given. Without a ready `body`, the SDK would encode its parameters, and load Node's fetch to do so. */
 export interface CallOptions {
   body: Buffer;
   headers: Record<string, string | null>;

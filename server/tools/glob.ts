@@ -11,7 +11,7 @@ export const glob = defineTool({
   kind: "search",
   description: described(
     "Find files by name, such as `src/**/*.{ts,js}`.",
-    "A pattern without `/` matches at any depth. " + "Skips hidden and ignored paths unless named.",
+    "A pattern without `/` matches at any depth. Skips hidden and ignored paths unless named.",
   ),
   input: z.strictObject({ pattern: systemString, path: systemString.default("."), max_results: maxResultsSchema }),
   labelledBy: "pattern",

@@ -36,7 +36,7 @@ export const grep = defineTool({
   kind: "search",
   description: described(
     "Search file contents with a ripgrep regex; `(?i)` ignores case.",
-    "Gives `N:match` and `N-context` lines by file. " + "Skips hidden and ignored paths unless named.",
+    "Gives `N:match` and `N-context` lines by file. Skips hidden and ignored paths unless named.",
   ),
   input,
   labelledBy: "pattern",

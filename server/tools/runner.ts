@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { letKeysIn } from "../base/paced.ts";
+import { HUGE_CHARS, letKeysIn } from "../base/paced.ts";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import type { ToolCall } from "../models/conversation.ts";
 import { decodeArguments, parseArguments, toSpec } from "./arguments.ts";
@@ -9,7 +9,6 @@ import type { CallLabel, ToolResult } from "./result.ts";
 import type { Outcome, Plan, Tool, Workspace } from "./tool.ts";
 import type { CallHooks, Toolbox } from "./toolbox.ts";
 
-const HUGE_CALL_CHARS = 100_000;
 const RUN_BESIDE = /^(filesystem\.read|search|doc_converter|web_search|web_fetch|sub_agent)$/;
 
 /** The one way in which any tool runs. */
@@ -23,8 +22,7 @@ export function createRunner(tools: readonly Tool[], workspace: Workspace): Tool
     { signal, approve }: CallHooks,
     onEdit: (command: string) => void,
   ): Promise<Plan | Outcome> {
-    // Taking in a huge call has been work enough for one turn of the event loop.
-    if (call.arguments.length > HUGE_CALL_CHARS) await letKeysIn();
+    if (call.arguments.length > HUGE_CHARS) await letKeysIn();
     signal.throwIfAborted();
     const tool = toolFor(call);
     if (!tool) {

@@ -11,7 +11,7 @@ export const todoWrite = defineTool({
   kind: "todo",
   description: described(
     "Replace the to-do list that the user sees.",
-    "Use it for work of three or more steps. Keep one item in_progress, " + "and mark each completed as soon as it is.",
+    "Use it for work of three or more steps. Keep one item in_progress, and mark each completed as soon as it is.",
   ),
   input: z.strictObject({ todos: z.array(todoSchema).max(MAX_TODOS) }),
   labelledBy: () => "",

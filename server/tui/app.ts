@@ -283,7 +283,7 @@ export class App implements Controlled {
       place: this.#place,
       waiting: question !== undefined,
       spinner: spinning ? SPINNER.charAt(Math.floor(nowMs / SPINNER_TICK_MS) % SPINNER.length) : "?",
-      hints: currentHints(this),
+      hints: currentHints(this, suggestions.length > 0),
       press: (key) => handleKeystroke(this, keystrokeOf(key)),
       act: (action) => {
         this.notice = undefined;

@@ -6,11 +6,19 @@ import { words } from "./words.ts";
 const STANDING = "/ f8 f1 ctrl+q f2 f4 f10 ctrl+g f9 f6 ctrl+j ctrl+x ctrl+f ctrl+r ctrl+o".split(" ");
 
 /** The keys worth naming at this moment, the most useful first. */
-export function currentHints({ dialog, mode, sidebar, progress, pane, composer, registry }: Controlled): Hint[] {
+export function currentHints(ui: Controlled, isSuggesting: boolean): Hint[] {
+  const { dialog, mode, sidebar, progress, pane, composer, registry } = ui;
+  const { hints } = words;
+  if (isSuggesting && !dialog && !mode) {
+    return [
+      { key: "escape", label: hints.back },
+      { key: "enter", label: hints.choose },
+      { key: "tab", label: hints.complete },
+    ];
+  }
   const held = (dialog ?? mode ?? (sidebar.hasKeyboard ? sidebar : undefined))?.hints;
   // The way out is always in the same place, and is never the one that does not fit.
   if (held) return held.toSorted((a, b) => Number(b.key === "escape") - Number(a.key === "escape"));
-  const { hints } = words;
   const { busy, queue, activity, session } = progress;
   const blank = composer.draft.isEmpty;
   const hasConversation = pane !== undefined && !pane.isEmpty;

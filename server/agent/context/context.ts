@@ -1,4 +1,4 @@
-import { letKeysIn } from "../../base/paced.ts";
+import { HUGE_CHARS, letKeysIn } from "../../base/paced.ts";
 import type { Reply } from "../../models/conversation.ts";
 import { ModelError, type ModelRequest } from "../../models/model.ts";
 import type { Tool } from "../../tools/tool.ts";
@@ -9,8 +9,6 @@ import type { Order } from "./compaction.ts";
 import { Meter } from "./meter.ts";
 import { countHuge, sum } from "./tokens.ts";
 import { contextTools } from "./tools.ts";
-
-const HUGE_CALLS_CHARS = 100_000;
 
 type Folding = Order & { reason: "agent" };
 
@@ -119,8 +117,7 @@ export class Context {
       this.heed(error);
       throw error;
     });
-    // Reading and saving so much has been work enough for one turn of the event loop.
-    if (sum(reply.calls, (call) => call.arguments.length) > HUGE_CALLS_CHARS) await letKeysIn();
+    if (sum(reply.calls, (call) => call.arguments.length) > HUGE_CHARS) await letKeysIn();
     this.#warnOfTrimming(reply);
     this.announce();
     return reply;

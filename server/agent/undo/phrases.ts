@@ -1,5 +1,6 @@
 import type { Filled } from "../../../shared/phrasebook.ts";
 import { IcodeError } from "../../base/problem.ts";
+import type { ProblemCode } from "../../base/problem-codes.ts";
 
 /** What is said of changes that are not on record. The TUI has a translation of each. */
 export type GapPhrase =
@@ -28,7 +29,7 @@ export type Miss = Filled<MissPhrase>;
 export class SnapshotError extends IcodeError {
   declare readonly message: Miss;
 
-  constructor(code: ConstructorParameters<typeof IcodeError>[0], message: Miss) {
+  constructor(code: ProblemCode, message: Miss) {
     super(code, message);
   }
 }

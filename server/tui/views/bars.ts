@@ -4,7 +4,7 @@ import { clip, widthOf } from "../screen/width.ts";
 import type { Feature } from "../ui.ts";
 import { words } from "../words.ts";
 import { gap, joinFitting, onClick, rowWidth, span, spread } from "./pieces.ts";
-import type { Hint, Scene } from "./scene.ts";
+import type { Scene } from "./scene.ts";
 
 const KEY_NAMES: Record<string, string> = {
   escape: "Esc",
@@ -86,23 +86,12 @@ export function statusBar(scene: Scene): Row {
   ];
 }
 
-function hintsOf({ hints, suggestions, dialog, mode }: Scene): Hint[] {
-  if (dialog || mode || !suggestions.length) return hints;
-  const { back, choose, complete } = words.hints;
-  return [
-    { key: "escape", label: back },
-    { key: "enter", label: choose },
-    { key: "tab", label: complete },
-  ];
-}
-
 /** As many hints as fit. Function keys stand on the right in their own order, so that they keep their places. */
-export function footer(scene: Scene): Row {
-  const { width, theme, press, waiting, dialog } = scene;
+export function footer({ width, theme, hints, press, waiting, dialog }: Scene): Row {
   const asking = waiting && dialog?.fullScreen ? [[span(`? ${words.status.needsYou}`, theme.fg.warning)]] : [];
   const space = width >= 130 ? 3 : 2;
   let room = width - 4 + space - rowWidth(asking.flat()) - space * asking.length;
-  const items = hintsOf(scene).flatMap(({ key, label }) => {
+  const items = hints.flatMap(({ key, label }) => {
     const row = onClick(
       [span(keyName(key), theme.fg.footerKey, theme.bold), span(` ${label}`, theme.fg.footerText)],
       () => press(key),
