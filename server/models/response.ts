@@ -1,5 +1,6 @@
 import type { Dispatcher } from "undici";
 import { parseHeaders } from "undici/lib/core/util.js";
+import { endReply, paceReply } from "./gulps.ts";
 
 export interface HttpResponse {
   statusCode: number;
@@ -12,24 +13,28 @@ export interface HttpResponse {
 
 /**
  * Sends a request, and resolves once the headers are here. undici's `request` would put a stream around each body, which
- * is a tenth of what a tool step costs. `onEnd` comes as soon as the connection is free or gone.
+ * is a tenth of what a tool step costs.
  */
 export function dispatch(
   dispatcher: Dispatcher,
   options: Dispatcher.DispatchOptions,
   signal: AbortSignal,
-  watch: { onHeaders(): void; onEnd(): void },
+  onAnswer: () => void,
 ): Promise<HttpResponse> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let ending: { error?: unknown } | undefined;
     let abort: ((error: Error) => void) | undefined;
-    let wake = (): void => {};
+    let waiting: (() => void) | undefined;
+    // Resolving a promise twice is slow in Node.
+    const wake = (): void => {
+      waiting?.();
+      waiting = undefined;
+    };
     const end = (how: { error?: unknown }): void => {
       if (ending) return;
       ending = how;
       signal.removeEventListener("abort", onAbort);
-      watch.onEnd();
       if ("error" in how) reject(how.error);
       wake();
     };
@@ -45,7 +50,7 @@ export function dispatch(
           if (chunks.length) take(Buffer.concat(chunks.splice(0)));
           else
             await new Promise<void>((woken) => {
-              wake = woken;
+              waiting = woken;
             });
         }
       } catch (error) {
@@ -64,16 +69,18 @@ export function dispatch(
       },
       onHeaders(statusCode, raw): boolean {
         if (statusCode < 200) return true;
-        watch.onHeaders();
+        onAnswer();
         resolve({ statusCode, headers: parseHeaders(raw), read, hangUp: () => drop(new Error("Dropped.")) });
         return true;
       },
       onData(chunk): boolean {
-        chunks.push(chunk);
-        wake();
+        if (chunks.push(chunk) === 1) paceReply(wake);
         return true;
       },
-      onComplete: (): void => end({}),
+      onComplete(): void {
+        endReply();
+        end({});
+      },
       onError: (error): void => end({ error }),
     });
   });

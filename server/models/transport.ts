@@ -2,7 +2,7 @@ import type { Dispatcher } from "undici";
 import type { Env } from "../base/home.ts";
 import { letKeysIn } from "../base/paced.ts";
 import type { ModelProfile } from "../config/profile.ts";
-import { readInGulps } from "./gulps.ts";
+import { onread } from "./gulps.ts";
 import { ModelError } from "./model.ts";
 import { proxyFor } from "./proxy.ts";
 import { dispatch, type HttpResponse } from "./response.ts";
@@ -36,7 +36,10 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
   await letKeysIn();
   const dispatcher = proxy
     ? await throughProxy(proxy, connect)
-    : new (await import("undici/lib/dispatcher/pool.js")).default(origin, { connect, keepAliveTimeout: KEEP_ALIVE_MS });
+    : new (await import("undici/lib/dispatcher/pool.js")).default(origin, {
+        connect: { ...connect, onread },
+        keepAliveTimeout: KEEP_ALIVE_MS,
+      });
   // Both count from the last byte received.
   const timeouts = { headersTimeout: profile.readTimeoutMs, bodyTimeout: profile.readTimeoutMs };
 
@@ -48,14 +51,8 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
       await new Promise(setImmediate);
       signal.throwIfAborted();
       const method = body ? ("POST" as const) : ("GET" as const);
-      let stopGulps: (() => void) | undefined;
-      return dispatch(dispatcher, { origin, path: path + search, method, headers, body, ...timeouts }, signal, {
-        onHeaders(): void {
-          answeredOrigins.add(origin);
-          stopGulps = body && readInGulps(body);
-        },
-        onEnd: (): void => stopGulps?.(),
-      });
+      const options = { origin, path: path + search, method, headers, body, ...timeouts };
+      return dispatch(dispatcher, options, signal, () => answeredOrigins.add(origin));
     },
   };
 }
@@ -67,7 +64,12 @@ async function throughProxy(
   const { ProxyAgent } = await import("undici");
   try {
     // Many proxies allow a tunnel only for HTTPS.
-    const options = { proxyTunnel: false, requestTls: tls, proxyTls: tls, keepAliveTimeout: KEEP_ALIVE_MS };
+    const options = {
+      proxyTunnel: false,
+      requestTls: { ...tls, onread },
+      proxyTls: tls,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+    };
     return new ProxyAgent({ uri: address, ...options });
   } catch {
     const next = "Correct it, or set bypass_proxy: true in the model profile.";

@@ -1,15 +1,14 @@
-import { execFileSync } from "node:child_process";
 import dns from "node:dns";
 import { once } from "node:events";
-import { createServer, request as forward, type RequestListener, type Server } from "node:http";
-import { createServer as createTlsServer } from "node:https";
-import { type AddressInfo, connect } from "node:net";
+import { createServer } from "node:http";
+import { connect } from "node:net";
 import os from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { proxyFor } from "../../server/models/proxy.ts";
 import { fails, type Step, says } from "../model/index.ts";
-import { apiKey, profileFor, type Sandbox } from "../support/sandbox.ts";
+import { apiKey } from "../support/sandbox.ts";
+import { listen, pointAt, relayTo, selfSigned } from "./relays.ts";
 import { apis, connected } from "./support.ts";
 
 // No name is ever really looked up. A server that starts to listen passes its own address through here.
@@ -21,31 +20,6 @@ beforeEach(() => {
     setImmediate(rest[1], Object.assign(new Error(`getaddrinfo ENOTFOUND ${host}`), { code: "ENOTFOUND" }));
   }) as never);
 });
-
-const pointAt = (box: Sandbox, url: string, more = {}) =>
-  box.writeFiles({ "~/.icode/models/scripted.yaml": profileFor(url, "chat_completions", more) });
-
-async function listen(box: Sandbox, server: Server): Promise<string> {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  box.defer(() => server.close().closeAllConnections());
-  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
-
-const relayTo =
-  (url: string): RequestListener =>
-  (incoming, response) => {
-    const target = url + new URL(incoming.url ?? "", url).pathname;
-    incoming.pipe(forward(target, { method: "POST" }, (answer) => answer.pipe(response)));
-  };
-
-/** Its key and certificate are left in `~/private.pem`. */
-function selfSigned(box: Sandbox): Server {
-  const options =
-    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
-  const pem = execFileSync("sh", ["-c", `openssl ${options} -keyout /dev/stdout 2>/dev/null | cat`]);
-  box.writeFiles({ "~/private.pem": pem });
-  return createTlsServer({ key: pem, cert: pem }, relayTo(box.model.url));
-}
 
 const error = (message: string, more = {}) => ({ error: { message, ...more } });
 

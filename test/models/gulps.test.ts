@@ -1,26 +1,44 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { says } from "../model/index.ts";
+import { listen, pointAt, selfSigned } from "./relays.ts";
 import { connected } from "./support.ts";
 
 const words = Array.from({ length: 150 }, (_, index) => `${index}字 `);
 
-test.each(["ends", "is reset"])("a fast reply that %s loses nothing, and the next request is answered", async (how) => {
+test.each(["ends", "is reset", "ends over TLS"])(
+  "a fast reply that %s loses nothing, and the next request is answered",
+  async (how) => {
+    await using box = await connected({
+      model: [
+        async (reply) => {
+          for (const word of words) {
+            await sleep(1);
+            reply.text(word);
+          }
+          await new Promise(setImmediate);
+          if (how === "is reset") reply.response.socket?.resetAndDestroy();
+        },
+        says("Next."),
+      ],
+    });
+    if (how === "ends over TLS") pointAt(box, `https://${await listen(box, selfSigned(box))}`, { verify_ssl: false });
+    if (how !== "is reset") await box.ask();
+    else expect(await box.failure()).toMatchObject({ code: "connection_lost" });
+    expect(box.shown("text")).toBe(words.join(""));
+    expect(await box.ask()).toMatchObject({ text: "Next." });
+  },
+);
+
+test("a fast reply that stalls is shown up to there", async () => {
+  const stop = new AbortController();
   await using box = await connected({
-    model: [
-      async (reply) => {
-        for (const word of words) {
-          await sleep(1);
-          reply.text(word);
-        }
-        await new Promise(setImmediate);
-        if (how === "is reset") reply.response.socket?.resetAndDestroy();
-      },
-      says("Next."),
-    ],
+    model: async (reply) => {
+      for (const word of words) reply.text(await sleep(1, word));
+      await once(stop.signal, "abort");
+    },
   });
-  if (how === "ends") await box.ask();
-  else expect(await box.failure()).toMatchObject({ code: "connection_lost" });
-  expect(box.shown("text")).toBe(words.join(""));
-  expect(await box.ask()).toMatchObject({ text: "Next." });
+  const onDelta = () => box.shown("text") === words.join("") && stop.abort(new Error("All shown."));
+  await expect(box.ask(undefined, { signal: stop.signal, onDelta })).rejects.toThrow("All shown.");
 });
