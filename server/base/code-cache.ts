@@ -77,7 +77,8 @@ export function keepHeapSmall(): void {
  * updates than it ever wins back, and pages in 5 MiB. Later versions of V8 have no such flag, and would complain of it.
  */
 export function optimiseLate(): void {
-  if (process.versions.node.startsWith("20.")) setV8Flag("--interrupt-budget=8000000");
+  if (process.versions.node.startsWith("20."))
+    setV8Flag("--interrupt-budget=8000000 --max-bytecode-size-for-early-opt=0");
 }
 
 /** The cache is code, so a folder that anyone else could write to is not used. */

@@ -20,18 +20,14 @@ import { describePlace, type Place } from "./place.ts";
 import { Progress } from "./progress.ts";
 import { type Occasion, Pacer } from "./screen/pacer.ts";
 import { Sidebar } from "./sidebar/sidebar.ts";
+import { CALM, markAt, QUICK } from "./spinners.ts";
 import type { Input } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import type { Mode } from "./ui.ts";
-import { type Layout, layOut, reflow } from "./views/layout.ts";
+import { type Layout, layOut, lumpIn, reflow } from "./views/layout.ts";
 import type { Notice } from "./views/scene.ts";
 import { useLocale } from "./words/locale.ts";
 import { words } from "./words.ts";
-
-const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-const SPINNER_TICK_MS = 100;
-// While a reply flows in, the rest of the screen is drawn only this often.
-const SURROUND_MS = 200;
 
 export interface AppOptions {
   env: Env;
@@ -64,7 +60,7 @@ export class App implements Controlled {
   readonly #notifier: Notifier | undefined;
   readonly #history = new PromptHistory((text) => this.notify(text, "warning"));
   readonly #dialogs = new DialogStack(this);
-  readonly #pacer = new Pacer((occasion) => this.#draw(occasion));
+  readonly #pacer = new Pacer((occasion, steps) => this.#draw(occasion, steps));
   readonly #mouse = new MouseRouter();
   /** Inputs that wait for the dialog that they are meant for. */
   readonly #inputs: Input[] = [];
@@ -73,7 +69,6 @@ export class App implements Controlled {
   #closeSetup: (() => void) | undefined;
   #place: Place | undefined;
   #layout: Layout | undefined;
-  #laidOutMs = 0;
   /** The session that the layout shows. Unset: it is private. */
   #scope: string | undefined;
 
@@ -138,6 +133,7 @@ export class App implements Controlled {
       return;
     }
     this.#passDeltas();
+    this.#outlet.revealAll();
     this.pane?.apply(event);
     if (event.type === "returned") this.composer.takeBack(event);
     else if (event.type === "opened") {
@@ -245,17 +241,17 @@ export class App implements Controlled {
     for (const delta of this.#deltas.splice(0)) this.pane?.apply(delta);
   }
 
-  #draw(occasion: Occasion): void {
+  #draw(occasion: Occasion, likelySteps: number): void {
+    // Text that something else has followed is not kept waiting.
+    const steps = this.#deltas.length > 0 ? likelySteps : 1;
     if (occasion !== "input") this.#passDeltas();
-    // The clock may have been set back.
-    if (occasion === "flow" && this.#layout?.flow && Math.abs(Date.now() - this.#laidOutMs) < SURROUND_MS) {
+    if (occasion === "flow" && this.#layout?.flow) {
       reflow(this.#layout);
-      this.#outlet.draw(this.#layout, this.#scope);
-      this.#pacer.after(SPINNER_TICK_MS);
-    } else this.#drawAll();
+      this.#outlet.draw(this.#layout, this.#scope, lumpIn(this.#layout, steps));
+    } else this.#drawAll(steps);
   }
 
-  #drawAll(): void {
+  #drawAll(steps: number): void {
     this.#takeInputs();
     const nowMs = Date.now();
     const { progress, composer, pane, dialog, notice, mode, sidebar } = this;
@@ -265,6 +261,7 @@ export class App implements Controlled {
     const { question, isPrivate } = this.#dialogs;
     const [work] = features.flatMap((feature) => feature.work?.() ?? []);
     const spinning = (progress.busy && !question) || work?.state === "working";
+    const spinner = progress.isStreaming ? CALM : QUICK;
     const suggestions = dialog?.hasKeyboard ? [] : composer.suggestions;
     this.#layout = layOut({
       width,
@@ -282,7 +279,7 @@ export class App implements Controlled {
       theme: this.look.theme,
       place: this.#place,
       waiting: question !== undefined,
-      spinner: spinning ? SPINNER.charAt(Math.floor(nowMs / SPINNER_TICK_MS) % SPINNER.length) : "?",
+      spinner: spinning ? markAt(spinner, nowMs) : "?",
       hints: currentHints(this, suggestions.length > 0),
       press: (key) => handleKeystroke(this, keystrokeOf(key)),
       act: (action) => {
@@ -293,11 +290,11 @@ export class App implements Controlled {
       },
     });
     const isHidden = isPrivate || mode || composer.showsHistory || suggestions.some((each) => each.private);
-    [this.#laidOutMs, this.#scope] = [nowMs, isHidden ? undefined : progress.session?.id];
-    this.#outlet.draw(this.#layout, this.#scope);
+    this.#scope = isHidden ? undefined : progress.session?.id;
+    this.#outlet.draw(this.#layout, this.#scope, lumpIn(this.#layout, steps));
     const status = this.#outlet.report(progress, question, nowMs, work);
     if (status) this.#notifier?.report(status);
     for (const feature of features) feature.drawn?.();
-    if (spinning) this.#pacer.after(SPINNER_TICK_MS - (nowMs % SPINNER_TICK_MS));
+    this.#pacer.animate(spinning ? spinner.tickMs - (nowMs % spinner.tickMs) : undefined);
   }
 }

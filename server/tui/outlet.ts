@@ -1,10 +1,14 @@
+import { onBeat } from "../base/beat.ts";
 import type { Channel } from "../channel/client.ts";
 import { SCOPE_OSC, type Up } from "../channel/messages.ts";
 import type { Manner } from "./dialogs/dialog.ts";
 import type { Progress } from "./progress.ts";
 import type { Frame } from "./screen/frame.ts";
+import { BEATS_A_FRAME } from "./screen/pacer.ts";
+import type { Lump } from "./screen/reveal.ts";
 import { Screen } from "./screen/screen.ts";
 import type { Veil } from "./screen/veil.ts";
+import { CALM, markAt } from "./spinners.ts";
 import type { Tty } from "./terminal/tty.ts";
 import type { Role, Theme } from "./theme.ts";
 import { builtIn } from "./themes/built-in.ts";
@@ -13,15 +17,12 @@ import type { Work } from "./ui.ts";
 import { builtIn as builtInWords } from "./words/built-in.ts";
 import { words } from "./words.ts";
 
-const TITLE_SPINNER = "◐◓◑◒";
-// Slower than the spinner on screen: a tab's title that flickers draws the eye for nothing.
-const TITLE_TICK_MS = 500;
-
 /** Where the interface goes: the terminal and, when served, the side channel. */
 export class Outlet {
   readonly #tty: Tty;
   readonly #channel: Channel | undefined;
   readonly #screen = new Screen();
+  #beats = 0;
   #reported = "";
   #scopeKey: string | undefined;
   #scope: string | undefined;
@@ -66,13 +67,25 @@ export class Outlet {
   }
 
   /** `scope` is the session that the frame shows. Unset: it is private. */
-  draw(frame: Frame, scope: string | undefined): void {
+  draw(frame: Frame, scope: string | undefined, lump?: Lump): void {
     const mark = (id: string): string => `\x1b]${SCOPE_OSC};${this.#scopeKey};${id}\x07`;
-    const bytes = this.#screen.draw(frame);
+    const bytes = this.#screen.draw(frame, lump);
     const changes = this.#scopeKey !== undefined && scope !== this.#scope;
     if (changes) this.#scope = scope;
     this.#tty.write(changes ? mark("") + bytes + (scope ? mark(scope) : "") : bytes);
+    if (!lump) return;
+    this.#beats = 0;
+    onBeat(this.#reveal);
   }
+
+  revealAll(): void {
+    if (this.#screen.isRevealing) this.#tty.write(this.#screen.revealMore(Infinity));
+  }
+
+  readonly #reveal = (): boolean => {
+    if (++this.#beats % BEATS_A_FRAME === 0) this.#tty.write(this.#screen.revealMore());
+    return this.#screen.isRevealing;
+  };
 
   copy(text: string): void {
     if (this.#channel) this.#channel.send({ type: "copy", text });
@@ -95,7 +108,7 @@ export class Outlet {
     const last = other ? other.last : activity.kind === "idle" ? activity.last : undefined;
     const marks = {
       needs_you: `${(other ?? question)?.mark ?? "?"} `,
-      working: `${TITLE_SPINNER[Math.floor(nowMs / TITLE_TICK_MS) % TITLE_SPINNER.length]} `,
+      working: `${markAt(CALM, nowMs)} `,
       failed: "✗ ",
       idle: last === "done" ? "✓ " : "",
     };

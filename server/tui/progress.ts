@@ -23,6 +23,11 @@ export class Progress {
     return this.activity.kind !== "idle";
   }
 
+  /** Whether the running request has begun to answer. */
+  get isStreaming(): boolean {
+    return this.#stream !== undefined;
+  }
+
   /** How the latest turn ended, if it can be picked up again. */
   get unfinished(): "interrupted" | "failed" | undefined {
     return this.activity.kind === "idle" && this.activity.last !== "done" ? this.activity.last : undefined;

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { toCells } from "../../server/tui/screen/cells.ts";
 import type { Frame, Row } from "../../server/tui/screen/frame.ts";
 import { PLAIN, penOf } from "../../server/tui/screen/pen.ts";
+import type { Lump } from "../../server/tui/screen/reveal.ts";
+import { type Run, toRuns } from "../../server/tui/screen/runs.ts";
 import { Screen } from "../../server/tui/screen/screen.ts";
 import { loadWidths, widthOf } from "../../server/tui/screen/width.ts";
 import { rowText, wrapRows } from "../../server/tui/screen/wrap.ts";
@@ -22,17 +23,19 @@ function terminal(cols: number, rows: number) {
   emulator.write("\x1b[?7l");
   const screen = new Screen();
   screen.setGround(ground);
-  const draw = (frame: Frame) => {
-    const bytes = screen.draw(frame);
+  const draw = (frame: Frame, lump?: Lump) => {
+    const bytes = screen.draw(frame, lump);
     emulator.write(bytes);
     return bytes;
   };
-  return { emulator, draw };
+  const reveal = () => emulator.write(screen.revealMore());
+  return { emulator, screen, draw, reveal };
 }
 
 const word = fc.constantFrom(
   "a",
   "word",
+  "ward",
   " ",
   " ".repeat(13),
   "─",
@@ -49,26 +52,48 @@ const style = fc.constantFrom((text: string) => text, theme.bold, theme.inverse,
 const text = fc.array(fc.tuple(style, word), { maxLength: 5 }).map((parts) => parts.map(([s, w]) => s(w)).join(""));
 const piece = fc.record({ text, width: fc.nat(24), style: fc.constantFrom(undefined, theme.bg.surface) });
 
-test("any sequence of frames leaves the terminal equal to the last one", async () => {
+const cellsOf = ({ kind, text, width, pen }: Run) =>
+  Array.from({ length: width }, (_, x) => ({
+    pen,
+    text: { blank: " ", narrow: text[x], wide: "", doubtful: "" }[kind] || (x ? "" : text),
+  }));
+
+test("any sequence of frames and reveals leaves the terminal equal to the last one", async () => {
   const [width, height] = [30, 6];
-  const step = fc.record({ offset: fc.nat(6), top: fc.nat(2), x: fc.nat(width - 1), y: fc.nat(height - 1) });
+  const step = fc.record({
+    offset: fc.nat(6),
+    top: fc.nat(2),
+    x: fc.nat(width - 1),
+    y: fc.nat(height - 1),
+    lump: fc.option(
+      fc.record({ top: fc.nat(height), left: fc.nat(4), right: fc.nat(width), steps: fc.integer({ min: 2, max: 4 }) }),
+      { nil: undefined },
+    ),
+    reveals: fc.nat(2),
+  });
   const rows = fc.array(fc.array(piece, { maxLength: 3 }), { minLength: 12, maxLength: 12 });
   await fc.assert(
     fc.asyncProperty(rows, fc.array(step, { minLength: 1, maxLength: 6 }), async (document, steps) => {
-      const { emulator, draw } = terminal(width, height);
+      const { emulator, screen, draw, reveal } = terminal(width, height);
       const frames = steps.map(({ offset, top, x, y }) => ({
         width,
         rows: document.slice(offset, offset + height),
         caret: { x, y },
         scrolling: { top, height: 4 },
       }));
-      frames.forEach(draw);
+      steps.forEach(({ lump, reveals }, index) => {
+        draw(frames[index] as Frame, lump);
+        for (let left = reveals; left > 0; left--) reveal();
+      });
+      while (screen.isRevealing) reveal();
       await emulator.flush();
       const last = frames.at(-1) as Frame;
       const wanted = last.rows.map((row) =>
-        toCells(row, width, penOf(ground, PLAIN)).map(({ text, pen }) =>
-          text ? [text, hex(pen.bg), text.trim() && hex(pen.fg), !!(pen.marks & 2), !!(pen.marks & 128)].join() : "",
-        ),
+        toRuns(row, width, penOf(ground, PLAIN))
+          .flatMap(cellsOf)
+          .map(({ text, pen }) =>
+            text ? [text, hex(pen.bg), text.trim() && hex(pen.fg), !!(pen.marks & 2), !!(pen.marks & 128)].join() : "",
+          ),
       );
       const shown = wanted.map((cells, y) =>
         cells.map((_, x) => {
@@ -79,7 +104,7 @@ test("any sequence of frames leaves the terminal equal to the last one", async (
       expect(shown).toEqual(wanted);
       expect(emulator.cursor()).toEqual(last.caret);
     }),
-    seeded,
+    { ...seeded, numRuns: 300 },
   );
 });
 
@@ -123,6 +148,34 @@ test("an unchanged frame costs nothing, and a scroll costs one row", () => {
   const scrolled = draw(frame(11));
   expect(scrolled).toContain("\x1b[1;10r\x1b[1S");
   expect(scrolled.length).toBeLessThan(100);
+});
+
+test("a lump of text is revealed in reading order, while its borders and a key are drawn at once", async () => {
+  const { emulator, screen, draw, reveal } = terminal(22, 4);
+  const boxed = (text: string): Row => [
+    { text: "|", width: 1 },
+    { text, width: 20 },
+    { text: "|", width: 1 },
+  ];
+  const frame = (lines: string[], typed = ""): Frame => ({
+    width: 22,
+    rows: [...lines.map(boxed), [{ text: typed, width: 22 }]],
+    scrolling: { top: 0, height: 3 },
+  });
+  const shown = async () => {
+    await emulator.flush();
+    return emulator.text().replace(/ +/g, " ").trim().split("\n");
+  };
+  const after = ["old words-go-on", "abcdefghijklmnopqrst", "uvwxyz"];
+  draw(frame(["old", "stale", ""]));
+  draw(frame(after), { top: 1, left: 1, right: 21, steps: 3 });
+  expect(await shown()).toEqual(["|old words-go-on |", "|a |", "| |"]);
+  draw(frame(after, "key"));
+  reveal();
+  expect(await shown()).toEqual(["|old words-go-on |", "|abcdefghijklmn |", "| |", "key"]);
+  reveal();
+  expect(await shown()).toEqual(["|old words-go-on |", "|abcdefghijklmnopqrst|", "|uvwxyz |", "key"]);
+  expect(screen.isRevealing).toBe(false);
 });
 
 test("what follows any emoji or CJK character stays in its column", async () => {

@@ -1,43 +1,56 @@
+import { BEAT_MS } from "../../base/beat.ts";
+
 // While changes keep coming they share frames, at a little over 30 a second.
-const FRAME_MS = 32;
+export const BEATS_A_FRAME = 2;
+const FRAME_MS = BEATS_A_FRAME * (BEAT_MS + 1);
+// A lump of text is spread over the time that it took to come, within these bounds. After a longer wait it is a fresh start.
+const LUMP = { mostSteps: 4, longestWaitMs: 400 };
 // A change this near to its frame is drawn at once, which spares the process another waking.
 const EARLY_MS = 7;
 const SOON_MS = 11;
 const SLOWEST_MS = 100;
 
-/** What a frame is for: only what `steadily` was told of, only input while such a change waits, or anything. */
+/** What a frame is for: only what `steadily` was told of, anything but that, or anything. */
 export type Occasion = "flow" | "input" | "anything";
+
+/** `steps` is how many frames are likely to pass before more flows in. */
+type Draw = (occasion: Occasion, steps: number) => void;
 
 /** Decides when to draw. It holds a timer only while a frame is owed. */
 export class Pacer {
-  readonly #draw: (occasion: Occasion) => void;
+  readonly #draw: Draw;
   #timer: NodeJS.Timeout | undefined;
   #dueMs = 0;
   #drawnMs = 0;
+  #flowedMs = 0;
   /** How long the last frame took. */
   #tookMs = 0;
+  #animation: NodeJS.Timeout | undefined;
   /** What has changed since the last frame. */
-  #changed: "nothing" | "flow" | "anything" = "nothing";
+  #hasFlowed = false;
+  #hasChanged = false;
   #stopped = false;
 
-  constructor(draw: (occasion: Occasion) => void) {
+  constructor(draw: Draw) {
     this.#draw = draw;
   }
 
   now(): void {
-    this.#changed = "anything";
+    this.#hasChanged = true;
     this.#frame();
   }
 
   /** Draws now, and leaves a steady change to its own frame, so that a key does not wait for it. */
   forInput(): void {
-    if (this.#changed !== "flow") this.now();
-    else if (!this.#stopped) this.#draw("input");
+    if (this.#stopped) return;
+    this.#hasChanged = false;
+    if (!this.#hasFlowed) this.#cancel();
+    this.#draw("input", 1);
   }
 
   /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
   soon(): void {
-    this.#changed = "anything";
+    this.#hasChanged = true;
     // Slow frames, one for each of many events, would leave no time for anything else.
     const isSlow = this.#tookMs > FRAME_MS / 2;
     this.#within(isSlow ? Math.min(2 * this.#tookMs, SLOWEST_MS) : Math.min(SOON_MS, this.#restMs));
@@ -45,30 +58,44 @@ export class Pacer {
 
   /** For a change that more of its kind will follow: draws when the last frame is old enough. */
   steadily(): void {
-    if (this.#changed === "nothing") this.#changed = "flow";
+    this.#hasFlowed = true;
     const restMs = this.#restMs;
     if (restMs <= EARLY_MS) this.#frame();
     else this.#within(restMs);
   }
 
-  /** For animation, which must not add frames to those of a stream. */
-  after(delayMs: number): void {
-    this.#within(Math.max(delayMs, this.#restMs));
+  /** Sets when an animation next moves, if at all. It adds no frames to those of a stream. */
+  animate(delayMs: number | undefined): void {
+    clearTimeout(this.#animation);
+    if (delayMs === undefined || this.#stopped) return;
+    this.#animation = setTimeout(() => {
+      this.#hasChanged = true;
+      this.#within(this.#isFlowing ? LUMP.mostSteps * FRAME_MS + BEAT_MS : this.#restMs);
+    }, delayMs);
   }
 
   stop(): void {
     this.#stopped = true;
+    this.#cancel();
+    this.animate(undefined);
+  }
+
+  #cancel(): void {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
   }
 
   #frame(): void {
     if (this.#stopped) return;
-    const occasion = this.#changed === "flow" ? "flow" : "anything";
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#changed = "nothing";
+    const occasion = this.#hasChanged ? "anything" : "flow";
+    this.#cancel();
     this.#drawnMs = Date.now();
-    this.#draw(occasion);
+    const waitMs = this.#hasFlowed ? this.#drawnMs - this.#flowedMs : 0;
+    const steps = waitMs > LUMP.longestWaitMs ? 1 : Math.min(LUMP.mostSteps, Math.floor((waitMs + BEAT_MS) / FRAME_MS));
+    if (this.#hasFlowed) this.#flowedMs = this.#drawnMs;
+    this.#hasFlowed = false;
+    this.#hasChanged = false;
+    this.#draw(occasion, Math.max(1, steps));
     this.#tookMs = Date.now() - this.#drawnMs;
   }
 
@@ -79,6 +106,10 @@ export class Pacer {
     clearTimeout(this.#timer);
     this.#dueMs = dueMs;
     this.#timer = setTimeout(() => this.#frame(), Math.max(0, delayMs));
+  }
+
+  get #isFlowing(): boolean {
+    return Math.abs(Date.now() - this.#flowedMs) < LUMP.mostSteps * FRAME_MS;
   }
 
   get #restMs(): number {

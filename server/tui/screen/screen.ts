@@ -1,63 +1,39 @@
 import type { Style } from "../theme.ts";
-import { type Cell, toCells } from "./cells.ts";
-import type { Frame, Point, Row } from "./frame.ts";
-import { changePen, type Pen, PLAIN, penOf, samePen } from "./pen.ts";
+import { type Change, findChanges } from "./changes.ts";
+import type { Frame, Row } from "./frame.ts";
+import { type Pen, PLAIN, penOf } from "./pen.ts";
+import { blanked, type Lump, Reveal } from "./reveal.ts";
+import { type Run, toRuns } from "./runs.ts";
+import { bestShift } from "./shift.ts";
 import type { Veil } from "./veil.ts";
-import { isDoubtful } from "./width.ts";
+import { Writer } from "./writer.ts";
 
-// From this many blanks on, erasing them and moving past takes fewer bytes than writing them.
-const MIN_ERASE_CELLS = 12;
+// When a smaller share of the rows has changed, scrolling could save too little to be worth looking into.
+const MIN_SCROLLED_SHARE = 0.25;
 
-// When fewer rows than this have changed, scrolling could save too little to be worth looking into.
-const MIN_SCROLLED_ROWS = 3;
-
-function sameRow(a: Row, b: Row | undefined): boolean {
-  if (a === b) return true;
-  if (a.length !== b?.length) return false;
+function sameRow(a: Row, b: Row): boolean {
+  if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) {
     const one = a[index];
     const other = b[index];
+    if (one === other) continue;
     if (one?.text !== other?.text || one?.width !== other?.width || one?.style !== other?.style) return false;
   }
   return true;
 }
 
-/** The text of the pieces that start within the first `width` cells, and that of the rest. */
-function halves(row: Row, width: number): { left: string; right: string } {
-  const texts = { left: "", right: "" };
-  let x = 0;
-  for (const piece of row) {
-    texts[x < width ? "left" : "right"] += piece.text;
-    x += piece.width;
-  }
-  return texts;
-}
-
-function sameCell(a: Cell | undefined, b: Cell | undefined): boolean {
-  return a !== undefined && b !== undefined && (a === b || (a.text === b.text && samePen(a.pen, b.pen)));
-}
-
-function isBlank({ text, pen }: Cell): boolean {
-  return text === " " && pen.marks === 0 && !pen.link;
-}
-
-/** A blank shows only its background, and changes of colour are most of a frame's bytes. */
-function looksSame(a: Cell | undefined, b: Cell | undefined): boolean {
-  return sameCell(a, b) || (!!a && !!b && isBlank(a) && isBlank(b) && a.pen.bg === b.pen.bg);
-}
-
 /** Remembers what the terminal shows, and turns each frame into the bytes that change it. */
 export class Screen {
   veil: Veil | undefined;
-  #shown: ({ row: Row; cells: Cell[] } | undefined)[] = [];
+  /** As it will be once the reveal is over. */
+  #shown: ({ row: Row; runs: Run[] } | undefined)[] = [];
   #ground: Pen = PLAIN;
-  #pen: Pen = PLAIN;
-  /** Unset when the terminal's cursor could be anywhere. */
-  #cursor: Point | undefined;
-  #cursorVisible: boolean | undefined;
-  /** The caret may take the foreground of the blank under it, so this row is drawn exactly. */
-  #caretRow: number | undefined;
-  #output = "";
+  #reveal: Reveal | undefined;
+  readonly #writer = new Writer();
+
+  get isRevealing(): boolean {
+    return this.#reveal?.isOver === false;
+  }
 
   /** Sets the colours of unstyled text. */
   setGround(style: Style): void {
@@ -68,112 +44,92 @@ export class Screen {
   /** Makes the next frame write every cell, as it must after a resize. */
   forget(): void {
     this.#shown = [];
-    this.#cursor = undefined;
+    this.#reveal = undefined;
+    this.#writer.loseCursor();
   }
 
-  draw(frame: Frame): string {
-    this.#output = "";
+  /** Most of a `lump` is left to `revealMore`. */
+  draw(frame: Frame, lump?: Lump): string {
+    const writer = this.#writer;
     if (this.veil?.refresh()) this.forget();
-    const changes = (): boolean[] => frame.rows.map((row, y) => !sameRow(row, this.#shown[y]?.row));
-    let changed = changes();
-    if (this.#scroll(frame, changed)) changed = changes();
-    if (frame.caret && frame.caret.y !== this.#caretRow) this.#shown[frame.caret.y] = undefined;
-    this.#caretRow = frame.caret?.y;
-    frame.rows.forEach((row, y) => {
+    const { caret, scrolling } = frame;
+    let changed = this.#changedRows(frame);
+    const shift = this.#shift(frame, changed);
+    const isCaretMoved = caret && caret.y !== writer.caret?.y;
+    if (shift || isCaretMoved || lump || this.#reveal?.reaches(changed)) this.#write(this.#reveal?.step(Infinity));
+    writer.width = frame.width;
+    writer.caret = caret;
+    if (shift) this.#scroll(frame, shift);
+    const isCaretStale = isCaretMoved || (caret && shift && isWithin(scrolling, caret.y));
+    if (isCaretStale) this.#shown[caret.y] = undefined;
+    if (shift || isCaretStale) changed = this.#changedRows(frame);
+
+    const late: Change[] = [];
+    for (const y of changed) {
+      const row = frame.rows[y] ?? [];
+      const bare = toRuns(row, frame.width, this.#ground);
+      const runs = this.veil?.cover(bare) ?? bare;
+      const growing = lump && y >= lump.top - 1 && isWithin(scrolling, y) ? lump : undefined;
+      if (growing && y >= growing.top) this.#write(this.#replace(y, row, blanked(runs, growing, this.#ground)));
+      for (const change of this.#replace(y, row, runs)) {
+        if (!growing || change.from < growing.left || change.to > growing.right) writer.write(change);
+        // Until text that replaces other text is whole, it would be neither.
+        else if (late.push(change) && !change.isOverBlanks) this.#write(late.splice(0));
+      }
+    }
+    if (!lump) return writer.finish();
+    this.#reveal = new Reveal(late, lump.steps);
+    return this.revealMore();
+  }
+
+  /** The next step, or this many cells. */
+  revealMore(cells?: number): string {
+    this.#write(this.#reveal?.step(cells));
+    return this.#writer.finish();
+  }
+
+  #write(changes: Change[] = []): void {
+    for (const change of changes) this.#writer.write(change);
+  }
+
+  #changedRows({ rows }: Frame): number[] {
+    const changed: number[] = [];
+    for (let y = 0; y < rows.length; y++) {
+      const row = rows[y];
       const old = this.#shown[y];
-      if (old && !changed[y]) {
-        old.row = row;
-        return;
-      }
-      const bare = toCells(row, frame.width, this.#ground);
-      const cells = this.veil?.cover(bare) ?? bare;
-      this.#drawRow(y, cells, old?.cells ?? []);
-      this.#shown[y] = { row, cells };
-    });
-    this.#usePen({ ...this.#pen, link: "" });
-    if (frame.caret) this.#moveTo(frame.caret.x, frame.caret.y);
-    const visible = frame.caret !== undefined;
-    if (visible !== this.#cursorVisible) this.#output += visible ? "\x1b[?25h" : "\x1b[?25l";
-    this.#cursorVisible = visible;
-    return this.#output && `\x1b[?2026h${this.#output}\x1b[?2026l`;
+      if (row === old?.row) continue;
+      if (row && old && sameRow(row, old.row)) old.row = row;
+      else changed.push(y);
+    }
+    return changed;
   }
 
-  /** Has the terminal move the scrolling rows itself, if that leaves less to write. Says whether it did. */
-  #scroll({ rows, scrolling: { top, height, width = Number.POSITIVE_INFINITY } }: Frame, changed: boolean[]): boolean {
-    if (changed.slice(top, top + height).filter(Boolean).length < MIN_SCROLLED_ROWS) return false;
+  #replace(y: number, row: Row, runs: Run[]): Change[] {
+    const changes = findChanges(y, runs, this.#shown[y]?.runs ?? [], y === this.#writer.caret?.y);
+    this.#shown[y] = { row, runs };
+    return changes;
+  }
+
+  /** How far the terminal should move the scrolling rows itself. */
+  #shift({ rows, scrolling }: Frame, changed: number[]): number {
+    const { top, height, width = Infinity } = scrolling;
+    if (changed.filter((y) => isWithin(scrolling, y)).length <= height * MIN_SCROLLED_SHARE) return 0;
+    const before = this.#shown.slice(top, top + height).map((old) => old?.row);
+    return before.length < height ? 0 : bestShift(before, rows.slice(top, top + height), width);
+  }
+
+  #scroll({ width, scrolling: { top, height } }: Frame, shift: number): void {
+    this.#writer.scroll(top, height, shift);
     const before = this.#shown.slice(top, top + height);
-    if (before.length < height) return false;
-    const was = before.map((old) => old && halves(old.row, width));
-    const now = rows.slice(top, top + height).map((row) => halves(row, width));
-    const saving = (shift: number): number =>
-      now.reduce((sum, { left, right }, y) => {
-        const old = was[y + shift];
-        return sum + (left === old?.left ? left.length : 0) + (right === old?.right ? right.length : 0);
-      }, 0);
-    // Each changed row nominates the shift that would bring its text from where it was.
-    const places = new Map(was.map((old, y) => [old?.left, y]));
-    const shifts = new Set(now.map(({ left }, y) => (left === was[y]?.left ? 0 : (places.get(left) ?? y) - y)));
-    let best = { shift: 0, saved: saving(0) };
-    for (const shift of shifts) {
-      const saved = saving(shift);
-      if (saved > best.saved) best = { shift, saved };
-    }
-    const { shift } = best;
-    if (shift === 0) return false;
-    this.#output += `\x1b[${top + 1};${top + height}r\x1b[${Math.abs(shift)}${shift > 0 ? "S" : "T"}\x1b[r`;
-    this.#cursor = undefined;
-    for (let y = 0; y < height; y++) this.#shown[top + y] = before[y + shift];
-    if (this.#caretRow !== undefined && this.#caretRow >= top && this.#caretRow < top + height)
-      this.#caretRow = undefined;
-    return true;
-  }
-
-  #drawRow(y: number, cells: Cell[], before: Cell[]): void {
-    // A terminal may draw a doubtful cluster wider than we think, so nothing to the right of one can be trusted.
-    let trusted = true;
-    const isExact = y === this.#caretRow;
-    const same = isExact ? sameCell : looksSame;
-    for (let x = 0, width = 1; x < cells.length; x += width) {
-      const cell = cells[x];
-      width = 1;
-      if (!cell?.text || (trusted && same(cell, before[x]))) continue;
-      while (cells[x + width]?.text === "") width++;
-      // The space between two words is shorter than a move.
-      if (this.#cursor?.y === y && this.#cursor.x === x - 1 && same(cells[x - 1], { text: " ", pen: this.#pen })) {
-        this.#output += " ";
-      } else this.#moveTo(x, y);
-      this.#usePen(!isExact && isBlank(cell) ? { ...cell.pen, fg: this.#pen.fg } : cell.pen);
-      if (isDoubtful(before[x]?.text ?? "")) trusted = false;
-      if (isDoubtful(cell.text)) {
-        // Erasing first covers a terminal that draws it narrower.
-        this.#output += `\x1b[${width}X${cell.text}`;
-        this.#cursor = undefined;
-        trusted = false;
-        continue;
-      }
-      if (isBlank(cell)) {
-        while (same(cell, cells[x + width])) width++;
-        while (trusted && same(cell, before[x + width - 1])) width--;
-        if (width >= MIN_ERASE_CELLS) {
-          this.#output += `\x1b[${width}X`;
-          this.#cursor = { x, y };
-          continue;
-        }
-      }
-      this.#output += cell.text === " " ? " ".repeat(width) : cell.text;
-      this.#cursor = x + width < cells.length ? { x: x + width, y } : undefined;
+    for (let y = 0; y < height; y++) {
+      const moved = before[y + shift];
+      this.#shown[top + y] = moved;
+      // One erasure for a new row is shorter than one for each of its gaps.
+      if (!moved) this.#write(this.#replace(top + y, [], toRuns([], width, this.#ground)));
     }
   }
+}
 
-  #moveTo(x: number, y: number): void {
-    if (this.#cursor?.y !== y) this.#output += `\x1b[${y + 1};${x + 1}H`;
-    else if (this.#cursor.x !== x) this.#output += `\x1b[${x + 1}G`;
-    this.#cursor = { x, y };
-  }
-
-  #usePen(pen: Pen): void {
-    if (pen === this.#pen) return;
-    this.#output += changePen(this.#pen, pen);
-    this.#pen = pen;
-  }
+function isWithin({ top, height }: Frame["scrolling"], y: number): boolean {
+  return y >= top && y < top + height;
 }

@@ -1,11 +1,11 @@
 import type { Secrets } from "../../base/secrets.ts";
-import type { Cell } from "./cells.ts";
+import type { Run } from "./runs.ts";
 
 // Every secret is at least this long.
 const START_LENGTH = 8;
 // Long enough that no ordinary word is taken for part of a key.
 const PART_LENGTH = 12;
-const RUNS = new RegExp(`[!-~]{${START_LENGTH},}`, "g");
+const WORDS = new RegExp(`[!-~]{${START_LENGTH},}`, "g");
 
 /**
  * Covers secrets in the cells that guests are sent, whichever view drew them. A secret may be wrapped, clipped or half
@@ -34,19 +34,23 @@ export class Veil {
     return true;
   }
 
-  cover(cells: Cell[]): Cell[] {
-    const covered = new Set<number>();
-    const row = cells.map(({ text }) => (text.length === 1 ? text : " ")).join("");
-    for (const { 0: run, index } of row.matchAll(RUNS)) {
-      for (let at = index; at <= index + run.length - START_LENGTH; at++) {
+  cover(runs: Run[]): Run[] {
+    const row = runs.map(({ kind, text, width }) => (kind === "narrow" ? text : " ".repeat(width))).join("");
+    let covered = row;
+    for (const { 0: word, index } of row.matchAll(WORDS)) {
+      for (let at = index; at <= index + word.length - START_LENGTH; at++) {
         const part = this.#parts.get(row.slice(at, at + START_LENGTH))?.find((each) => row.startsWith(each, at));
-        for (let x = at; x < at + (part?.length ?? 0); x++) covered.add(x);
+        if (part) covered = covered.slice(0, at) + "•".repeat(part.length) + covered.slice(at + part.length);
       }
     }
-    return cells.map((cell, x) => {
-      const { link } = cell.pen;
-      const pen = link && this.#secrets.mask(link) !== link ? { ...cell.pen, link: "" } : cell.pen;
-      return covered.has(x) || pen !== cell.pen ? { text: covered.has(x) ? "•" : cell.text, pen } : cell;
+    let x = 0;
+    return runs.map((run): Run => {
+      const [bare, text] = [row.slice(x, x + run.width), covered.slice(x, x + run.width)];
+      x += run.width;
+      const { link } = run.pen;
+      const pen = link && this.#secrets.mask(link) !== link ? { ...run.pen, link: "" } : run.pen;
+      if (text !== bare) return { kind: "narrow", text, width: run.width, pen };
+      return pen === run.pen ? run : { ...run, pen };
     });
   }
 }

@@ -1,4 +1,4 @@
-import { printableLine } from "../../base/printable.ts";
+import { printable, printableLine } from "../../base/printable.ts";
 
 // Latin, Greek, Cyrillic, punctuation, arrows, box drawing and our own marks: one cell in every terminal.
 const NARROW =
@@ -33,6 +33,28 @@ export function clusters(text: string): string[] {
     for (const cluster of index % 2 ? segmented(part) : part.split("")) found.push(cluster);
   });
   return found;
+}
+
+/** Goes through any text, made printable on one line: in stretches of a character a cell, and the clusters between. */
+export function stretches(text: string, onNarrow: (text: string) => void, onCluster: (cluster: string) => void): void {
+  if (narrow.test(text)) {
+    onNarrow(text);
+    return;
+  }
+  let stretch = "";
+  for (const cluster of clusters(
+    printable(text)
+      .replace(/[\t\n]/g, " ")
+      .toWellFormed(),
+  )) {
+    if (narrow.test(cluster)) stretch += cluster;
+    else {
+      onNarrow(stretch);
+      onCluster(cluster);
+      stretch = "";
+    }
+  }
+  onNarrow(stretch);
 }
 
 /** The segmenter is slow to start on each text, and a draft's are asked for again at every key. */

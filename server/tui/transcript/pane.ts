@@ -29,6 +29,8 @@ export interface TranscriptPane {
   /** Whether it shows the end, and so follows new text. */
   readonly following: boolean;
   readonly finding: Finding;
+  /** The first row of the last rendering that lies past the end of the one before. Unset unless it follows the end. */
+  readonly freshRow: number | undefined;
   /** Until this is called, nothing folds. */
   configure(settings: InterfaceSettings): void;
   apply(event: AgentEvent): void;

@@ -4,7 +4,7 @@ import type { Theme } from "../theme.ts";
 import { Conversation } from "./blocks.ts";
 import { Finder } from "./finder.ts";
 import { Gestures, type Surface } from "./gestures.ts";
-import { Layout, markdown, type PlacedRow, shifted } from "./layout.ts";
+import { compare, Layout, markdown, type PlacedRow, type Position, shifted } from "./layout.ts";
 import { Openness } from "./openness.ts";
 import type { Finding, PaneHost, PanePointer, TranscriptPane } from "./pane.ts";
 import { actionAt, paint, type Row, SPINNER } from "./row.ts";
@@ -31,6 +31,8 @@ class Transcript implements TranscriptPane {
   #cachedLayout: Layout | undefined;
   /** What the last frame showed, which is what the pointer points at. */
   #shown: PlacedRow[] = [];
+  /** Where the frame before that one ended. */
+  #reached: Position | undefined;
   #finder: Finder | undefined;
   /** What the finder reads: every block in full. */
   #openLayout: Layout | undefined;
@@ -62,6 +64,11 @@ class Transcript implements TranscriptPane {
 
   get finding(): Finding {
     return this.#finder?.state;
+  }
+
+  get freshRow(): number | undefined {
+    const reached = this.#reached;
+    return reached && this.following ? this.#shown.findLastIndex(({ at }) => compare(at, reached) <= 0) + 1 : undefined;
   }
 
   configure(settings: InterfaceSettings): void {
@@ -109,6 +116,7 @@ class Transcript implements TranscriptPane {
     if (isResized && this.#finder?.isInView) this.#bringHit(this.#finder);
     this.#seek();
     this.#search();
+    this.#reached = this.#shown.at(-1)?.at;
     this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height, stride);
     this.#fetchEarlier();
     const marked = this.#finder?.mark(this.#shown, this.#layout, this.#theme) ?? this.#shown;

@@ -41,7 +41,8 @@ function content(scene: Scene, width: number, height: number): { rows: Row[]; li
   if (!pane || pane.isEmpty || height < 1 || width < 1) return { rows: welcome(scene, width, height) };
   const isGrowing = scene.progress.busy && !scene.waiting;
   const brisk = Math.min(height / STRIDES_A_PAGE.least, (scene.progress.tokensPerSecond ?? 0) / SPEED_A_ROW);
-  const stride = scene.sidebar.width && isGrowing ? Math.ceil(Math.max(height / STRIDES_A_PAGE.most, brisk)) : 1;
+  const least = scene.sidebar.width ? height / STRIDES_A_PAGE.most : 1;
+  const stride = isGrowing ? Math.ceil(Math.max(least, brisk)) : 1;
   const lines = (): string[] => pane.render(width, height, spinner, stride);
   return { rows: lines().map((text) => [{ text, width }]), lines };
 }
@@ -69,7 +70,7 @@ function bordered(scene: Scene, body: Block): Block {
 export interface Pane extends Point {
   height: number;
   /** Its text as it is now. `piece` is the one of each row that holds it. */
-  flow?: { piece: number; lines(): string[] };
+  flow?: { piece: number; lines(): string[]; freshRow(): number | undefined };
 }
 
 /** Exactly `height` rows. `pane` says where among them the conversation itself is. */
@@ -80,13 +81,14 @@ export function conversation(scene: Scene, height: number): Block & { pane: Pane
     const rows = height === 2 ? bordered(scene, { rows: [] }).rows : padded([], height);
     return { rows, pane: { x: 0, y: 0, height: 0 } };
   }
+  const freshRow = (): number | undefined => scene.pane?.freshRow;
   if (height < 3 || scene.height < 8) {
     const { rows, lines } = content(scene, scene.width, height);
-    return { rows, pane: { x: 0, y: 0, height, flow: lines && { piece: 0, lines } } };
+    return { rows, pane: { x: 0, y: 0, height, flow: lines && { piece: 0, lines, freshRow } } };
   }
   const padding = airIf(height >= 20);
   const pane = { x: BOX_MARGINS / 2, y: 1 + padding.length, height: height - 2 - 2 * padding.length };
   const { rows, lines } = content(scene, scene.width - BOX_MARGINS, pane.height);
-  const flow = lines && { piece: 1, lines };
+  const flow = lines && { piece: 1, lines, freshRow };
   return { ...bordered(scene, { rows: [...padding, ...rows, ...padding] }), pane: { ...pane, flow } };
 }

@@ -1,4 +1,5 @@
 import { type Block, type Frame, type Point, type Row, stack } from "../screen/frame.ts";
+import type { Lump } from "../screen/reveal.ts";
 import { footer, header, statusBar } from "./bars.ts";
 import { conversation, type Pane } from "./conversation.ts";
 import { spread } from "./pieces.ts";
@@ -80,6 +81,12 @@ export function layOut(scene: Scene): Layout {
   const scrolling = { top: top.length + pane.y, height: pane.height, width: side.x };
   const paneOrigin = { x: pane.x, y: scrolling.top };
   return { width, rows: rows.slice(0, height), caret, paneOrigin, scrolling, side, flow: pane.flow };
+}
+
+/** Where the text is that the conversation has just gained, if it is to be revealed in several steps. */
+export function lumpIn({ flow, paneOrigin: { x, y }, side }: Layout, steps: number): Lump | undefined {
+  const fresh = steps > 1 ? flow?.freshRow() : undefined;
+  return side && fresh !== undefined ? { top: y + fresh, left: x, right: side.x - x, steps } : undefined;
 }
 
 /** Brings the conversation's text up to date and leaves the rest, which is all that most frames of a reply need. */

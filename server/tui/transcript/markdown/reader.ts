@@ -74,7 +74,8 @@ export class MarkdownReader {
 
   /** Whether it can read on into this text. A finished one that may define links has to be read afresh. */
   leadsTo(text: string, finished: boolean): boolean {
-    return text.startsWith(this.#text) && !(finished && text.includes("]:"));
+    // `startsWith` compares a character at a time.
+    return text.slice(0, this.#text.length) === this.#text && !(finished && text.includes("]:"));
   }
 
   /** The parts of `text`, which extends the text of the last call. */
