@@ -10,7 +10,7 @@ import { openLink } from "./page.ts";
 import { runOwnParts } from "./parts/index.ts";
 import { stopStarted } from "./processes.ts";
 import { detailTable, type Metric, type Results, ranking, type Sample, spread } from "./results.ts";
-import { servers as serverAdapters } from "./servers.ts";
+import { bareServer, servers as serverAdapters } from "./servers.ts";
 import { addedDelay, type Server, wireAndReattach } from "./serving.ts";
 import { type Agent, setUpAgent } from "./subject.ts";
 import { type Group, LONG_SESSION, SHORT_SESSION, targetTable } from "./targets.ts";
@@ -39,10 +39,13 @@ const servers = Object.entries(serverAdapters)
     const folder = peersFor(name);
     return { ...adapter, name, folder: folder ?? tmpdir(), path: folder ? peerPath(folder) : icode.box.env.PATH };
   });
+const floored = [...servers, { ...bareServer, name: FLOOR, folder: tmpdir(), path: icode.box.env.PATH }];
 
-/** What a server runs: icode serves itself, and the others serve the best peer on that row, or else the usual best. */
+/** What a server runs: icode and bare Node serve icode, and the others serve the best peer on that row, or else the usual best. */
 function agentBehind(server: Server, metric: Metric, usual: string): Agent {
-  const names = server.name === "icode" ? [] : [...ranking(results.agents, metric).map(({ name }) => name), usual];
+  const names = ["icode", FLOOR].includes(server.name)
+    ? []
+    : [...ranking(results.agents, metric).map(({ name }) => name), usual];
   return names.flatMap((name) => peers.filter((peer) => peer.name === name))[0] ?? icode;
 }
 
@@ -92,11 +95,11 @@ await part("long-stream", [3, 1], ["long", sessions], async (one) =>
   streamReply(one, await openSettled(one, settleMs)),
 );
 await part("long-typing", [3, 1], ["long", sessions], (agent) => typeWhileStreaming(agent, settleMs));
-await part("page", [5, 1], ["serving", servers], (server) => openLink(server, agentBehind(server, "launch", "codex")));
+await part("page", [5, 1], ["serving", floored], (server) => openLink(server, agentBehind(server, "launch", "codex")));
 await part("wire", [3, 1], ["serving", servers], (server) =>
   wireAndReattach(server, agentBehind(server, "streamBytes", "claude"), settleMs),
 );
-await part("echo", [3, 1], ["serving", servers], (server) => addedDelay(server, icode));
+await part("echo", [3, 1], ["serving", floored], (server) => addedDelay(server, icode));
 
 const own = await runOwnParts(options.only, { quick: options.quick ?? false });
 

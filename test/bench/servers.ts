@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { RawData, WebSocket } from "ws";
 import { ACK_EVERY_BYTES, PROTOCOL_VERSION, SOCKET_PATH, type ViewerMessage } from "../../shared/protocol.ts";
 import { commandOf } from "./install.ts";
@@ -22,6 +23,17 @@ export interface ServerAdapter {
 }
 
 const bytesOf = (data: RawData): Buffer => data as Buffer;
+
+export const bareServer: ServerAdapter = {
+  command: (_, port, program) => [join(import.meta.dirname, "bare-server.cjs"), port, program],
+  pagePath: "",
+  socketPath: "",
+  answersQueries: true,
+  speak(socket, _, draw) {
+    socket.on("message", (data) => draw(bytesOf(data)));
+    return (text) => socket.send(text);
+  },
+};
 
 export const servers: Record<string, ServerAdapter> = {
   icode: {

@@ -4,6 +4,7 @@ import type { Socket } from "node:net";
 import { join } from "node:path";
 import { StringDecoder } from "node:string_decoder";
 import { setTimeout as sleep } from "node:timers/promises";
+import { constants, deflateRawSync } from "node:zlib";
 import { WebSocket } from "ws";
 import { Screen } from "../support/screen.ts";
 import { END_MARKER } from "./markdown.ts";
@@ -51,9 +52,22 @@ export async function serve(server: Server, agent: Agent): Promise<{ port: numbe
   throw new Error(`${server.name} did not start\n${output.stderr}`);
 }
 
+/** A browser compresses every message, at once. ws would pass each through other threads, and charge the server for that. */
+function compressAtOnce(socket: WebSocket): void {
+  const extension = Reflect.get(socket, "_extensions")["permessage-deflate"];
+  if (!extension) return;
+  extension._threshold = 0;
+  extension.compress = (data: string | Buffer, _: boolean, done: (error: null, compressed: Buffer) => void): void =>
+    done(
+      null,
+      deflateRawSync(data, { finishFlush: constants.Z_SYNC_FLUSH, memLevel: 1, windowBits: 9 }).subarray(0, -4),
+    );
+}
+
 /** Attaches without a browser. Like one, it offers compression. */
 async function attach(server: Server, port: number): Promise<SocketViewer> {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/${server.socketPath}`, server.protocol);
+  socket.on("open", () => compressAtOnce(socket));
   const screen = new Screen(size, (answer) => server.answersQueries && type(answer));
   const decoder = new StringDecoder();
   const type = server.speak(socket, size, (output) => screen.write(decoder.write(output)));

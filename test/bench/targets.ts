@@ -14,7 +14,17 @@ interface Row {
   against?(name: string): boolean;
 }
 
-const FLOORED: Metric[] = ["runWall", "runMemory", "launch", "step", "idleMemory", "streamCpu"];
+const FLOORED: Metric[] = [
+  "runWall",
+  "runMemory",
+  "launch",
+  "step",
+  "idleMemory",
+  "streamCpu",
+  "pageKey",
+  "addedDelay",
+  "serverMemory",
+];
 
 const wetty = (name: string): boolean => name === "wetty";
 
