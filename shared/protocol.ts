@@ -141,9 +141,9 @@ export interface Refusal {
 export type ViewerMessage =
   /**
    * The first message, within `limits.authenticateMs`. `size` is the grid that would fill this viewer's window.
-   * Without `terminal`, the owner joins the first one and a guest the one that the link is for.
+   * Without `terminal`, the owner joins the first one and a guest the one that the link is for. `dark` is as in `shade`.
    */
-  | { type: "hello"; version: number; token: string; size?: Size; terminal?: string; name?: string }
+  | { type: "hello"; version: number; token: string; size?: Size; terminal?: string; name?: string; dark?: boolean }
   /** What to call this viewer from now on. */
   | { type: "name"; name: string }
   /** Whether a person is looking at this viewer. Until it says so, nobody is. */

@@ -7,6 +7,7 @@ import type { Gate } from "./gate.ts";
 import { refusal } from "./refusals.ts";
 import type { Terminals } from "./terminals.ts";
 import { Connection } from "./viewers/connection.ts";
+import { inflateKeysAtOnce } from "./viewers/inflate.ts";
 
 // Past this many sockets with no token yet, the oldest makes room. Turning away the newest would lock the owner out.
 const MAX_STRANGERS = 2 * limits.viewersPerTerminal;
@@ -16,7 +17,7 @@ export function acceptSockets(server: Server, gate: Gate, terminals: Terminals):
   const sockets = new WebSocketServer({
     noServer: true,
     maxPayload: limits.socketMessageBytes,
-    perMessageDeflate: true,
+    perMessageDeflate: { clientNoContextTakeover: true },
     autoPong: false,
     // The default is to repeat the first on offer, which could be the one with the token.
     handleProtocols: (offered: Set<string>): string | false => offered.has(SOCKET_PROTOCOL) && SOCKET_PROTOCOL,
@@ -27,6 +28,7 @@ export function acceptSockets(server: Server, gate: Gate, terminals: Terminals):
     if (why) return turnAway(stream, 403, why.message);
     if (request.url !== `/${SOCKET_PATH}`) return turnAway(stream, 404, `The only socket is at /${SOCKET_PATH}.`);
     sockets.handleUpgrade(request, stream, head, (socket) => {
+      inflateKeysAtOnce(socket);
       const connection = new Connection(socket, { gate, terminals, stream, address: gate.addressOf(request) });
       connections.add(connection);
       socket.on("close", () => connections.delete(connection));

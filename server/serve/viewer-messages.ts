@@ -16,6 +16,7 @@ const schema: z.ZodMiniType<ViewerMessage> = z.discriminatedUnion("type", [
     size: z.optional(size),
     terminal: z.optional(z.string()),
     name: z.optional(z.string()),
+    dark: z.optional(z.boolean()),
   }),
   z.object({ type: z.literal("name"), name: z.string() }),
   z.object({ type: z.literal("attention"), looking: z.boolean() }),

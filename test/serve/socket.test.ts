@@ -55,6 +55,19 @@ test.each(["", "{", "null", "[]", '{"type":"dance"}', '{"type":"input","data":7}
   },
 );
 
+test("compressed messages arrive whole and in order, whatever their size and framing", async () => {
+  const viewer = await server.attach({ perMessageDeflate: { threshold: 0 } });
+  const input = (data: string) => JSON.stringify({ type: "input", data });
+  const texts = ["a", "b".repeat(3000), "字", "in two frames", "z"];
+  for (const text of texts.slice(0, 3)) viewer.type(text);
+  viewer.socket.send(input("in two frames").slice(0, 9), { fin: false });
+  viewer.socket.send(input("in two frames").slice(9));
+  viewer.type("z");
+  expect(await server.puppet.typed("z")).toBe(texts.join(""));
+  server.puppet.input = "";
+  await viewer.close();
+});
+
 test.each([true, false])("a message over the limit is refused (compressed: %s)", async (perMessageDeflate) => {
   const viewer = await server.attach({ perMessageDeflate });
   viewer.send({ type: "input", data: "x".repeat(limits.socketMessageBytes) });

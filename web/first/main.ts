@@ -8,7 +8,7 @@ import { recall } from "../storage.ts";
 import { Connection } from "./connection.ts";
 import { showOffline } from "./offline.ts";
 import { showStopped, signIn } from "./sign-in.ts";
-import { followTheme } from "./theme.ts";
+import { followTheme, prefersDark } from "./theme.ts";
 
 const { dataset } = document.documentElement;
 dataset.textStep = recall("text-step") ?? "0";
@@ -17,6 +17,7 @@ const connection = new Connection(() => ({
   size: gridFor(byId("frame")),
   terminal: addressOf().terminal,
   name: recall("name"),
+  dark: prefersDark(),
 }));
 window.icode = { connection };
 

@@ -14,8 +14,8 @@ function paint({ dark, background, foreground }: Colours): void {
   byId<HTMLMetaElement>("theme-colour").content = background;
 }
 
-function tellShade(connection: Connection): void {
-  if (connection.online) connection.send({ type: "shade", dark: !prefersLight.matches });
+export function prefersDark(): boolean {
+  return !prefersLight.matches;
 }
 
 /** Keeps the page in the TUI's colours, starting from the last ones so that a light theme does not flash dark. */
@@ -24,9 +24,11 @@ export function followTheme(connection: Connection): void {
   const [shade, background, foreground] = recall("theme")?.split(" ") ?? [];
   if (background && foreground) paint({ dark: shade === "dark", background, foreground });
   else root.classList.toggle("light", prefersLight.matches);
-  prefersLight.onchange = (): void => tellShade(connection);
+  const tellShade = (): void => connection.send({ type: "shade", dark: prefersDark() });
+  prefersLight.onchange = tellShade;
   connection.listen((event) => {
-    if (event.type === "welcome") tellShade(connection);
+    // It may have changed since the hello.
+    if (event.type === "welcome") tellShade();
     if (event.type !== "theme") return;
     paint(event);
     remember("theme", `${event.dark ? "dark" : "light"} ${event.background} ${event.foreground}`);

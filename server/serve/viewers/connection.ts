@@ -102,7 +102,7 @@ export class Connection {
     return undefined;
   }
 
-  #join(identity: Identity, terminal: Terminal, { size, name }: Hello): void {
+  #join(identity: Identity, terminal: Terminal, { size, name, dark }: Hello): void {
     const { gate, terminals, stream, address } = this.#host;
     const dismiss = (why: Refusal): void => this.refuse(why);
     const snapshot = (viewer: Viewer): Snapshot | undefined => terminal.view.snapshotFor(viewer);
@@ -121,6 +121,7 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#timer = setInterval(() => this.#beat(viewer), HEARTBEAT_MS);
     terminal.attach(viewer, name, () => (viewer.isOwner ? [{ type: "terminals", terminals: terminals.list() }] : []));
+    if (dark !== undefined) requests.handle({ type: "shade", dark });
   }
 
   /** One at a time, or a peer that pings and never reads would fill the server's memory. */
