@@ -18,6 +18,11 @@ const TRIMS: [file: RegExp, from: string | RegExp, to: string][] = [
   // HTTP/2, and with it TLS, loads when it is first spoken.
   [/\/undici\/lib\/dispatcher\//, "require('./client-h2.js')", "(...args) => $&(...args)"],
   [/\/undici\/lib\/dispatcher\//, "WebAssembly.compile(", `require(${quickWasm}).compileQuickly(`],
+  // Node's own client and server would come with these two: a class of body that icode never sends, and a number.
+  [/\/undici\/lib\/core\/util\./, "const { IncomingMessage } = require('node:http')", ""],
+  [/\/undici\/lib\/core\/util\./, "=== IncomingMessage", "=== require('node:http').IncomingMessage"],
+  [/\/undici\/lib\/dispatcher\/client\./, "const http = require('node:http')", ""],
+  [/\/undici\/lib\/dispatcher\/client\./, "http.maxHeaderSize", "require('node:http').maxHeaderSize"],
   // It is for subcommands that are programs of their own.
   [
     /\/commander\//,

@@ -7,8 +7,12 @@ import { ModelError } from "./model.ts";
 import { proxyFor } from "./proxy.ts";
 import { dispatch, type HttpResponse } from "./response.ts";
 
-// Outlasts most tool calls and approvals, so that the next step needs no new handshake.
-const KEEP_ALIVE_MS = 55_000;
+const LIMITS = {
+  // Outlasts most tool calls and approvals, so that the next step needs no new handshake.
+  keepAliveTimeout: 55_000,
+  // Node's usual. Left unsaid, undici would load node:http to ask.
+  maxHeaderSize: 16 * 1024,
+};
 
 const answeredOrigins = new Set<string>();
 
@@ -38,7 +42,7 @@ export async function openTransport(profile: ModelProfile, env: Env): Promise<Tr
     ? await throughProxy(proxy, connect)
     : new (await import("undici/lib/dispatcher/pool.js")).default(origin, {
         connect: { ...connect, onread },
-        keepAliveTimeout: KEEP_ALIVE_MS,
+        ...LIMITS,
       });
   // Both count from the last byte received.
   const timeouts = { headersTimeout: profile.readTimeoutMs, bodyTimeout: profile.readTimeoutMs };
@@ -68,7 +72,7 @@ async function throughProxy(
       proxyTunnel: false,
       requestTls: { ...tls, onread },
       proxyTls: tls,
-      keepAliveTimeout: KEEP_ALIVE_MS,
+      ...LIMITS,
     };
     return new ProxyAgent({ uri: address, ...options });
   } catch {

@@ -23,43 +23,46 @@ export const headerSchema = setupSchema.extend({
 });
 export type Header = z.infer<typeof headerSchema>;
 
-export const entrySchema = z.discriminatedUnion("type", [
-  /** A user's message. It starts a turn unless it was typed `midTurn`. `from` names the guest who wrote it. */
-  z.object({
-    ...stamp,
-    type: z.literal("prompt"),
-    text: z.string(),
-    midTurn: z.boolean(),
-    from: z.string().optional(),
-    images: z.array(imageSchema).optional(),
-    files: z.array(z.string()).optional(),
-  }),
-  /** `labels` runs parallel to `reply.calls`. */
-  z.object({ ...stamp, type: z.literal("reply"), reply: replySchema, labels: z.array(callLabelSchema) }),
-  /** Written before the tool acts. A call that was invalid or declined has none. `edited`: its new command or path. */
-  z.object({ ...stamp, type: z.literal("tool_start"), callId: z.string(), edited: z.string().optional() }),
-  z.object({
-    ...stamp,
-    type: z.literal("tool_result"),
-    callId: z.string(),
-    result: toolResultSchema,
-    durationMs: z.number(),
-  }),
-  /** Something that icode tells the model. It is not shown. */
-  z.object({ ...stamp, type: z.literal("reminder"), text: z.string() }),
-  /** A turn that was continued has one of these for each time that it stopped. */
-  z.object({
-    ...stamp,
-    type: z.literal("turn_end"),
-    outcome: z.enum(["done", "interrupted", "failed"]),
-    problem: problemSchema.optional(),
-    durationMs: z.number(),
-  }),
-  z.object({ ...stamp, type: z.literal("setup"), setup: setupSchema }),
-  ...contextEntries,
-  ...undoEntries,
-  ...ownCommandEntries,
-]);
+// Like its larger parts, it is built when a log is first read, which a new session never does.
+export const entrySchema = z.lazy(() =>
+  z.discriminatedUnion("type", [
+    /** A user's message. It starts a turn unless it was typed `midTurn`. `from` names the guest who wrote it. */
+    z.object({
+      ...stamp,
+      type: z.literal("prompt"),
+      text: z.string(),
+      midTurn: z.boolean(),
+      from: z.string().optional(),
+      images: z.array(imageSchema).optional(),
+      files: z.array(z.string()).optional(),
+    }),
+    /** `labels` runs parallel to `reply.calls`. */
+    z.object({ ...stamp, type: z.literal("reply"), reply: replySchema, labels: z.array(callLabelSchema) }),
+    /** Written before the tool acts. A call that was invalid or declined has none. `edited`: its new command or path. */
+    z.object({ ...stamp, type: z.literal("tool_start"), callId: z.string(), edited: z.string().optional() }),
+    z.object({
+      ...stamp,
+      type: z.literal("tool_result"),
+      callId: z.string(),
+      result: toolResultSchema,
+      durationMs: z.number(),
+    }),
+    /** Something that icode tells the model. It is not shown. */
+    z.object({ ...stamp, type: z.literal("reminder"), text: z.string() }),
+    /** A turn that was continued has one of these for each time that it stopped. */
+    z.object({
+      ...stamp,
+      type: z.literal("turn_end"),
+      outcome: z.enum(["done", "interrupted", "failed"]),
+      problem: problemSchema.optional(),
+      durationMs: z.number(),
+    }),
+    z.object({ ...stamp, type: z.literal("setup"), setup: setupSchema }),
+    ...contextEntries,
+    ...undoEntries,
+    ...ownCommandEntries,
+  ]),
+);
 export type Entry = z.infer<typeof entrySchema>;
 export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
 export type Outcome = EntryOf<"turn_end">["outcome"];

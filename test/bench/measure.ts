@@ -87,7 +87,7 @@ async function part<Subject extends { name: string }>(
 await part("prepare", [1, 1], ["agents", agents], prepare);
 await part("run", [7, 3], ["agents", headless], onePrompt);
 await part("launch", [7, 3], ["agents", agents], launch);
-await part("loop", [3, 1], ["agents", headless], toolLoop);
+await part("loop", [7, 1], ["agents", headless], toolLoop);
 await part("stream", [3, 1], ["agents", agents], (agent) => idleThenStream(agent, settleMs));
 await part("typing", [3, 1], ["agents", [icode, ...peers]], (agent) => typeWhileStreaming(agent, settleMs));
 await part("long-resume", [7, 3], ["long", sessions], resumeAndResize);

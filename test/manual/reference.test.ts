@@ -142,7 +142,7 @@ test("the wire protocol", () => {
 test("a session's entries, and a workflow's methods and outcomes", () => {
   same(
     column("sessions", "`type`"),
-    entrySchema.options.map(({ shape }) => shape.type.value),
+    entrySchema.unwrap().options.map(({ shape }) => shape.type.value),
   );
   const api = source("server/workflows/api.d.ts");
   const members = (name: string) => found(api.split(`export interface ${name} `)[1].split("\n}")[0], /^ {2}(\w+)/gm);

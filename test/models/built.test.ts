@@ -25,7 +25,7 @@ test.each(apis)("%s: the built program runs a tool turn without Node's fetch, TL
   });
   expect(headers).not.toHaveProperty("x-custom");
   expect(stderr).toMatch(/^NativeModule http$/m);
-  expect(stderr).not.toMatch(/^NativeModule (internal\/deps\/undici\/undici|tls|http2)$/m);
+  expect(stderr).not.toMatch(/^NativeModule (internal\/deps\/undici\/undici|tls|http|http2)$/m);
 });
 
 test("a broken profile stops the run, though a key in the environment offers another service", async () => {

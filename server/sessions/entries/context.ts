@@ -6,33 +6,37 @@ import { stamp } from "./stamp.ts";
 
 const content = { text: z.string(), images: z.array(imageSchema).optional() };
 
-const itemSchema = z.object({
-  /** The entry that it came from. A result has its call's. */
-  id: z.number(),
-  /** Counted from 1. */
-  turn: z.number(),
-  /** The last three are what a compaction leaves. */
-  kind: z.enum(["prompt", "reminder", "reply", "result", "summary", "last_words", "carried"]),
-  message: z.discriminatedUnion("role", [
-    z.object({ role: z.literal("user"), ...content }),
-    z.object({ role: z.literal("assistant"), reply: replySchema }),
-    z.object({ role: z.literal("tool"), callId: z.string(), failed: z.boolean(), ...content }),
-  ]),
-});
+const itemSchema = z.lazy(() =>
+  z.object({
+    /** The entry that it came from. A result has its call's. */
+    id: z.number(),
+    /** Counted from 1. */
+    turn: z.number(),
+    /** The last three are what a compaction leaves. */
+    kind: z.enum(["prompt", "reminder", "reply", "result", "summary", "last_words", "carried"]),
+    message: z.discriminatedUnion("role", [
+      z.object({ role: z.literal("user"), ...content }),
+      z.object({ role: z.literal("assistant"), reply: replySchema }),
+      z.object({ role: z.literal("tool"), callId: z.string(), failed: z.boolean(), ...content }),
+    ]),
+  }),
+);
 /** A message that the model is sent, and its place in the session. */
 export type Item = z.infer<typeof itemSchema>;
 
-const factsSchema = z.object({
-  turns: z.number(),
-  compactions: z.number(),
-  /** How the latest turn ended, or `open` if it has not. */
-  turn: z.enum(["done", "interrupted", "failed", "open"]).optional(),
-  /** Of every request so far. */
-  usage: usageSchema,
-  todos: z.array(todoSchema),
-  /** The latest plans that the user did not turn down, oldest first. */
-  plans: z.array(z.object({ text: z.string(), answer: z.string() })),
-});
+const factsSchema = z.lazy(() =>
+  z.object({
+    turns: z.number(),
+    compactions: z.number(),
+    /** How the latest turn ended, or `open` if it has not. */
+    turn: z.enum(["done", "interrupted", "failed", "open"]).optional(),
+    /** Of every request so far. */
+    usage: usageSchema,
+    todos: z.array(todoSchema),
+    /** The latest plans that the user did not turn down, oldest first. */
+    plans: z.array(z.object({ text: z.string(), answer: z.string() })),
+  }),
+);
 /** What is known of a session besides its messages. */
 export type Facts = z.infer<typeof factsSchema>;
 
