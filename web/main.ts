@@ -90,7 +90,7 @@ connection.takeOver((event) => {
     case "connecting":
     case "offline":
     case "rejected":
-      input.live = false;
+      input.disconnected();
       stage.classList.add("stale");
       copied = "";
       output.newSocket();

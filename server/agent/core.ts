@@ -1,4 +1,5 @@
 import { log } from "../base/log.ts";
+import { letKeysIn } from "../base/paced.ts";
 import { toProblem } from "../base/problem.ts";
 import { approvalHandlers } from "./approval/commands.ts";
 import { buddyHandlers } from "./buddy/commands.ts";
@@ -74,6 +75,7 @@ export async function openCore(options: CoreOptions, listener: Emit): Promise<Co
       await host.session.begin(start);
     },
   };
+  if (options.frontEnd === "tui") await letKeysIn();
   await host.session.begin(first, options.recovery);
 
   // Commands take effect one at a time, so a prompt sent just after an interrupt starts a turn of its own.

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { HUGE_CHARS, letKeysIn } from "../base/paced.ts";
 import { IcodeError, toProblem } from "../base/problem.ts";
 import { type SessionStore, shortId } from "../sessions/store.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
@@ -198,6 +199,10 @@ export class Session {
   async #accept(prompt: Prompt, take: (queued: Queued) => void): Promise<void> {
     try {
       checkPrompt(prompt.text);
+      if (prompt.text.length > HUGE_CHARS) {
+        await this.scope.journal.log.expectPrompt(prompt.text);
+        await letKeysIn();
+      }
       const attached = prompt.files?.length ? await this.tasks.attach(prompt.files) : undefined;
       take({ prompt, attached, reminders: this.addons.screens ? undefined : [] });
     } catch (error) {

@@ -1,3 +1,5 @@
+import { HUGE_CHARS, letKeysIn } from "./paced.ts";
+
 const NEWLINE = 10;
 const HEAD_BYTES = 1024;
 
@@ -27,6 +29,7 @@ export async function* readLines(stream: AsyncIterable<Buffer>, maxBytes: number
       if (end < 0) break;
       const text = take();
       [start, bytes] = [end + 1, 0];
+      if (text.length > HUGE_CHARS) await letKeysIn();
       if (text) yield { text, isTooLong: false };
     }
   }

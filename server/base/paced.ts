@@ -13,6 +13,14 @@ export async function letKeysIn(): Promise<void> {
   await nextTurn();
 }
 
+let line: Promise<void> = Promise.resolve();
+
+/** The same for many tasks that start together: keys are let in between each and the next. */
+export function waitInLine(): Promise<void> {
+  line = line.then(letKeysIn);
+  return line;
+}
+
 /** For blocking work in many steps. Awaited between them, it lets the rest of the program run now and then. */
 export function pauses(signal?: AbortSignal): () => Promise<void> | undefined {
   let untilMs = performance.now() + STRETCH_MS;

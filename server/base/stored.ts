@@ -22,14 +22,16 @@ export function readStored(path: string, version: number): Record<string, unknow
   return isRecord(content) ? content : {};
 }
 
-/** Replaces such a file, which only its owner may read. Read it first, unless it is known to be this release's. */
+/** Replaces such a file, which only its owner may read. Read it first, unless it is known to be this release's. Buffers are its JSON. */
 export function saveStored<Content extends { version: number }>(
   path: string,
-  content: Content,
+  content: Content | Buffer[],
   { action = `save ${path}`, indent }: { action?: string; indent?: number } = {},
 ): void {
   try {
-    writeAtomically(path, `${JSON.stringify(content, undefined, indent)}\n`, { mode: 0o600 });
+    writeAtomically(path, Array.isArray(content) ? content : `${JSON.stringify(content, undefined, indent)}\n`, {
+      mode: 0o600,
+    });
   } catch (error) {
     throw fileError(action, error);
   }

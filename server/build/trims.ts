@@ -3,6 +3,10 @@ import type { Plugin } from "vite";
 
 const quickWasm = JSON.stringify(join(import.meta.dirname, "../base/quick-wasm.ts"));
 
+const TEXT_UTILITIES = /\/@earendil-works\/pi-tui\/dist\/utils\./;
+export const EMOJI_START =
+  /^(?:\p{Emoji_Presentation}|(?![#*\d]\ufe0f$)\p{Emoji}\ufe0f|\p{Emoji_Modifier_Base}\p{Emoji_Modifier})/u;
+
 /** Edits that keep libraries from doing at start-up what icode has no use for. None changes a result. */
 const TRIMS: [file: RegExp, from: string | RegExp, to: string][] = [
   // These only ask whether the class exists, but asking loads it.
@@ -23,6 +27,20 @@ const TRIMS: [file: RegExp, from: string | RegExp, to: string][] = [
   [/\/undici\/lib\/core\/util\./, "=== IncomingMessage", "=== require('node:http').IncomingMessage"],
   [/\/undici\/lib\/dispatcher\/client\./, "const http = require('node:http')", ""],
   [/\/undici\/lib\/dispatcher\/client\./, "http.maxHeaderSize", "require('node:http').maxHeaderSize"],
+  // A chunk that holds an `import()` of Node's cannot be cached, and this one is the MCP client.
+  [
+    /\/(pkce-challenge|@modelcontextprotocol\/client)\//,
+    /import\("node:crypto"\)\.then/g,
+    'Promise.resolve(require("node:crypto")).then',
+  ],
+  // The list of every emoji takes 13 ms to read and twice that to compile. How one starts says as much of its width.
+  [TEXT_UTILITIES, "/^\\p{RGI_Emoji}$/v", String(EMOJI_START)],
+  // Only its widths are used.
+  [
+    TEXT_UTILITIES,
+    /^((?:export )?const (?:wordSegmenter|cjkPunctuationRegex|autocomplete\w+Regex) =) (.*);$/gm,
+    "$1 /*#__PURE__*/ (() => $2)();",
+  ],
   // It is for subcommands that are programs of their own.
   [
     /\/commander\//,

@@ -2,6 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { basename, isAbsolute, join, normalize } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Env } from "../base/home.ts";
+import { letKeysIn, pauses } from "../base/paced.ts";
 import { agentShape, readAgentFile } from "./agent-file.ts";
 import type { AgentProfile } from "./agent-schema.ts";
 import { agentsFolder, loadAgents } from "./agents.ts";
@@ -105,9 +106,13 @@ function checkAgent({ name, description, instructions, memory, sub_agents, acp }
 /** Gives the agent's name. Throws a `ConfigFault` for a form that breaks a rule. */
 export async function saveAgent(env: Env, file: AgentFile): Promise<string> {
   const { id, path, text: before } = file;
+  await letKeysIn();
+  const pause = pauses();
   const text = profileText(file, agentShape);
+  await pause();
   const agent = readAgentFile(path ?? "", text);
   checkAgent(agent, file.data);
+  await pause();
   const isRenamed = id === undefined || !sameName(id, agent.name);
   const ownPath = join(agentsFolder(env), `${agent.name}.yaml`);
   if (isRenamed && (openAgentFiles(env).some(({ id = "" }) => sameName(id, agent.name)) || isOther(ownPath, path))) {

@@ -1,5 +1,6 @@
 import type { Env } from "../base/home.ts";
 import { log } from "../base/log.ts";
+import { HUGE_CHARS, letKeysIn } from "../base/paced.ts";
 import type { Secrets } from "../base/secrets.ts";
 import { Placeholders } from "../config/placeholders.ts";
 import type { ModelProfile } from "../config/profile.ts";
@@ -14,7 +15,7 @@ import { explain, withoutRetry } from "./failures/explain.ts";
 import { ServiceFault } from "./failures/faults.ts";
 import { namedOutputLimit } from "./failures/overflow.ts";
 import { headersFor, ownerOf } from "./headers.ts";
-import { HistoryEncoder, latestImages } from "./history.ts";
+import { HistoryEncoder, latestChars, latestImages } from "./history.ts";
 import { wellFormedJson } from "./json.ts";
 import { leaveOut, type Sent } from "./mending.ts";
 import type { AskOptions, Model, ModelRequest } from "./model.ts";
@@ -74,7 +75,10 @@ export async function connectModel(
     // null takes a field out.
     for (const [key, value] of Object.entries(options)) fields[key] = value ?? undefined;
 
+    const isHuge = latestChars(request.messages) > HUGE_CHARS;
+    if (isHuge) await letKeysIn();
     const { pieces, ...sent } = history.encode(request, refused);
+    if (isHuge) await letKeysIn();
     // A profile that names a response or a conversation itself is left to that.
     const kept = fields.store === true && !fields.previous_response_id && !fields.conversation ? pieces : undefined;
     const shortened = kept && continuation.shorten(request.messages, kept);

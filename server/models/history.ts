@@ -32,9 +32,17 @@ function imageNames(messages: readonly Message[]): string[] {
   );
 }
 
-/** The images that the model has not yet answered to. */
+/** What the model has not yet answered to. */
+function latest(messages: readonly Message[]): readonly Message[] {
+  return messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+}
+
 export function latestImages(messages: readonly Message[]): string[] {
-  return imageNames(messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1));
+  return imageNames(latest(messages));
+}
+
+export function latestChars(messages: readonly Message[]): number {
+  return latest(messages).reduce((sum, message) => sum + ("text" in message ? message.text.length : 0), 0);
 }
 
 /** Encodes conversations for one service, each message once. The same messages always give the same bytes. */
@@ -76,11 +84,11 @@ export class HistoryEncoder {
           message.role === "user"
             ? [{ role: "user", ...contentOf(message, sight) }]
             : replyTurns(message.reply, group, isOwn, sight);
-        encoded = {
-          bytes: Buffer.from(`,${wellFormedJson(turns.flatMap(this.#items)).slice(1, -1)}`),
-          group,
-          omissions,
-        };
+        // The list's brackets go, and the first gives way to the comma.
+        const bytes = Buffer.from(wellFormedJson(turns.flatMap(this.#items)))
+          .subarray(0, -1)
+          .fill(",", 0, 1);
+        encoded = { bytes, group, omissions };
         this.#encoded.set(message, encoded);
       }
       pieces.push(encoded.bytes);

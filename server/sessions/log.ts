@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, ftruncateSync, mkdirSync, openSync } from "node:fs";
 import { writeAtomically } from "../base/files.ts";
+import { encodePaced } from "../base/json-pieces.ts";
 import { fileError, IcodeError, type Problem } from "../base/problem.ts";
 import { type Entry, type Header, LOG_VERSION, type NewEntry, type Setup } from "./entries.ts";
 import { lockSession } from "./lock.ts";
@@ -40,6 +41,7 @@ export class SessionLog {
   #lineBreak = "";
   /** Lines that the disk has not taken yet. */
   #unsaved = "";
+  #expected: { text: string; json: Buffer[] } | undefined;
   /** Where the last page began, so that paging back through a log reads it once. */
   #page: { parent: number | null; offset: number } | undefined;
 
@@ -142,6 +144,11 @@ export class SessionLog {
     return entry;
   }
 
+  /** Does half the work of committing a huge prompt, all of which would hold up a key. */
+  async expectPrompt(text: string): Promise<void> {
+    this.#expected = { text, json: await encodePaced(text) };
+  }
+
   /** Adds an entry for something that is about to happen. Throws, and adds nothing, unless it is saved. */
   commit(fields: NewEntry): Entry {
     return this.#commit(this.#stamp(fields));
@@ -177,7 +184,15 @@ export class SessionLog {
   }
 
   #commit(entry: Entry): Entry {
-    this.#write(`${this.#unsaved}${JSON.stringify(entry)}\n`);
+    const expected = entry.type === "prompt" && entry.text === this.#expected?.text ? this.#expected : undefined;
+    if (expected) {
+      this.#expected = undefined;
+      this.#write(
+        `${this.#unsaved}${JSON.stringify({ ...entry, text: undefined }).slice(0, -1)},"text":`,
+        ...expected.json,
+        Buffer.from("}\n"),
+      );
+    } else this.#write(`${this.#unsaved}${JSON.stringify(entry)}\n`);
     this.#lastId = entry.id;
     return entry;
   }
@@ -200,15 +215,15 @@ export class SessionLog {
     }
   }
 
-  #write(lines: string): void {
+  #write(lines: string, ...more: Buffer[]): void {
     try {
       const fd = this.#open();
-      const bytes = Buffer.from(this.#lineBreak + (this.#hasHeader ? "" : this.#headerLine()) + lines);
+      const pieces = [Buffer.from(this.#lineBreak + (this.#hasHeader ? "" : this.#headerLine()) + lines), ...more];
       if (this.#mayBeTorn) ftruncateSync(fd, this.#size);
       this.#mayBeTorn = true;
-      appendFileSync(fd, bytes);
+      for (const bytes of pieces) appendFileSync(fd, bytes);
       this.#mayBeTorn = false;
-      this.#size += bytes.length;
+      for (const { length } of pieces) this.#size += length;
       this.#hasHeader = true;
       this.#lineBreak = "";
       this.#unsaved = "";

@@ -27,6 +27,12 @@ async function loadRest(app: App, options: CoreOptions): Promise<(more?: Partial
   await nextTurn();
   app.attach(await import("./transcript/transcript.ts"));
   await nextTurn();
+  // Nearly half of the core's load is this, with zod and YAML.
+  await import("../config/model-profiles.ts");
+  await nextTurn();
+  if (options.session || options.continueLatest) (await import("./transcript/layout.ts")).markdown(() => {});
+  await nextTurn();
+  await nextTurn();
   const { openCore } = await import("../agent/core.ts");
   await nextTurn();
   return (more) =>

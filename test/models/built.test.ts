@@ -6,7 +6,7 @@ import { apis } from "./support.ts";
 const listModules = 'process.on("exit", () => console.error(process.moduleLoadList.join("\\n")));';
 
 // The build gives the SDKs another Headers class, so this is the only place where they run as shipped.
-test.each(apis)("%s: the built program runs a tool turn without Node's fetch, TLS or HTTP/2", async (api) => {
+test.each(apis)("%s: the built program runs a tool turn without Node's fetch, TLS or own HTTP", async (api) => {
   await using box = await sandbox({
     api,
     files: { "a.txt": "content", "~/list-modules.cjs": listModules },
@@ -24,7 +24,7 @@ test.each(apis)("%s: the built program runs a tool turn without Node's fetch, TL
     "user-agent": "mine",
   });
   expect(headers).not.toHaveProperty("x-custom");
-  expect(stderr).toMatch(/^NativeModule http$/m);
+  expect(stderr).toMatch(/^NativeModule net$/m);
   expect(stderr).not.toMatch(/^NativeModule (internal\/deps\/undici\/undici|tls|http|http2)$/m);
 });
 

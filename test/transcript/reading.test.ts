@@ -174,5 +174,5 @@ test("/copy reads back through the log's pages only as far as it must, and refus
   await expect.poll(() => seen).toEqual([6, 4, "c\n\nd\n\ne", "3 messages sent to the clipboard."]);
   seen.length = 0;
   copyMessages(ui, messages, "all");
-  await expect.poll(() => seen).toEqual([6, 4, 2, expect.stringContaining("more than 8 MiB")]);
+  await expect.poll(() => seen).toEqual([6, 4, 2, expect.stringContaining("more than 1 MiB")]);
 });

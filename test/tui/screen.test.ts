@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
+import { EMOJI_START } from "../../server/build/trims.ts";
 import type { Frame, Row } from "../../server/tui/screen/frame.ts";
 import { PLAIN, penOf } from "../../server/tui/screen/pen.ts";
 import type { Lump } from "../../server/tui/screen/reveal.ts";
@@ -203,6 +204,19 @@ test("what follows any emoji or CJK character stays in its column", async () => 
     (sample, y) => !emulator.xterm.buffer.active.getLine(y)?.translateToString().includes(sample),
   );
   expect(lost).toEqual([]);
+});
+
+test("the build's short test for an emoji takes in all that Unicode lists", () => {
+  const bases = Array.from({ length: 0x1fb00 }, (_, code) => String.fromCodePoint(code)).filter((one) =>
+    /\p{Emoji}/u.test(one),
+  );
+  const all = bases.flatMap((base) =>
+    ["", "\ufe0f", "\ufe0f\u20e3", "🏽", "\u200d♀\ufe0f", "\ufe0f\u200d🔥"].map((rest) => base + rest),
+  );
+  const listed = all.filter((each) => /^\p{RGI_Emoji}$/v.test(each));
+  expect(listed.length).toBeGreaterThan(1500);
+  expect(listed.filter((each) => !EMOJI_START.test(each))).toEqual([]);
+  expect(bases.filter((each) => EMOJI_START.test(each) && widthOf(each) !== 2)).toEqual([]);
 });
 
 test("wrapping keeps every character and fits the width", () => {

@@ -4,6 +4,8 @@ import { say } from "../words/say.ts";
 
 /** A gap this long between keys suggests that the person has looked up. */
 const PAUSE_MS = 700;
+/** Sending more would be felt. */
+const PARTS_AT_ONCE = 8;
 const FOCUS_OR_MOUSE = /^\x1b\[([IO]|<[\d;]+[Mm])$/;
 const MOUSE_PRESS = /^\x1b\[<[0-2];[\d;]+M$/;
 
@@ -20,6 +22,8 @@ export class Input {
   /** Changes a key on its way. For the key bar's Ctrl. */
   modify = (data: string): string => data;
   #typedAt = Number.NEGATIVE_INFINITY;
+  /** The rest of a long paste, and what was typed after it. */
+  readonly #unsent: ViewerMessage[] = [];
   #refusing = false;
   #everLive = false;
 
@@ -37,7 +41,7 @@ export class Input {
       return;
     }
     if (FOCUS_OR_MOUSE.test(data)) {
-      if (this.live && this.running) this.#send({ type: "input", data });
+      if (this.live && this.running) this.#queue([{ type: "input", data }]);
       else if (this.running && MOUSE_PRESS.test(data)) showNotice(say("Not connected: that click was not sent."));
       return;
     }
@@ -53,7 +57,22 @@ export class Input {
       showNotice(say("Back online. Check the screen, then type again."));
     } else {
       this.#refusing = false;
-      for (const message of inputMessages(this.modify(data))) this.#send(message);
+      this.#queue(inputMessages(this.modify(data)));
     }
+  }
+
+  /** The rest of a paste that was on its way was meant for the last socket. */
+  disconnected(): void {
+    this.live = false;
+    this.#unsent.length = 0;
+  }
+
+  #queue(messages: ViewerMessage[]): void {
+    if (this.#unsent.push(...messages) === messages.length) this.#sendSome();
+  }
+
+  #sendSome(): void {
+    for (const message of this.#unsent.splice(0, PARTS_AT_ONCE)) this.#send(message);
+    if (this.#unsent.length) setTimeout(() => this.#sendSome());
   }
 }

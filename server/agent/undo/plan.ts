@@ -30,7 +30,7 @@ export function changeOf({ wanted, now }: Step): ChangedFile["change"] {
 
 /** What it would take to undo these records. It changes nothing. */
 export async function planUndo(recorder: Recorder, tracked: Tracked[], signal?: AbortSignal): Promise<Plan> {
-  const { changes, gaps } = gather(recorder.records, tracked);
+  const { changes, gaps } = await gather(recorder.records, tracked);
   const disk = recorder.disk();
   const steps = new Map<string, Step>();
   const consider = ({ path, before: wanted, after, doubt, madeFolder, folderModes }: Change): void => {
@@ -66,8 +66,9 @@ export async function planUndo(recorder: Recorder, tracked: Tracked[], signal?: 
   return { steps: [...steps.values()].sort((a, b) => (a.path < b.path ? -1 : 1)), gaps };
 }
 
-function gather(records: Records, tracked: Tracked[]): { changes: Change[]; gaps: Gap[] } {
-  const read = tracked.map((each) => ({ ...each, found: records.read(each.record) }));
+async function gather(records: Records, tracked: Tracked[]): Promise<{ changes: Change[]; gaps: Gap[] }> {
+  const all = await records.readAll(tracked.map(({ record }) => record));
+  const read = tracked.map((each, index) => ({ ...each, found: all[index] }));
   const held = new Set(read.flatMap(({ found }) => found?.holds ?? []));
   const lost = [...new Set(read.filter(({ found, record }) => !found && !held.has(record)).map(({ turn }) => turn))];
   const gaps = read.flatMap(({ turn, found }) =>

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { writeAtomically } from "../../base/files.ts";
 import { parseJson } from "../../base/json.ts";
+import { pauses } from "../../base/paced.ts";
 import { attempt } from "../../base/problem.ts";
 import { refuseNewer } from "../../base/stored.ts";
 import { Copies } from "./copies.ts";
@@ -30,13 +31,14 @@ const lineSchema = z.object({
   /** Something is about to happen. Until a line `ends` it, `changes` is what it may have done. */
   begins: z.number().optional(),
   ends: z.number().optional(),
-  changes: z.array(changeSchema).optional(),
+  /** They are checked one at a time. */
+  changes: z.array(z.unknown()).optional(),
   /** Why changes may have gone unrecorded, as a sentence. */
   gap: z.string().optional(),
   /** Pruned records whose changes this one has taken over. */
   holds: z.array(z.string()).optional(),
 });
-export type Line = Omit<z.infer<typeof lineSchema>, "version">;
+export type Line = Omit<z.infer<typeof lineSchema>, "version" | "changes"> & { changes?: Change[] };
 
 export interface ChangeRecord {
   /** Oldest first. */
@@ -95,29 +97,55 @@ export class Records {
 
   /** Undefined if it is missing. Throws if it is a newer icode's. */
   read(name: string): ChangeRecord | undefined {
-    const text = attempt(() => readFileSync(this.#path(name), "utf8"));
+    const [text, lines]: [string | undefined, Line[]] = [this.#textOf(name), []];
     if (text === undefined) return undefined;
-    const lines = text
-      .split("\n")
-      .filter((line) => line.trim())
-      .map((line): Line => {
-        const content = parseJson(line.trim());
-        refuseNewer(this.#path(name), content, VERSION);
-        return lineSchema.safeParse(content).data ?? { gap: DAMAGED };
-      });
-    const ended = new Set(lines.map(({ ends }) => ends));
-    const live = lines.filter(({ begins }) => begins === undefined || !ended.has(begins));
-    return {
-      changes: live.flatMap(({ changes = [] }) => changes),
-      gaps: [...new Set(live.flatMap(({ gap }) => gap ?? []))],
-      holds: live.flatMap(({ holds = [] }) => holds),
-      unfinished: live.filter(({ begins }) => begins !== undefined),
-    };
+    Array.from(this.#parse(name, text, lines));
+    return recordOf(lines);
+  }
+
+  /** The same for several, between keys: one command may have changed every file. It is true of the moment of asking. */
+  async readAll(names: string[]): Promise<(ChangeRecord | undefined)[]> {
+    const files = names.map((name) => ({ name, text: this.#textOf(name), lines: [] as Line[] }));
+    const pause = pauses();
+    for (const { name, text = "", lines } of files) for (const _ of this.#parse(name, text, lines)) await pause();
+    return files.map(({ text, lines }) => (text === undefined ? undefined : recordOf(lines)));
+  }
+
+  #textOf(name: string): string | undefined {
+    return attempt(() => readFileSync(this.#path(name), "utf8"));
+  }
+
+  /** Yields after each change. */
+  *#parse(name: string, text: string, lines: Line[]): Generator<void> {
+    for (const json of text.split("\n").filter((line) => line.trim())) {
+      const content = parseJson(json.trim());
+      refuseNewer(this.#path(name), content, VERSION);
+      const line = lineSchema.safeParse(content).data;
+      const changes: Change[] = [];
+      for (const unchecked of line?.changes ?? []) {
+        const change = changeSchema.safeParse(unchecked).data;
+        if (change) changes.push(change);
+        yield;
+      }
+      const isWhole = line && changes.length === (line.changes?.length ?? 0);
+      lines.push(isWhole ? { ...line, changes: line.changes && changes } : { gap: DAMAGED });
+    }
   }
 
   #path(name: string): string {
     return join(this.#folder, `${name}.jsonl`);
   }
+}
+
+function recordOf(lines: Line[]): ChangeRecord {
+  const ended = new Set(lines.map(({ ends }) => ends));
+  const live = lines.filter(({ begins }) => begins === undefined || !ended.has(begins));
+  return {
+    changes: live.flatMap(({ changes = [] }) => changes),
+    gaps: [...new Set(live.flatMap(({ gap }) => gap ?? []))],
+    holds: live.flatMap(({ holds = [] }) => holds),
+    unfinished: live.filter(({ begins }) => begins !== undefined),
+  };
 }
 
 function encode(line: Line): string {

@@ -1,6 +1,6 @@
 import { unlessAborted } from "../../base/abort.ts";
 import { log } from "../../base/log.ts";
-import { letKeysIn } from "../../base/paced.ts";
+import { letKeysIn, waitInLine } from "../../base/paced.ts";
 import { errorCode, type Problem, toProblem } from "../../base/problem.ts";
 import type { McpServer } from "../../config/mcp-schema.ts";
 import { counted } from "../../tools/cap.ts";
@@ -105,7 +105,8 @@ export class Server {
       // The SDK takes as long to load as a key may wait.
       await letKeysIn();
       const { Link } = await import("./link.ts");
-      await letKeysIn();
+      // So does starting a dozen programs.
+      await waitInLine();
       link = await Link.open(this.#settings, this.#around, signal);
       this.catalogue = await link.catalogue(signal);
       const { identity, tools, prompts } = this.catalogue;

@@ -9,6 +9,8 @@ import { gap, onClick, paragraph, span, tickBox } from "../views/pieces.ts";
 import { tasks } from "../words/tasks.ts";
 
 const MAX_TYPED_ROWS = 4;
+// A question is laid out all at once, and colouring more code than this would hold up a key.
+const MAX_COLOURED_CHARS = 5000;
 
 /** The rows of a page, and the one that should be in view. */
 export interface PageView extends Block {
@@ -94,9 +96,10 @@ export class QuestionPage {
     const onLoaded = (): void => {
       this.#asked = undefined;
     };
+    const isPlain = this.question.question.length > MAX_COLOURED_CHARS;
     const rows = new MarkdownReader()
       .read(this.question.question, true)
-      .flatMap((part) => part({ width: width + MARGIN, theme, onLoaded }))
+      .flatMap((part) => part({ width: width + MARGIN, theme, onLoaded, isPlain }))
       .map((row) => [{ text: paint(row).replace(" ".repeat(MARGIN), ""), width }]);
     this.#asked = { rows, width, theme };
     return rows;

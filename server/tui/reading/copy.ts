@@ -3,7 +3,8 @@ import type { Ui } from "../ui.ts";
 import { reading } from "../words/reading.ts";
 import type { Message, Messages } from "./messages.ts";
 
-const MOST_MEBIBYTES = 8;
+// A terminal takes a copy as one sequence, and nothing can be drawn until it has all gone.
+const MOST_MEBIBYTES = { page: 8, terminal: 1 };
 const { copy: say } = reading;
 
 /** What `/copy` was asked for. With no speaker, it is both sides of the conversation. */
@@ -27,14 +28,15 @@ export function copyMessages(ui: Ui, messages: Messages, rest: string): void {
     return;
   }
   const texts: string[] = [];
-  let room = MOST_MEBIBYTES * MiB;
+  const most = MOST_MEBIBYTES[ui.isServed ? "page" : "terminal"];
+  let room = most * MiB;
   const take = ({ speaker, text }: Message): boolean => {
     if (asked.speaker && asked.speaker !== speaker) return true;
     room -= Buffer.byteLength(text);
     return texts.push(asked.speaker ? text : `## ${say.speakers[speaker]}\n\n${text}`) < asked.amount && room >= 0;
   };
   messages.read(take, () => {
-    if (room < 0) ui.notify(say.tooLarge(MOST_MEBIBYTES), "warning");
+    if (room < 0) ui.notify(say.tooLarge(most), "warning");
     else if (texts.length) copyText(ui, texts.reverse().join("\n\n"), texts.length);
     else ui.notify(say.nothing);
   });

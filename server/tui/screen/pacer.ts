@@ -51,15 +51,13 @@ export class Pacer {
   /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
   soon(): void {
     this.#hasChanged = true;
-    // Slow frames, one for each of many events, would leave no time for anything else.
-    const isSlow = this.#tookMs > FRAME_MS / 2;
-    this.#within(isSlow ? Math.min(2 * this.#tookMs, SLOWEST_MS) : Math.min(SOON_MS, this.#restMs));
+    this.#within(this.#breathMs ?? Math.min(SOON_MS, this.#restMs));
   }
 
   /** For a change that more of its kind will follow: draws when the last frame is old enough. */
   steadily(): void {
     this.#hasFlowed = true;
-    const restMs = this.#restMs;
+    const restMs = this.#breathMs ?? this.#restMs;
     if (restMs <= EARLY_MS) this.#frame();
     else this.#within(restMs);
   }
@@ -110,6 +108,11 @@ export class Pacer {
 
   get #isFlowing(): boolean {
     return Math.abs(Date.now() - this.#flowedMs) < LUMP.mostSteps * FRAME_MS;
+  }
+
+  /** Slow frames, one for each of many events, would leave no time for anything else. */
+  get #breathMs(): number | undefined {
+    return this.#tookMs > FRAME_MS / 2 ? Math.min(2 * this.#tookMs, SLOWEST_MS) : undefined;
   }
 
   get #restMs(): number {

@@ -1,6 +1,7 @@
 import { rmSync, statSync } from "node:fs";
 import * as z from "zod";
 import type { ApprovalMode } from "../../agent/approval/protocol.ts";
+import { encodePaced } from "../../base/json-pieces.ts";
 import { fileError } from "../../base/problem.ts";
 import { readStored, saveStored } from "../../base/stored.ts";
 
@@ -40,8 +41,15 @@ export function readDesk(path: string): (Desk & { isRecent: boolean }) | undefin
   }
 }
 
-export function writeDesk(path: string, desk: Desk): void {
-  saveStored(path, { version: VERSION, ...desk }, { action: "save the draft for after a restart" });
+/** For `writeDesk`, where a huge paste would make it hold up a key. */
+export function encodeDesk(desk: Desk): Promise<Buffer[]> {
+  return encodePaced({ version: VERSION, ...desk });
+}
+
+export function writeDesk(path: string, desk: Desk | Buffer[]): void {
+  saveStored(path, Array.isArray(desk) ? desk : { version: VERSION, ...desk }, {
+    action: "save the draft for after a restart",
+  });
 }
 
 export function removeDesk(path: string): void {

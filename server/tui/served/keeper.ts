@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentEvent, Command, Core, CoreOptions, Prompt } from "../../agent/protocol.ts";
+import { letKeysIn } from "../../base/paced.ts";
 import { errorCode } from "../../base/problem.ts";
 import type { App } from "../app.ts";
 import type { Feature } from "../ui.ts";
 import { reasonOf } from "../words/problems.ts";
 import { served } from "../words/served.ts";
-import { readDesk, removeDesk, writeDesk } from "./desk.ts";
+import { type Desk, encodeDesk, readDesk, removeDesk, writeDesk } from "./desk.ts";
 import type { Suggestions } from "./suggestions.ts";
 
 // A kill loses at most this much typing.
@@ -74,34 +75,50 @@ export class DeskKeeper implements Feature {
     const isPrompt = event.type === "entry" && event.entry.type === "prompt";
     const settles = isPrompt || ["opened", "queue", "returned"].includes(event.type);
     if (settles) this.#sending = [];
-    if (settles || event.type === "session" || (event.type === "activity" && this.#hasChanged)) this.save();
+    if (settles || event.type === "session" || (event.type === "activity" && (this.#timer || this.#hasChanged)))
+      this.save();
   }
 
   /** Called for each frame, so it only compares. */
   drawn(): void {
     const isStale = this.#app.progress.busy && Date.now() - this.#saved.atMs > ALIVE_MS;
-    if (isStale || this.#hasChanged) this.#timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS);
+    if (isStale || this.#hasChanged) this.#timer ??= setTimeout(() => this.#saveBetweenKeys(), SAVE_DELAY_MS);
   }
 
   save(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
+    const desk = this.#take();
+    if (desk) this.#write(desk);
+  }
+
+  /** Any other save that comes meanwhile takes its place. */
+  async #saveBetweenKeys(): Promise<void> {
+    const [timer, desk] = [this.#timer, this.#take()];
+    const encoded = desk && (await encodeDesk(desk));
+    await letKeysIn();
+    if (timer !== this.#timer) return;
+    this.#timer = undefined;
+    if (!encoded) return;
+    this.#write(encoded);
+    this.drawn();
+  }
+
+  /** What is on the desk now, which from here on counts as saved. */
+  #take(): Desk | undefined {
     const { progress, composer } = this.#app;
     const { session, queue } = progress;
-    if (!this.#restored || !session) return;
+    if (!this.#restored || !session) return undefined;
     this.#saved = { parts: this.#parts(), atMs: Date.now() };
     const { id: sessionId, cwd, agent, model, approval } = session;
     const picks = { agent, model: model?.bound ? undefined : model?.id, approval };
+    const [sending, draft, suggestions] = [this.#sending, composer.ownDraft.prompt, this.#suggestions.waiting];
+    return { sessionId, cwd, ...picks, queue, sending, draft, suggestions };
+  }
+
+  #write(desk: Desk | Buffer[]): void {
     try {
-      writeDesk(this.#path, {
-        sessionId,
-        cwd,
-        ...picks,
-        queue,
-        sending: this.#sending,
-        draft: composer.ownDraft.prompt,
-        suggestions: this.#suggestions.waiting,
-      });
+      writeDesk(this.#path, desk);
     } catch (error) {
       this.#app.notify(reasonOf(error), "warning");
     }
@@ -112,6 +129,7 @@ export class DeskKeeper implements Feature {
     if (userLeft && !this.#isForeign) removeDesk(this.#path);
     else this.save();
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     this.#restored = false;
   }
 

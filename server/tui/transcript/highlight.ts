@@ -92,7 +92,7 @@ export class CodeLine {
   }
 
   spans(look: Look): Span[] {
-    const highlight = highlighters.get(this.#language)?.(look.onLoaded);
+    const highlight = !look.isPlain && highlighters.get(this.#language)?.(look.onLoaded);
     if (!highlight) return [{ text: this.#text }];
     const unread: CodeLine[] = [];
     for (let line = this.#above; line && line.#leftOpen === undefined; line = line.#above) unread.push(line);

@@ -34,7 +34,14 @@ export const LONGEST_MARKDOWN = 256 * KiB;
 /** More blocks or parts than the tallest screen shows. */
 const CACHE_SIZE = 600;
 
-export const markdown = lazy(() => import("./markdown/reader.ts"));
+export const markdown = lazy(async () => {
+  const module = await import("./markdown/reader.ts");
+  setImmediate(module.warmUp);
+  return module;
+});
+
+/** The parts of long replies, which a search or a fold would otherwise have to read again. */
+const longReplies = new WeakMap<Writing, readonly Part[]>();
 
 /** Remembers what was used lately, in two generations: when the young one is full, the old one is dropped. */
 class Recent<Key, Value> {
@@ -163,13 +170,18 @@ export class Layout {
     return "streaming" in block && block.streaming ? make() : this.#parts.get(block, make);
   }
 
-  #markdown({ text, streaming }: Writing): readonly Part[] | undefined {
+  #markdown(block: Writing): readonly Part[] | undefined {
+    const { text, streaming } = block;
+    const known = longReplies.get(block);
+    if (known) return known;
     const module = text.length > LONGEST_MARKDOWN ? undefined : markdown(this.look.onLoaded);
     if (!module) return undefined;
     const begun = this.#stream?.leadsTo(text, !streaming) ? this.#stream : undefined;
     const reader = begun ?? new module.MarkdownReader();
     if (streaming) this.#stream = reader;
     else if (begun) this.#stream = undefined;
-    return reader.read(text, !streaming);
+    const parts = reader.read(text, !streaming);
+    if (!streaming && text.length > LONGEST_MARKDOWN / 8) longReplies.set(block, parts);
+    return parts;
   }
 }

@@ -52,6 +52,8 @@ export interface Look {
   onLoaded(): void;
   /** If this is set, code far down a block is drawn plain at first. It is called when the colours are ready. */
   onColoured?(): void;
+  /** Code is not coloured. */
+  isPlain?: boolean;
   /** Whether a link to this address can be followed in place, so that the address need not be shown. */
   follows?(href: string): boolean;
 }

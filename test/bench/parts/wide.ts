@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository, sandbox } from "../../support/sandbox.ts";
 import { markdownTable, rounded } from "../results.ts";
+import { median } from "../stats.ts";
 import type { Reading } from "../wide/gauge.ts";
 import { type Scene, Stage } from "../wide/stage.ts";
 import type { Measure } from "./index.ts";
@@ -11,6 +12,7 @@ import type { Measure } from "./index.ts";
 const AREAS = ["replies", "input", "changes", "commands", "setup", "tools", "page"];
 const HEAD = ["Case", "CPU at 1x, ms", "At 10x", "Growth", "Hold at 1x, ms", "At 10x"];
 const MOST = { growth: 10, holdMs: 50 };
+const NEAR = 0.9;
 /** A smaller cost is mostly noise, and dividing by it would make growth out of nothing. */
 const LEAST_COST_MS = 20;
 
@@ -23,13 +25,21 @@ async function play(scene: Scene, size: number): Promise<Map<string, Reading>> {
   return stage.readings;
 }
 
+/** A scene with a case near a bound is played twice more and the middle reading counts, since one can be off by half. */
 async function compare(title: string, scene: Scene) {
-  const [usual, large] = [await play(scene, 1), await play(scene, 10)];
-  return [...large].map(([step, { costMs, holdMs }]) => {
-    const before = usual.get(step);
-    const growth = costMs / Math.max(before.costMs, LEAST_COST_MS);
-    return { name: `${title}: ${step}`, costs: [before.costMs, costMs], growth, holds: [before.holdMs, holdMs] };
-  });
+  const plays: Map<string, Reading>[][] = [];
+  const cases = () =>
+    [...plays[0][1].keys()].map((step) => {
+      const middle = (key: keyof Reading) =>
+        [0, 1].map((size) => median(plays.map((each) => each[size].get(step)[key])));
+      const [costs, holds] = [middle("costMs"), middle("holdMs")];
+      return { name: `${title}: ${step}`, costs, growth: costs[1] / Math.max(costs[0], LEAST_COST_MS), holds };
+    });
+  const again = async () => plays.push([await play(scene, 1), await play(scene, 10)]);
+  await again();
+  const isNear = ({ growth, holds }) => growth > NEAR * MOST.growth || Math.max(...holds) > NEAR * MOST.holdMs;
+  if (cases().some(isNear)) while (plays.length < 3) await again();
+  return cases();
 }
 
 export const measure: Measure = async () => {

@@ -17,7 +17,7 @@ const pasting =
     await stage.step("sending", () => stage.turn("\r"));
     await stage.press("expanding", ctrl("x"), keys.pageUp, ctrl("x"));
     await stage.press("recalling", keys.up, ctrl("c"), ctrl("r"), "row", ESC);
-    await stage.press("/copy", "/copy user\r", shows("to the clipboard"));
+    await stage.press("/copy", "/copy user\r", shows(/to the clipboard|more than 1 MiB/));
     await stage.step("resuming", () => stage.open(["-c"], "Ended 2."));
   };
 

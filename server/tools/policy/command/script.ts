@@ -1,11 +1,13 @@
 import { type AndOr, type Command, forEachChild, type SyntaxNode } from "unbash";
-import { pauses } from "../../../base/paced.ts";
+import { letKeysIn, pauses } from "../../../base/paced.ts";
 import { reviewInvocation, reviewRedirect } from "./invocation.ts";
 import { judgeVariable } from "./mentions.ts";
 import { parseScript } from "./parse.ts";
 import type { Folders, Review } from "./review.ts";
 
 const MAX_FOLDERS = 8;
+// Parsing more than this is work enough for one turn of the event loop.
+const LONG_CHARS = 20_000;
 const MAX_NESTING = 4;
 /** Syntax that does nothing by itself. Whether a word can be relied on is decided where it is used. */
 const INERT =
@@ -23,7 +25,10 @@ export class ScriptWalker {
   }
 
   async script(source: string, folders: Folders): Promise<void> {
+    const isLong = source.length > LONG_CHARS;
+    if (isLong) await letKeysIn();
     const script = parseScript(source);
+    if (isLong) await letKeysIn();
     // The tree of a broken script may lack some of its words.
     if (script.errors?.length || this.#nesting === MAX_NESTING) this.#review.mention(source, folders, "read");
     if (this.#nesting === MAX_NESTING) return;

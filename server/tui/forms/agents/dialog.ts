@@ -1,3 +1,4 @@
+import { letKeysIn } from "../../../base/paced.ts";
 import {
   type AgentFile,
   agentTies,
@@ -80,7 +81,10 @@ export class AgentsDialog extends Shelf<AgentFile> {
 
   protected async write(file: AgentFile, saved: (id: string) => void): Promise<void> {
     const name = await saveAgent(this.ui.env, file);
+    // Each of these reads the file again.
+    await letKeysIn();
     this.ui.send({ type: "adopt_edits", renamedAgent: file.id ? { from: file.id, to: name } : undefined });
+    await letKeysIn();
     saved(name);
   }
 

@@ -21,6 +21,8 @@ const mermaid = lazy(() => import("./mermaid.ts"));
 
 /** Ordinary diagrams take a few milliseconds. The full view, which the user asks for, waits longer. */
 const DRAWING_LIMIT_MS = 250;
+/** A longer one would hold up a key, only to be cropped. It is left to the full view. */
+const MOST_DIAGRAM_LINES = 100;
 const MOST_DIAGRAM_ROWS = 48;
 const FORMULA_INDENT = 2;
 
@@ -93,7 +95,7 @@ function diagram(figure: Figure): Part {
       if (module && text && !drawings.has(text)) drawings.set(text, module.draw(text, DRAWING_LIMIT_MS));
       return drawings.get(text ?? "");
     };
-    const asWritten = drawn(source);
+    const asWritten = figure.lines.length > MOST_DIAGRAM_LINES ? undefined : drawn(source);
     if (!asWritten) {
       const rows = wholeSourceRows(figure, { ...look, width: Math.min(look.width, MEASURE - MARGIN) });
       // It may only have run out of time, of which the full view has more.

@@ -92,6 +92,11 @@ export function inlineSpans(text: string, links: Links, look: Look, style?: Styl
   return spansOf(lexer.inlineTokens(text), look, style);
 }
 
+/** The lexer's patterns are compiled as they are first met, and again when next met. No frame should wait for that. */
+export function warmUp(): void {
+  for (const text of ["a **b** `c`", "a **b** `c`"]) new Lexer(plain).inlineTokens(text);
+}
+
 /** Text that stops in mid-sentence, with its open marks closed, so that it looks now as it will once they are. */
 export function closeMarks(source: string): string {
   const text = source.replace(/\[([^[\]\n]*)\]\([^)\s]*$/, "[$1]()").replace(/[\\\ud800-\udbff]$/, "");

@@ -9,6 +9,8 @@ import { alert, type Container, codeEdge, codeLine, heading, type Nest, nested, 
 import { References } from "./references.ts";
 import { splitCells, type Table, tableRows } from "./table.ts";
 
+export { warmUp } from "./inline.ts";
+
 /** The block that the next line may continue. A paragraph, table or figure is then the last part, and is replaced. */
 type Leaf =
   | { kind: "paragraph"; nest: Nest; text: string; continues: boolean }
