@@ -29,7 +29,7 @@ export async function prepareSession(options: CoreOptions, openId?: string): Pro
   if (id && id === openId) throw new IcodeError("session_in_use", "That session is the one that is open here.");
   const log = new SessionLog(store, options.frontEnd, { cwd: "", agent: "", model: "" }, id);
   const pause = pauses();
-  const { entries, warning } = id && existsSync(store.logPath(id)) ? log.load() : { entries: [] };
+  const { entries, warning } = id && existsSync(store.logPath(id)) ? await log.load() : { entries: [] };
 
   try {
     await pause();

@@ -5,7 +5,7 @@ import { encodePaced } from "../base/json-pieces.ts";
 import { fileError, IcodeError, type Problem } from "../base/problem.ts";
 import { type Entry, type Header, LOG_VERSION, type NewEntry, type Setup } from "./entries.ts";
 import { lockSession } from "./lock.ts";
-import { backTo, type LogReader, readLog, walkLog } from "./parse.ts";
+import { backTo, type LogReader, pacedBackTo, readLog, readLogPaced, walkLog } from "./parse.ts";
 import type { SessionStore } from "./store.ts";
 
 const authors: Partial<Record<Entry["type"], string>> = {
@@ -67,13 +67,13 @@ export class SessionLog {
   }
 
   /** Takes over the session of this id from the disk, and gives its entries from the last compaction on. */
-  load(): { entries: Entry[]; warning?: Problem } {
+  async load(): Promise<{ entries: Entry[]; warning?: Problem }> {
     const path = this.#store.logPath(this.id);
     try {
       this.#unlock = lockSession(this.#store.folder(this.id));
       this.#store.loadIndex(this.id);
-      return readLog(path, (reader) => {
-        const entries = backTo(reader.branch(), isCompaction);
+      return await readLogPaced(path, async (reader) => {
+        const entries = await pacedBackTo(reader.steps(), isCompaction);
         this.#setup = setupAfter(entries, reader.header ?? this.#setup);
         this.#hasHeader = reader.header !== undefined;
         this.startedMs = reader.header?.at ?? this.startedMs;
@@ -101,11 +101,16 @@ export class SessionLog {
   }
 
   /** Some entries that end with `tip`, oldest first. They never begin between a call and its result. */
-  page(tip: number): Entry[] {
-    return this.read((reader) => {
-      const branch = reader.branch(tip, this.#page?.parent === tip ? this.#page.offset : undefined);
-      const entries = backTo(branch, ({ type }, count) => count >= PAGE_ENTRIES && /^(prompt|reply)$/.test(type));
-      this.#page = { parent: entries[0]?.parent ?? null, offset: reader.offset };
+  async page(tip: number): Promise<Entry[]> {
+    this.flush();
+    return readLogPaced(this.#store.logPath(this.id), async (reader) => {
+      const branch = reader.steps(tip, this.#page?.parent === tip ? this.#page.offset : undefined);
+      const entries = await pacedBackTo(
+        branch,
+        ({ type }, count) => count >= PAGE_ENTRIES && /^(prompt|reply)$/.test(type),
+      );
+      // The log may have been rewritten meanwhile.
+      if (this.#size >= reader.soundBytes) this.#page = { parent: entries[0]?.parent ?? null, offset: reader.offset };
       return entries;
     });
   }

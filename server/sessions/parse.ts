@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { KiB } from "../../shared/limits.ts";
 import { isRecord, parseJson } from "../base/json.ts";
+import { HUGE_CHARS, letKeysIn } from "../base/paced.ts";
 import { fileError, IcodeError } from "../base/problem.ts";
 import { type Entry, entrySchema, type Header, headerSchema, LOG_VERSION } from "./entries.ts";
 import { linesBackward, NEWLINE, readAt } from "./lines.ts";
@@ -47,12 +48,19 @@ export class LogReader {
    * The entry `tip` and its ancestors, newest first. Ids rise along the file, so where an entry is lost, the one before
    * it stands in. `end` is an offset known to lie beyond `tip`.
    */
-  *branch(tip: number | null = Number.POSITIVE_INFINITY, end: number = this.soundBytes): Generator<Entry> {
+  *branch(tip?: number | null, end?: number): Generator<Entry> {
+    for (const entry of this.steps(tip, end)) if (entry) yield entry;
+  }
+
+  /** The same, with nothing yielded between the stages of reading a huge line. */
+  *steps(tip: number | null = Number.POSITIVE_INFINITY, end: number = this.soundBytes): Generator<Entry | undefined> {
     let wanted = tip;
     for (const { offset, bytes } of linesBackward(this.#fd, this.#headerBytes, end)) {
       if (wanted === null) return;
       if (Number(LEADING_ID.exec(bytes.toString("latin1", 0, LEADING_ID_BYTES))?.[1]) > wanted) continue;
+      if (bytes.length > HUGE_CHARS) yield;
       const text = bytes.toString().trim();
+      if (bytes.length > HUGE_CHARS) yield;
       const entry = entrySchema.safeParse(parseJson(text)).data;
       if (!entry && text) this.damagedLines++;
       if (!entry || entry.id > wanted) continue;
@@ -66,6 +74,21 @@ export class LogReader {
 export function readLog<Result>(path: string, read: (reader: LogReader) => Result): Result {
   const [result] = walkLog(path, (reader) => [read(reader)]);
   return result as Result;
+}
+
+/** The same for a reading that pauses. */
+export async function readLogPaced<Result>(
+  path: string,
+  read: (reader: LogReader) => Promise<Result>,
+): Promise<Result> {
+  const walk = walkLog(path, (reader) => [reader]);
+  try {
+    return await read(walk.next().value);
+  } catch (error) {
+    throw fileError(`read ${path}`, error);
+  } finally {
+    walk.return(undefined);
+  }
 }
 
 /** The log stays open, as it was at the first step, until the walk ends or is left. */
@@ -86,10 +109,22 @@ export function readBranch(path: string): { header?: Header; entries: Entry[] } 
   return readLog(path, (reader) => ({ header: reader.header, entries: [...reader.branch()].reverse() }));
 }
 
+type IsFirst = (entry: Entry, count: number) => boolean;
+
 /** From a branch's newest entry back to the first that `isFirst` picks, turned oldest first. */
-export function backTo(branch: Iterable<Entry>, isFirst: (entry: Entry, count: number) => boolean): Entry[] {
+export function backTo(branch: Iterable<Entry>, isFirst: IsFirst): Entry[] {
   const entries: Entry[] = [];
   for (const entry of branch) if (isFirst(entry, entries.push(entry))) break;
+  return entries.reverse();
+}
+
+/** The same from a reader's `steps`, with keys let in at each gap. */
+export async function pacedBackTo(steps: Iterable<Entry | undefined>, isFirst: IsFirst): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (const entry of steps) {
+    if (!entry) await letKeysIn();
+    else if (isFirst(entry, entries.push(entry))) break;
+  }
   return entries.reverse();
 }
 

@@ -96,19 +96,19 @@ function ancestors(bytes: Buffer): Entry[] {
   return branch;
 }
 
-function resume(id: string) {
+async function resume(id: string) {
   const log = new SessionLog(store, "tui", { cwd: "", agent: "", model: "" }, id);
-  const { entries, warning } = log.load();
+  const { entries, warning } = await log.load();
   return { log, entries, warning, journal: new Journal(log, entries, () => {}) };
 }
 
 const state = ({ items, facts, unanswered }: History) => ({ items, facts, unanswered });
 
-test("the fold is the same live and resumed, and gives each call one result, straight after it", () => {
-  fc.assert(
-    fc.property(acts, (script) => {
+test("the fold is the same live and resumed, and gives each call one result, straight after it", async () => {
+  await fc.assert(
+    fc.asyncProperty(acts, async (script) => {
       const { journal, id } = play(script);
-      const resumed = resume(id);
+      const resumed = await resume(id);
       expect([state(resumed.journal.history), resumed.log.setup]).toEqual([state(journal.history), journal.log.setup]);
       expect(resumed.entries.slice(1).filter(({ type }) => type === "compaction")).toEqual([]);
       resumed.journal.endTurn({ outcome: "done", durationMs: 0 });
@@ -124,9 +124,9 @@ test("the fold is the same live and resumed, and gives each call one result, str
   );
 });
 
-test("a log with compactions and branches, cut at any byte, gives the branch of its last whole line, and grows on", () => {
-  fc.assert(
-    fc.property(acts, fc.nat(), (script, where) => {
+test("a log with compactions and branches, cut at any byte, gives the branch of its last whole line, and grows on", async () => {
+  await fc.assert(
+    fc.asyncProperty(acts, fc.nat(), async (script, where) => {
       const { id, path } = play(script);
       const whole = readFileSync(path);
       const bytes = whole.subarray(0, where % (whole.length + 1));
@@ -134,15 +134,15 @@ test("a log with compactions and branches, cut at any byte, gives the branch of 
       const branch = ancestors(bytes);
       expect(readBranch(path).entries).toEqual(branch);
 
-      const { log, entries, journal } = resume(id);
+      const { log, entries, journal } = await resume(id);
       expect(state(journal.history)).toEqual(state(new History(branch)));
       const paged = [...entries];
-      while (paged[0]?.parent) paged.unshift(...log.page(paged[0].parent));
+      while (paged[0]?.parent) paged.unshift(...(await log.page(paged[0].parent)));
       expect(paged).toEqual(branch);
 
       journal.commit({ type: "prompt", text: "after", midTurn: false });
       log.close();
-      const again = resume(id);
+      const again = await resume(id);
       again.log.close();
       expect([again.warning, state(again.journal.history)]).toEqual([undefined, state(journal.history)]);
     }),

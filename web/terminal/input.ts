@@ -68,7 +68,10 @@ export class Input {
   }
 
   #queue(messages: ViewerMessage[]): void {
-    if (this.#unsent.push(...messages) === messages.length) this.#sendSome();
+    if (this.#unsent.push(...messages) > messages.length) return;
+    // Reading a long paste has taken long enough already.
+    if (messages.length > PARTS_AT_ONCE) setTimeout(() => this.#sendSome());
+    else this.#sendSome();
   }
 
   #sendSome(): void {

@@ -34,6 +34,6 @@ export const contextHandlers: Handlers<ContextCommand> = {
   async load_earlier({ tip }, { session, emit }): Promise<void> {
     // Whoever reads a long log asks for page after page, and keys must get through in between.
     await nextTurn();
-    emit({ type: "earlier", tip, entries: session.scope.journal.log.page(tip) });
+    emit({ type: "earlier", tip, entries: await session.scope.journal.log.page(tip) });
   },
 };

@@ -14,7 +14,7 @@ async function trackedIn(log: SessionLog): Promise<Tracked[]> {
   const [before, { tip }] = [known.get(log), log];
   let tracked: Tracked[] = [];
   for (let next = tip; next !== null; await nextTurn()) {
-    const page = log.page(next);
+    const page = await log.page(next);
     const seen = page.findIndex(({ id }) => id === before?.tip);
     const found = page
       .slice(seen + 1)

@@ -4,7 +4,7 @@ const MOST_MATCHES = 50;
 /** So few that one scan of them takes a small part of a millisecond. */
 const SHELF_PATHS = 2048;
 /** What a search may take of one frame. */
-const SLICE_MS = 4;
+const SLICE_MS = 2;
 
 /** Some of the paths, and their text in lower case with a line break before each. */
 interface Shelf {
