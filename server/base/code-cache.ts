@@ -78,7 +78,7 @@ export function keepHeapSmall(): void {
  */
 export function optimiseLate(): void {
   if (process.versions.node.startsWith("20."))
-    setV8Flag("--interrupt-budget=8000000 --max-bytecode-size-for-early-opt=0");
+    setV8Flag("--interrupt-budget=8000000 --max-bytecode-size-for-early-opt=0 --no-parallel-scavenge");
 }
 
 /** The cache is code, so a folder that anyone else could write to is not used. */

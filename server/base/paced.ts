@@ -23,13 +23,14 @@ export function waitInLine(): Promise<void> {
 
 /** For blocking work in many steps. Awaited between them, it lets the rest of the program run now and then. */
 export function pauses(signal?: AbortSignal): () => Promise<void> | undefined {
-  let untilMs = performance.now() + STRETCH_MS;
+  let sinceMs = Date.now();
   const pause = async (): Promise<void> => {
     await letKeysIn();
     signal?.throwIfAborted();
-    untilMs = performance.now() + STRETCH_MS;
+    sinceMs = Date.now();
   };
-  return () => (performance.now() < untilMs ? undefined : pause());
+  // `performance` takes a millisecond to load. This clock may be set back.
+  return () => (Math.abs(Date.now() - sinceMs) < STRETCH_MS ? undefined : pause());
 }
 
 /** Does blocking work on each item, and lets the rest of the program run in between. */

@@ -1,6 +1,5 @@
 import type { Dispatcher } from "undici";
 import { parseHeaders } from "undici/lib/core/util.js";
-import { endReply, paceReply } from "./gulps.ts";
 
 export interface HttpResponse {
   statusCode: number;
@@ -74,13 +73,11 @@ export function dispatch(
         return true;
       },
       onData(chunk): boolean {
-        if (chunks.push(chunk) === 1) paceReply(wake);
+        chunks.push(chunk);
+        wake();
         return true;
       },
-      onComplete(): void {
-        endReply();
-        end({});
-      },
+      onComplete: (): void => end({}),
       onError: (error): void => end({ error }),
     });
   });

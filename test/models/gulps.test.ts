@@ -7,7 +7,7 @@ import { connected } from "./support.ts";
 
 const words = Array.from({ length: 150 }, (_, index) => `${index}字 `);
 
-test.each(["ends", "is reset", "ends over TLS"])(
+test.each(["ends", "is reset", "is closed", "ends over TLS"])(
   "a fast reply that %s loses nothing, and the next request is answered",
   async (how) => {
     await using box = await connected({
@@ -19,12 +19,13 @@ test.each(["ends", "is reset", "ends over TLS"])(
           }
           await new Promise(setImmediate);
           if (how === "is reset") reply.response.socket?.resetAndDestroy();
+          if (how === "is closed") reply.response.socket?.destroy();
         },
         says("Next."),
       ],
     });
     if (how === "ends over TLS") pointAt(box, `https://${await listen(box, selfSigned(box))}`, { verify_ssl: false });
-    if (how !== "is reset") await box.ask();
+    if (how.startsWith("ends")) await box.ask();
     else expect(await box.failure()).toMatchObject({ code: "connection_lost" });
     expect(box.shown("text")).toBe(words.join(""));
     expect(await box.ask()).toMatchObject({ text: "Next." });

@@ -1,6 +1,7 @@
 import type { Change } from "./changes.ts";
 import type { Pen } from "./pen.ts";
 import { type Run, spaces } from "./runs.ts";
+import type { Writer } from "./writer.ts";
 
 /** Text that has arrived all at once, at the end of the scrolling rows. */
 export interface Lump {
@@ -42,6 +43,7 @@ export class Reveal {
   /** In reading order. */
   readonly #changes: Change[];
   readonly #cellsAStep: number;
+  #next = 0;
 
   constructor(changes: Change[], steps: number) {
     this.#changes = changes;
@@ -50,31 +52,27 @@ export class Reveal {
   }
 
   get isOver(): boolean {
-    return this.#changes.length === 0;
+    return this.#next === this.#changes.length;
   }
 
-  /** Whether some of what is left lies between the first and the last of these rows. */
+  /** Whether any of these rows lies among those that are left. */
   reaches(rows: number[]): boolean {
-    const [first, last] = [this.#changes[0], this.#changes.at(-1)];
+    const [first, last] = [this.#changes[this.#next], this.#changes.at(-1)];
     return !!first && !!last && rows.some((y) => y >= first.y && y <= last.y);
   }
 
-  /** What to write next. */
-  step(cells: number = this.#cellsAStep): Change[] {
-    const changes = this.#changes;
+  step(writer: Writer, cells: number = this.#cellsAStep): void {
     let room = cells;
-    let count = 0;
-    for (const change of changes) {
+    for (let change = this.#changes[this.#next]; change; change = this.#changes[++this.#next]) {
       const taken = letters(change);
-      if (taken > 0 && room <= 0) break;
+      if (taken > 0 && room <= 0) return;
       if (taken > room && change.run.kind === "narrow") {
-        const part = { ...change, to: change.from + room };
-        change.from = part.to;
-        return changes.splice(0, count).concat(part);
+        writer.write(change, change.from + room);
+        change.from += room;
+        return;
       }
+      writer.write(change);
       room -= taken;
-      count++;
     }
-    return changes.splice(0, count);
   }
 }

@@ -56,7 +56,7 @@ export class Screen {
     let changed = this.#changedRows(frame);
     const shift = this.#shift(frame, changed);
     const isCaretMoved = caret && caret.y !== writer.caret?.y;
-    if (shift || isCaretMoved || lump || this.#reveal?.reaches(changed)) this.#write(this.#reveal?.step(Infinity));
+    if (shift || isCaretMoved || lump || this.#reveal?.reaches(changed)) this.#reveal?.step(writer, Infinity);
     writer.width = frame.width;
     writer.caret = caret;
     if (shift) this.#scroll(frame, shift);
@@ -84,11 +84,11 @@ export class Screen {
 
   /** The next step, or this many cells. */
   revealMore(cells?: number): string {
-    this.#write(this.#reveal?.step(cells));
+    this.#reveal?.step(this.#writer, cells);
     return this.#writer.finish();
   }
 
-  #write(changes: Change[] = []): void {
+  #write(changes: Change[]): void {
     for (const change of changes) this.#writer.write(change);
   }
 

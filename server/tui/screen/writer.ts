@@ -27,7 +27,9 @@ export class Writer {
     this.loseCursor();
   }
 
-  write({ run: { kind, text, pen }, x, y, from, to }: Change): void {
+  write(change: Change, to: number = change.to): void {
+    const { run, x, y, from } = change;
+    const { kind, text, pen } = run;
     const cells = to - from;
     this.#moveTo(from, y);
     if (kind !== "blank" || y === this.caret?.y) this.#use(pen);
