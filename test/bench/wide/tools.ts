@@ -5,6 +5,7 @@ import { PhotonImage } from "@silvia-odwyer/photon-node";
 import { connect } from "../../acp/support.ts";
 import { calls, type Step, says } from "../../model/index.ts";
 import { makeTree } from "../tree.ts";
+import { deck, pdf, report } from "./documents.ts";
 import { streamed } from "./replies.ts";
 import type { Scene, Stage } from "./stage.ts";
 import { chinese, code, codeLine, lines, prose, unbroken } from "./texts.ts";
@@ -93,6 +94,16 @@ function checkCalls({ box: { model } }: Stage, name: string): void {
 }
 
 export const scenes: Record<string, Scene> = {
+  async documents(stage, size) {
+    const files = { "a.pdf": pdf(30 * size), "a.docx": await report(30 * size), "a.pptx": await deck(8 * size) };
+    stage.box.writeFiles(files);
+    await stage.begin();
+    for (const path of Object.keys(files)) {
+      await stage.step(path, () => stage.turn("Go\r", calls("convert_document", { path })));
+      const result = stage.box.model.requests.at(-1).toolResults.at(-1);
+      if (result.length < 2000) throw new Error(`${path} gave little: ${result}`);
+    }
+  },
   async "tools in the TUI"(stage, size) {
     const cases = await toolCases(stage, size);
     await stage.open(AGENT);
