@@ -6,6 +6,7 @@ import { makePrivateFolder } from "../../server/channel/private-folder.ts";
 import { Draft } from "../../server/tui/input/draft.ts";
 import { Screen } from "../../server/tui/screen/screen.ts";
 import { Veil } from "../../server/tui/screen/veil.ts";
+import { loadWidths } from "../../server/tui/screen/width.ts";
 import { DeskKeeper } from "../../server/tui/served/keeper.ts";
 
 test("a secret is covered across styles and in a link, even if it was drawn before it was known", () => {
@@ -24,6 +25,15 @@ test("a secret is covered across styles and in a link, even if it was drawn befo
   expect(covered.match(/•/g)).toHaveLength(key.length);
   expect(covered).toMatch(/here.*required https:\/\/api\.test/);
   expect(covered).not.toContain("0123");
+});
+
+test("a secret is covered up to and including a sign that terminals may measure differently", async () => {
+  await loadWidths();
+  const [secrets, screen] = [new Secrets(), new Screen()];
+  screen.veil = new Veil(secrets);
+  secrets.add("0123456789€abcdefghijklm");
+  const rows = [[{ text: "0123456789€abcdefghijklm", width: 40 }]];
+  expect(screen.draw({ rows, width: 40, scrolling: { top: 0, height: 0 } })).not.toMatch(/0123|€/);
 });
 
 test("a message that is on its way to the log comes back after a crash, and one that got there does not", async () => {

@@ -35,7 +35,9 @@ export class Veil {
   }
 
   cover(runs: Run[]): Run[] {
-    const row = runs.map(({ kind, text, width }) => (kind === "narrow" ? text : " ".repeat(width))).join("");
+    const row = runs
+      .map(({ kind, text, width }) => (kind === "narrow" || text.length === 1 ? text : "").padEnd(width))
+      .join("");
     let covered = row;
     for (const { 0: word, index } of row.matchAll(WORDS)) {
       for (let at = index; at <= index + word.length - START_LENGTH; at++) {
