@@ -25,7 +25,7 @@ class Inlet {
 
   constructor(socket: Socket) {
     this.#socket = socket;
-    const [read, destroy] = [socket.read.bind(socket), socket.destroy.bind(socket)];
+    const [read, destroy, unref] = [socket.read.bind(socket), socket.destroy.bind(socket), socket.unref.bind(socket)];
     socket.read = (size?: number): unknown => {
       // Node names a size, as it does when the other side has finished. undici never does.
       if (size !== undefined) this.#pass();
@@ -37,16 +37,18 @@ class Inlet {
       this.#pass();
       return destroy(error);
     };
+    // undici does this once a reply is over, however it ended. A hang-up must be seen before the next request is sent.
+    socket.unref = (): Socket => {
+      this.#endReply();
+      return unref();
+    };
   }
 
   /** Says whether to read on. */
   take(chunk: Buffer): boolean {
     this.#held.push(chunk);
     const tail = chunk.length - LAST_CHUNK.length;
-    if (LAST_CHUNK.every((byte, index) => chunk[tail + index] === byte)) {
-      this.#lead = 0;
-      this.#goOn();
-    }
+    if (LAST_CHUNK.every((byte, index) => chunk[tail + index] === byte)) this.#endReply();
     // A read over TLS comes a record at a time, and only the first counts.
     else if (!this.#isResting) this.#judge(chunk.length);
     if (!this.#isResting || this.#heldReads >= READS_A_GULP) this.#pass();
@@ -71,6 +73,11 @@ class Inlet {
     else this.#pass();
     return hasRead;
   };
+
+  #endReply(): void {
+    this.#lead = 0;
+    this.#goOn();
+  }
 
   #goOn(): void {
     if (this.#isResting && !this.#socket.destroyed) this.#socket._read(0);

@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { onread } from "../../server/models/gulps.ts";
 import { says } from "../model/index.ts";
 import { listen, pointAt, selfSigned } from "./relays.ts";
 import { connected } from "./support.ts";
@@ -42,4 +44,14 @@ test("a fast reply that stalls is shown up to there", async () => {
   });
   const onDelta = () => box.shown("text") === words.join("") && stop.abort(new Error("All shown."));
   await expect(box.ask(undefined, { signal: stop.signal, onDelta })).rejects.toThrow("All shown.");
+});
+
+test.runIf(process.platform === "linux")("a connection that falls idle is read at once, so a hang-up is seen", () => {
+  const socket = new Socket();
+  const readOn = vi.spyOn(socket, "_read").mockImplementation(() => {});
+  for (let isReading = true; isReading; ) isReading = onread.callback.call(socket, 1, Buffer.from("x"));
+  expect(readOn).not.toHaveBeenCalled();
+  socket.unref();
+  expect(readOn).toHaveBeenCalledOnce();
+  socket.destroy();
 });
