@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-// The least that Node can do for each row: no settings, checks, log, Markdown or layout. It shows what no program on Node beats.
+// A plain script for each row: no settings, checks, log, Markdown or layout. It shows how much of a figure is Node's own.
 const { readFileSync } = require("node:fs");
 
-// As icode reads a fast reply: twice for each frame.
+// As icode reads a fast reply.
 const REST_MS = 15;
 const parameters = { type: "object", properties: { path: { type: "string" } } };
 const tools = [{ type: "function", function: { name: "read_file", parameters } }];

@@ -74,7 +74,7 @@ export class Screen {
       for (const change of this.#replace(y, row, runs)) {
         if (!growing || change.from < growing.left || change.to > growing.right) writer.write(change);
         // Until text that replaces other text is whole, it would be neither.
-        else if (late.push(change) && !change.isOverBlanks) this.#write(late.splice(0));
+        else if (late.push(change) && y < growing.top && !change.isOverBlanks) this.#write(late.splice(0));
       }
     }
     if (!lump) return writer.finish();
