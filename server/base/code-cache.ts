@@ -72,13 +72,18 @@ export function keepHeapSmall(): void {
   setV8Flag("--semi-space-growth-factor=1");
 }
 
-/**
- * Leaves V8's optimising compiler for code that really is hot. At its usual pace, it spends more on a stream of small
- * updates than it ever wins back, and pages in 5 MiB. Later versions of V8 have no such flag, and would complain of it.
- */
-export function optimiseLate(): void {
-  if (process.versions.node.startsWith("20."))
-    setV8Flag("--interrupt-budget=8000000 --max-bytecode-size-for-early-opt=0 --no-parallel-scavenge");
+const STEADY_FLAGS = [
+  // At its usual pace the optimising compiler spends more on small updates than it ever wins back, and pages in 5 MiB.
+  "--interrupt-budget=8000000 --max-bytecode-size-for-early-opt=0",
+  // There is too little garbage to be worth waking other threads for.
+  "--no-parallel-scavenge",
+  // V8 takes so little for idleness, and would stop to shrink the heap eight seconds into a reply.
+  "--gc-memory-reducer-start-delay-ms=60000",
+].join(" ");
+
+/** Tunes V8 for a stream of small updates. Its later versions lack some of these flags, and would complain of them. */
+export function tuneForSmallSteps(): void {
+  if (process.versions.node.startsWith("20.")) setV8Flag(STEADY_FLAGS);
 }
 
 /** The cache is code, so a folder that anyone else could write to is not used. */

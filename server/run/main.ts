@@ -1,6 +1,6 @@
 import { openCore } from "../agent/core.ts";
 import type { AgentEvent, Core, CoreOptions } from "../agent/protocol.ts";
-import { optimiseLate } from "../base/code-cache.ts";
+import { tuneForSmallSteps } from "../base/code-cache.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
 import { type OutputFlags, RunOutput } from "./output.ts";
@@ -25,7 +25,7 @@ export async function runHeadless(options: RunOptions): Promise<number> {
   let settle: ((problem: Problem | undefined) => void) | undefined;
   const onEvent = (event: AgentEvent): void => {
     output.apply(event);
-    if (event.type === "entry" && event.entry.type === "tool_result") optimiseLate();
+    if (event.type === "entry" && event.entry.type === "tool_result") tuneForSmallSteps();
     else if (event.type === "opened") cwd = event.session.cwd;
     else if (event.type === "returned") settle?.(event.problem);
     else if (event.type === "entry" && event.entry.type === "turn_end") settle?.(event.entry.problem);

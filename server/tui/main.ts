@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Command, Core, CoreOptions } from "../agent/protocol.ts";
-import { optimiseLate } from "../base/code-cache.ts";
+import { tuneForSmallSteps } from "../base/code-cache.ts";
 import { errorText, IcodeError } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
 import { joinChannel } from "../channel/client.ts";
@@ -38,7 +38,7 @@ async function loadRest(app: App, options: CoreOptions): Promise<(more?: Partial
   return (more) =>
     openCore({ ...options, ...more }, (event) => {
       // Not sooner: what a request needs would then load without Node's cached code.
-      if (event.type === "delta") optimiseLate();
+      if (event.type === "delta") tuneForSmallSteps();
       app.apply(event);
     });
 }

@@ -1,8 +1,9 @@
-import { openSync } from "node:fs";
+import { openSync, writeSync } from "node:fs";
 import { constants, devNull } from "node:os";
 import { spawn } from "node-pty";
 import type { Exit, Size } from "../../../shared/protocol.ts";
 import type { Env } from "../../base/home.ts";
+import { attempt } from "../../base/problem.ts";
 import { identifyProcess, type ProcessId } from "../../base/processes.ts";
 import { endFamily } from "./family.ts";
 
@@ -51,7 +52,14 @@ export function startProgram({ file, args, cwd, env }: Command, size: Size, outp
   return {
     process,
     ended,
-    write: (text: string): void => pty.write(text),
+    write: (text: string): void => {
+      // node-pty would hand a key to another thread to write.
+      const isFree =
+        !Reflect.get(pty, "_socket").destroyed && Reflect.get(pty, "_writeStream")._writeQueue.length === 0;
+      const bytes = Buffer.from(text);
+      const written = (isFree && attempt(() => writeSync(master, bytes))) || 0;
+      if (written < bytes.length) pty.write(bytes.subarray(written));
+    },
     resize: ({ cols, rows }: Size): void => {
       try {
         pty.resize(cols, rows);
