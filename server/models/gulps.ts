@@ -1,8 +1,9 @@
 import type { Socket } from "node:net";
 import { onBeat } from "../base/beat.ts";
 
-// A read at each beat finds the reply's end within one 60 Hz frame. The rest is parsed about five times a second.
-const READS_A_GULP = 12;
+// A read at each beat finds the reply's end within one 60 Hz frame. The rest is parsed about eight times a second:
+// a larger gulp would keep a key waiting.
+const READS_A_GULP = 8;
 // A stream trickles once small reads after a short wait are this far ahead of the others.
 const TRICKLE = { reads: 16, waitMs: 5, bytes: 16 * 1024 };
 const LAST_CHUNK = [..."0\r\n\r\n"].map((character) => character.charCodeAt(0));

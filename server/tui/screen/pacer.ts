@@ -1,10 +1,11 @@
 import { BEAT_MS } from "../../base/beat.ts";
+import { letKeysIn } from "../../base/paced.ts";
 
 // While changes keep coming they share frames, at a little over 30 a second.
 export const BEATS_A_FRAME = 2;
 const FRAME_MS = BEATS_A_FRAME * (BEAT_MS + 1);
 // A lump of text is spread over the time that it took to come, within these bounds. After a longer wait it is a fresh start.
-const LUMP = { mostSteps: 6, longestWaitMs: 400 };
+const LUMP = { mostSteps: 4, longestWaitMs: 400 };
 // A change this near to its frame is drawn at once, which spares the process another waking.
 const EARLY_MS = 7;
 const SOON_MS = 11;
@@ -58,8 +59,9 @@ export class Pacer {
   steadily(): void {
     this.#hasFlowed = true;
     const restMs = this.#breathMs ?? this.#restMs;
-    if (restMs <= EARLY_MS) this.#frame();
-    else this.#within(restMs);
+    if (restMs > EARLY_MS) this.#within(restMs);
+    // A key need not wait for both the reading of the text and its frame.
+    else void letKeysIn().then(() => this.#hasFlowed && this.#frame());
   }
 
   /** Sets when an animation next moves, if at all. It adds no frames to those of a stream. */

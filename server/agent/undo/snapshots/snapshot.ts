@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, lstatSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { MiB } from "../../../../shared/limits.ts";
 import type { Env } from "../../../base/home.ts";
-import { paced } from "../../../base/paced.ts";
+import { letKeysIn, paced } from "../../../base/paced.ts";
 import { attempt } from "../../../base/problem.ts";
 import { isWithin } from "../../../tools/files/target.ts";
 import {
@@ -134,7 +134,10 @@ export class Snapshot {
       this.#listUnknown(),
       this.#listCommitted(),
     ]);
-    const befores = new Map<string, FileState>([...unknown.map((name) => [name, absent] as const), ...committed]);
+    const befores = new Map<string, FileState>();
+    await letKeysIn();
+    await paced(unknown, (name) => befores.set(name, absent), this.#signal);
+    for (const [name, state] of committed) befores.set(name, state);
     for (let at = 0; at < dirty.length; at += 2) {
       const name = dirty[at + 1] ?? "";
       const [mode = "", , hash = ""] = dirty[at]?.slice(1).split(" ") ?? [];
