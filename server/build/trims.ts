@@ -7,7 +7,7 @@ const TEXT_UTILITIES = /\/@earendil-works\/pi-tui\/dist\/utils\./;
 export const EMOJI_START =
   /^(?:\p{Emoji_Presentation}|(?![#*\d]\ufe0f$)\p{Emoji}\ufe0f|\p{Emoji_Modifier_Base}\p{Emoji_Modifier})/u;
 
-/** Edits that keep libraries from doing at start-up what icode has no use for. None changes a result. */
+/** Edits that keep libraries from doing at start-up what icode has no use for. Only that of emoji can change a result. */
 const TRIMS: [file: RegExp, from: string | RegExp, to: string][] = [
   // These only ask whether the class exists, but asking loads it.
   [

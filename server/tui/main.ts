@@ -2,6 +2,7 @@ import { constants } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Command, Core, CoreOptions } from "../agent/protocol.ts";
 import { tuneForSmallSteps } from "../base/code-cache.ts";
+import { letKeysIn } from "../base/paced.ts";
 import { errorText, IcodeError } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
 import { joinChannel } from "../channel/client.ts";
@@ -20,9 +21,8 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Loads all that the first frame did without. Each step blocks, so keys get a turn between them. */
 async function loadRest(app: App, options: CoreOptions): Promise<(more?: Partial<CoreOptions>) => Promise<Core>> {
-  // The first frame is drawn in the first of these turns.
-  await nextTurn();
-  await nextTurn();
+  // The first frame is drawn meanwhile.
+  await letKeysIn();
   await loadWidths();
   await nextTurn();
   app.attach(await import("./transcript/transcript.ts"));
@@ -31,8 +31,7 @@ async function loadRest(app: App, options: CoreOptions): Promise<(more?: Partial
   await import("../config/model-profiles.ts");
   await nextTurn();
   if (options.session || options.continueLatest) (await import("./transcript/layout.ts")).markdown(() => {});
-  await nextTurn();
-  await nextTurn();
+  await letKeysIn();
   const { openCore } = await import("../agent/core.ts");
   await nextTurn();
   return (more) =>

@@ -18,17 +18,20 @@ export function prefersDark(): boolean {
   return !prefersLight.matches;
 }
 
+function tellShade(connection: Connection): void {
+  if (connection.online) connection.send({ type: "shade", dark: prefersDark() });
+}
+
 /** Keeps the page in the TUI's colours, starting from the last ones so that a light theme does not flash dark. */
 export function followTheme(connection: Connection): void {
   root.style.setProperty("--monospace", FONT_FAMILY);
   const [shade, background, foreground] = recall("theme")?.split(" ") ?? [];
   if (background && foreground) paint({ dark: shade === "dark", background, foreground });
   else root.classList.toggle("light", prefersLight.matches);
-  const tellShade = (): void => connection.send({ type: "shade", dark: prefersDark() });
-  prefersLight.onchange = tellShade;
+  prefersLight.onchange = (): void => tellShade(connection);
   connection.listen((event) => {
     // It may have changed since the hello.
-    if (event.type === "welcome") tellShade();
+    if (event.type === "welcome") tellShade(connection);
     if (event.type !== "theme") return;
     paint(event);
     remember("theme", `${event.dark ? "dark" : "light"} ${event.background} ${event.foreground}`);

@@ -18,6 +18,7 @@ const BOLD_OR_DIM = 0b110;
 
 /** A style writes one code a sequence, which this pattern captures. */
 export const SGR = "\\x1b\\[([34]8;(?:5|2;\\d+;\\d+);\\d+|\\d*)m";
+const EVERY_SGR = new RegExp(SGR, "g");
 
 /** The pen after an SGR code. Resets go back to `base`, not to the terminal's own colours. */
 export function applySgr({ fg, bg, marks, link }: Pen, code: string, base: Pen): Pen {
@@ -34,7 +35,7 @@ export function applySgr({ fg, bg, marks, link }: Pen, code: string, base: Pen):
 /** The pen with which `style` draws on top of `base`. */
 export function penOf(style: Style, base: Pen): Pen {
   const [opening = ""] = style("\n").split("\n");
-  const codes = [...opening.matchAll(new RegExp(SGR, "g"))];
+  const codes = [...opening.matchAll(EVERY_SGR)];
   return codes.reduce((pen, [, code = ""]) => applySgr(pen, code, base), base);
 }
 
