@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { loadSettings } from "../../server/config/settings.ts";
 import type { Entry } from "../../server/sessions/entries.ts";
 import { call, Pane, prompt, reply, result, turnEnd } from "./pane.ts";
@@ -19,7 +19,9 @@ function paneWith(entries: Entry[], settings = {}, height = 30): Pane {
 function find(pane: Pane, query?: string): void {
   if (query) pane.pane.find(query);
   else pane.pane.findNext(-1);
-  while (pane.pane.finding === "searching") pane.styled();
+  do pane.styled();
+  while (pane.wantsFrame);
+  expect(pane.pane.finding).not.toBe("searching");
 }
 
 test("a group folds once it is over, a turn once it has succeeded, and neither while it is being read", () => {
@@ -47,6 +49,10 @@ test("a group folds once it is over, a turn once it has succeeded, and neither w
 });
 
 test("a search visits every match once, wherever it is folded or wrapped, and keeps it in a new size", () => {
+  // A clock this quick ends a frame's share of the search after each step.
+  let nowMs = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (nowMs += 5));
+  onTestFinished(() => clock.mockRestore());
   const words = fc.array(fc.constantFrom("a needle", "hay", "haystack ".repeat(9), "\n\n"), { maxLength: 8 });
   const kinds = fc.constantFrom("prompt", "reply", "thought", "read", "end");
   fc.assert(

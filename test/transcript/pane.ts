@@ -45,8 +45,9 @@ export const plain = (line: string) => stripVTControlCharacters(line.replace(/\x
 export class Pane {
   copied: string[] = [];
   actions: RowAction[] = [];
+  wantsFrame = false;
   pane = createTranscript(theme, {
-    redraw: () => {},
+    redraw: () => (this.wantsFrame = true),
     copy: (text) => this.copied.push(text),
     act: (action) => this.actions.push(action),
   });
@@ -70,6 +71,7 @@ export class Pane {
   }
 
   styled() {
+    this.wantsFrame = false;
     return this.pane.render(this.width, this.height, "*");
   }
 

@@ -52,6 +52,8 @@ export class Finder {
   state: Finding = "searching";
   /** Whether the rows that were last marked held the hit. */
   isInView = false;
+  /** Whether it has come to the first block, and waits for those before it. */
+  needsEarlier = false;
   readonly #pattern: RegExp;
   /** The search goes on from here. */
   #cursor: Hit;
@@ -64,11 +66,6 @@ export class Finder {
     // Markdown's marks may stand between two words in the source.
     this.#pattern = new RegExp(words.map(escapeRegExp).join("[\\s*_`~]{1,12}"), "giu");
     this.#cursor = { block: blocks - 1, part: FAR, index: FAR };
-  }
-
-  /** Whether it has come to the first block, and waits for those before it. */
-  get needsEarlier(): boolean {
-    return this.state === "searching" && this.#cursor.block < 0;
   }
 
   next(step: -1 | 1): void {
@@ -84,11 +81,13 @@ export class Finder {
   /** `open` shows every block in full. Returns the next hit, once it has come to one. */
   advance(blocks: readonly (Block | Marker)[], open: Layout, hasEarlier: boolean): Hit | undefined {
     const step = this.#step;
+    this.needsEarlier = false;
     for (const untilMs = performance.now() + SLICE_MS; performance.now() < untilMs; ) {
       const cursor = this.#cursor;
       const block = blocks[cursor.block];
       if (!block) {
-        if (step < 0 && hasEarlier) return undefined;
+        this.needsEarlier = step < 0 && hasEarlier;
+        if (this.needsEarlier) return undefined;
         this.state = this.hit ? (step > 0 ? "last" : "first") : "none";
         this.#owed.length = 0;
         return undefined;
