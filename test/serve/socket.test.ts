@@ -58,8 +58,8 @@ test.each(["", "{", "null", "[]", '{"type":"dance"}', '{"type":"input","data":7}
 test("compressed messages arrive whole and in order, whatever their size and framing", async () => {
   const viewer = await server.attach({ perMessageDeflate: { threshold: 0 } });
   const input = (data: string) => JSON.stringify({ type: "input", data });
-  const texts = ["a", "b".repeat(3000), "字", "in two frames", "z"];
-  for (const text of texts.slice(0, 3)) viewer.type(text);
+  const texts = ["a", "b".repeat(3000), "字", "c".repeat(900), "in two frames", "z"];
+  for (const text of texts.slice(0, 4)) viewer.type(text);
   viewer.socket.send(input("in two frames").slice(0, 9), { fin: false });
   viewer.socket.send(input("in two frames").slice(9));
   viewer.type("z");

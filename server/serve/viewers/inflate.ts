@@ -1,15 +1,22 @@
-import { constants, inflateRawSync } from "node:zlib";
+import { inflateSync } from "fflate/browser";
 import type { WebSocket } from "ws";
 import { KiB } from "../../../shared/limits.ts";
 import { attempt } from "../../base/problem.ts";
 
-const SMALL_BYTES = 1 * KiB;
-// What the sender leaves off the end of each message.
-const TRAILER = Buffer.from([0, 0, 0xff, 0xff]);
-const OPTIONS = { finishFlush: constants.Z_SYNC_FLUSH, chunkSize: SMALL_BYTES, maxOutputLength: SMALL_BYTES };
+// A key takes half of this.
+const SMALL_BYTES = 96;
+// What the sender leaves off the end of each message, and then an empty last block.
+const ENDING = Buffer.from([0, 0, 0xff, 0xff, 3, 0]);
+const out = new Uint8Array(1 * KiB);
 
 interface Extension {
   decompress(data: Buffer, isLast: boolean, done: (error: Error | null, message?: Buffer) => void): void;
+}
+
+/** Node's zlib would set up a whole stream for it. Undefined if it is broken, or may not have fitted. */
+function inflateSmall(data: Buffer): Buffer | undefined {
+  const message = attempt(() => inflateSync(Buffer.concat([data, ENDING]), { out: out.fill(0) }));
+  return message && message.length < out.length ? Buffer.from(message) : undefined;
 }
 
 /**
@@ -22,9 +29,8 @@ export function inflateKeysAtOnce(socket: WebSocket): void {
   const usual = extension.decompress.bind(extension);
   let isFirst = true;
   extension.decompress = (data, isLast, done): void => {
-    const isSmall = isFirst && isLast && data.length < SMALL_BYTES;
+    const message = isFirst && isLast && data.length < SMALL_BYTES && inflateSmall(data);
     isFirst = isLast;
-    const message = isSmall && attempt(() => inflateRawSync(Buffer.concat([data, TRAILER]), OPTIONS));
     // Any sooner, and a burst of them would hold up the other sockets.
     if (message) setImmediate(done, null, message);
     else usual(data, isLast, done);
