@@ -1,12 +1,12 @@
 import type { Socket } from "node:net";
 import { onBeat } from "../base/beat.ts";
 
-// A read at each beat finds the reply's end within one 60 Hz frame. The rest is parsed about eight times a second:
+// A read at each beat finds the reply's end within one 60 Hz frame. The rest is parsed about five times a second:
 // a larger gulp would keep a key waiting.
-const READS_A_GULP = 8;
+const READS_A_GULP = 12;
 // A stream trickles once small reads after a short wait are this far ahead of the others.
 const TRICKLE = { reads: 16, waitMs: 5, bytes: 16 * 1024 };
-const LAST_CHUNK = [..."0\r\n\r\n"].map((character) => character.charCodeAt(0));
+const LAST_CHUNK = "0\r\n\r\n";
 
 const inlets = new WeakMap<Socket, Inlet>();
 
@@ -18,7 +18,8 @@ const inlets = new WeakMap<Socket, Inlet>();
  */
 class Inlet {
   readonly #socket: Socket;
-  readonly #held: Buffer[] = [];
+  /** A character for each byte, which is cheaper to make than a buffer. */
+  #held = "";
   #heldReads = 0;
   #isResting = false;
   #lead = 0;
@@ -31,7 +32,9 @@ class Inlet {
       // Node names a size, as it does when the other side has finished. undici never does.
       if (size !== undefined) this.#pass();
       if (size !== undefined || socket.readableLength > 0) return read(size);
-      return this.#held.length > 0 ? Buffer.concat(this.#held.splice(0)) : null;
+      const held = this.#held;
+      this.#held = "";
+      return held ? Buffer.from(held, "latin1") : null;
     };
     // What came before a failure still counts.
     socket.destroy = (error?: Error): Socket => {
@@ -46,10 +49,9 @@ class Inlet {
   }
 
   /** Says whether to read on. */
-  take(chunk: Buffer): boolean {
-    this.#held.push(chunk);
-    const tail = chunk.length - LAST_CHUNK.length;
-    if (LAST_CHUNK.every((byte, index) => chunk[tail + index] === byte)) this.#endReply();
+  take(chunk: string): boolean {
+    this.#held += chunk;
+    if (chunk.endsWith(LAST_CHUNK)) this.#endReply();
     // A read over TLS comes a record at a time, and only the first counts.
     else if (!this.#isResting) this.#judge(chunk.length);
     if (!this.#isResting || this.#heldReads >= READS_A_GULP) this.#pass();
@@ -101,6 +103,6 @@ export const onread = {
       inlet = new Inlet(this);
       inlets.set(this, inlet);
     }
-    return inlet.take(Buffer.from(buffer.subarray(0, bytes)));
+    return inlet.take(buffer.toString("latin1", 0, bytes));
   },
 };

@@ -5,7 +5,7 @@ import { letKeysIn } from "../../base/paced.ts";
 export const BEATS_A_FRAME = 2;
 const FRAME_MS = BEATS_A_FRAME * (BEAT_MS + 1);
 // A lump of text is spread over the time that it took to come, within these bounds. After a longer wait it is a fresh start.
-const LUMP = { mostSteps: 4, longestWaitMs: 400 };
+const LUMP = { mostSteps: 6, longestWaitMs: 400 };
 // A change this near to its frame is drawn at once, which spares the process another waking.
 const EARLY_MS = 7;
 const SOON_MS = 11;
