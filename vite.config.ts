@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import { brotliCompress, gzip } from "node:zlib";
 import { defineConfig, type Rolldown, type ViteBuilder } from "vite";
 import { bakeAgents } from "./server/build/baked.ts";
+import { plainExports } from "./server/build/plain-exports.ts";
 import { trimLibraries } from "./server/build/trims.ts";
 
 type Built = Rolldown.OutputChunk | Rolldown.OutputAsset;
@@ -105,11 +106,17 @@ export default defineConfig({
           },
           // The model SDKs use Headers, and touching Node's own loads all of its fetch: 30 ms and 9 MiB.
           transform: { inject: { Headers: ["headers-polyfill", "Headers"] } },
-          plugins: [trimLibraries, bakeAgents],
-          treeshake: { moduleSideEffects: [{ test: /\/openai\/resources\//, sideEffects: false }] },
+          plugins: [trimLibraries, bakeAgents, plainExports],
+          treeshake: { moduleSideEffects: [{ test: /\/openai\/(resources|lib)\//, sideEffects: false }] },
           // The PDF library tries `import.meta.resolve`, and does without it.
           checks: { emptyImportMeta: false },
-          output: { format: "cjs", entryFileNames: "[name].cjs", chunkFileNames: "[name]-[hash].cjs" },
+          // One character beyond Latin-1 would double the size of a chunk in memory.
+          output: {
+            format: "cjs",
+            charset: "ascii",
+            entryFileNames: "[name].cjs",
+            chunkFileNames: "[name]-[hash].cjs",
+          },
         },
       },
     },

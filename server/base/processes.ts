@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { attempt } from "./problem.ts";
 import { procStat } from "./proc-stat.ts";
@@ -32,6 +31,7 @@ export function readProcesses(pids?: number[]): Process[] {
 
 function askPs(): Process[] {
   const options = { encoding: "utf8", env: { LC_ALL: "C", TZ: "UTC" } } as const;
+  const { execFileSync } = process.getBuiltinModule("node:child_process");
   const table = execFileSync("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid=,state=,lstart="], options);
   return [...table.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.*\S)/gm)].map(
     ([, pid, parent, group, started = ""]) => ({

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Plugin } from "vite";
 
-const quickWasm = JSON.stringify(join(import.meta.dirname, "../base/quick-wasm.ts"));
+const v8Flags = JSON.stringify(join(import.meta.dirname, "../base/v8-flags.ts"));
 
 const TEXT_UTILITIES = /\/@earendil-works\/pi-tui\/dist\/utils\./;
 export const EMOJI_START =
@@ -19,9 +19,21 @@ const TRIMS: [file: RegExp, from: string | RegExp, to: string][] = [
   [/\/headers-polyfill\//, ".sort((a, b) => a.localeCompare(b))", ".sort()"],
   // The client would bring two dozen APIs with it. icode calls these two.
   [/\/openai\/client\./, /^ +this\.(?!chat |responses )\w+ = new API\..*|^OpenAI\.\w+ = [A-Z]\w+;/gm, ""],
+  // Of those it calls only `create`. These three methods are half of what is left of the SDK.
+  [/\/openai\/resources\/(chat|responses)\//, /^ {4}(parse|runTools|stream)\(body, options\) \{[\s\S]*?^ {4}\}/gm, ""],
   // HTTP/2, and with it TLS, loads when it is first spoken.
   [/\/undici\/lib\/dispatcher\//, "require('./client-h2.js')", "(...args) => $&(...args)"],
-  [/\/undici\/lib\/dispatcher\//, "WebAssembly.compile(", `require(${quickWasm}).compileQuickly(`],
+  [/\/undici\/lib\/dispatcher\//, "WebAssembly.compile(", `require(${v8Flags}).compileQuickly(`],
+  // Its parser comes in two builds, and the plainer one runs everywhere.
+  [/\/undici\/lib\/dispatcher\//, "llhttp_simd-wasm.js", "llhttp-wasm.js"],
+  // What explains a failed assertion loads when one fails.
+  [
+    /\/undici\/lib\/(core|dispatcher)\//,
+    "assert = require('node:assert')",
+    "assert = (ok, message) => ok || require('node:assert')(ok, message)",
+  ],
+  // A tree of all known headers takes longer to build than it saves.
+  [/\/undici\/lib\/core\/util\./, /const \{ tree \} = .*|tree\.lookup\(value\) \?\? /g, ""],
   // Node's own client and server would come with these two: a class of body that icode never sends, and a number.
   [/\/undici\/lib\/core\/util\./, "const { IncomingMessage } = require('node:http')", ""],
   [/\/undici\/lib\/core\/util\./, "=== IncomingMessage", "=== require('node:http').IncomingMessage"],

@@ -1,4 +1,3 @@
-import { exec } from "node:child_process";
 import type { Env } from "../base/home.ts";
 import { IcodeError } from "../base/problem.ts";
 import type { Secrets } from "../base/secrets.ts";
@@ -77,13 +76,16 @@ export class Placeholders {
     const output = await new Promise<string>((resolve, reject) => {
       // Not in the project, whose files could decide what the command does.
       const options = { env: this.#env, cwd: this.#env.HOME, signal, timeout: COMMAND_TIMEOUT_MS };
-      exec(command, options, (error, stdout, stderr) => {
-        if (!error && stdout.trim()) return resolve(stdout.trim());
-        const what = !error ? "printed nothing" : error.killed ? "took too long" : "failed";
-        const detail = this.#secrets.mask(stderr.trim()).slice(0, 500);
-        const message = `The command in ${owner} ${what}. Try it in a shell.`;
-        reject(new IcodeError("key_command_failed", message, detail || undefined));
-      }).stdin?.end();
+      process
+        .getBuiltinModule("node:child_process")
+        .exec(command, options, (error, stdout, stderr) => {
+          if (!error && stdout.trim()) return resolve(stdout.trim());
+          const what = !error ? "printed nothing" : error.killed ? "took too long" : "failed";
+          const detail = this.#secrets.mask(stderr.trim()).slice(0, 500);
+          const message = `The command in ${owner} ${what}. Try it in a shell.`;
+          reject(new IcodeError("key_command_failed", message, detail || undefined));
+        })
+        .stdin?.end();
     });
     this.#outputs.set(command, { text: output, fetchedAt: Date.now() });
     return output;

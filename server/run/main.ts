@@ -1,8 +1,8 @@
 import { openCore } from "../agent/core.ts";
 import type { AgentEvent, Core, CoreOptions } from "../agent/protocol.ts";
-import { tuneForSmallSteps } from "../base/code-cache.ts";
 import { IcodeError, type Problem, toProblem } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
+import { tuneForSmallSteps } from "../base/v8-flags.ts";
 import { type OutputFlags, RunOutput } from "./output.ts";
 
 export interface RunOptions extends OutputFlags, Pick<CoreOptions, "workdir" | "session" | "agent" | "model"> {

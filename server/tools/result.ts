@@ -3,7 +3,7 @@ import { builtinKinds } from "../config/tool-kinds.ts";
 import { imageSchema, usageSchema } from "../models/conversation.ts";
 
 export const toolKinds = [...builtinKinds, "sub_agent", "context", "skill", "mcp", "unknown"] as const;
-const toolKindSchema = z.union([z.enum(toolKinds), z.templateLiteral(["extension.", z.string()])]);
+const toolKindSchema = z.lazy(() => z.union([z.enum(toolKinds), z.templateLiteral(["extension.", z.string()])]));
 export type ToolKind = z.infer<typeof toolKindSchema>;
 
 /** How a call is named on a card or a progress line. `target` is the path, pattern or command. */

@@ -1,10 +1,10 @@
 import { constants } from "node:os";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Command, Core, CoreOptions } from "../agent/protocol.ts";
-import { tuneForSmallSteps } from "../base/code-cache.ts";
 import { letKeysIn } from "../base/paced.ts";
 import { errorText, IcodeError } from "../base/problem.ts";
 import { Secrets } from "../base/secrets.ts";
+import { leaveHeapRoom, tuneForSmallSteps } from "../base/v8-flags.ts";
 import { joinChannel } from "../channel/client.ts";
 import { loadSettings } from "../config/settings.ts";
 import { App } from "./app.ts";
@@ -36,7 +36,7 @@ async function loadRest(app: App, options: CoreOptions): Promise<(more?: Partial
   await nextTurn();
   return (more) =>
     openCore({ ...options, ...more }, (event) => {
-      // Not sooner: what a request needs would then load without Node's cached code.
+      // Not sooner: the parts of Node that load themselves for a request would come without their cached code.
       if (event.type === "delta") tuneForSmallSteps();
       app.apply(event);
     });
@@ -85,6 +85,7 @@ export async function runTui(options: TuiOptions): Promise<number> {
     })
     .then((opened) => {
       core = opened;
+      leaveHeapRoom();
       for (const command of early.splice(0)) opened.send(command);
     })
     .catch(crash);

@@ -191,6 +191,8 @@ test("bytecode is kept between starts, mended when it is damaged, and never take
   damage();
   chmodSync(folder, 0o777);
   expect((await start()).every(({ size }) => size === 4)).toBe(true);
+  // Node's recursive mkdir never returns from such a folder.
+  expect((await box.run(["--version"], { env: { TMPDIR: "/proc/none" } })).stdout).toMatch(/^\d/);
 });
 
 test("a part that an upgrade has removed is named as the cause", async () => {

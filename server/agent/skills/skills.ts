@@ -84,7 +84,7 @@ export class Skills implements Addon {
     const { kit, options, emit } = this.#session.scope;
     const before = this.list;
     this.list = found.map(({ name, description, source }) => ({ name, description, source }));
-    if (isDeepStrictEqual(this.list, before)) return;
+    if (JSON.stringify(this.list) === JSON.stringify(before)) return;
     emit({ type: "skills", skills: this.list });
     // An edit to a project's skills takes them all away, until it is trusted too.
     const wereProjects = before.some(({ source }) => source === join(kit.cwd, ".agents", "skills"));

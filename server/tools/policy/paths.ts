@@ -26,12 +26,13 @@ export class PathPolicy {
   constructor(options: ToolboxOptions) {
     this.#options = options;
     const { home, outputDir, imageFolder } = options;
+    const realHome = realPath(home);
     this.#own = [
-      [realPath(home), "in icode's config folder"],
+      [realHome, "in icode's config folder"],
       // The output lies in this session's folder, and that beside the others.
       [realPath(dirname(dirname(outputDir))), "among icode's saved sessions"],
     ];
-    this.#readable = [join(realPath(home), "skills"), realPath(outputDir), realPath(imageFolder)];
+    this.#readable = [join(realHome, "skills"), realPath(outputDir), realPath(imageFolder)];
   }
 
   /** The agent's limits on commands, which hold in every mode. */

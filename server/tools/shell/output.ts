@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { keepHeapSmall } from "../../base/code-cache.ts";
 import { fileError } from "../../base/problem.ts";
 import type { Secrets } from "../../base/secrets.ts";
+import { keepHeapSmall } from "../../base/v8-flags.ts";
 import type { Cap } from "../cap.ts";
 import { newOutputPath } from "../long-text.ts";
 import type { Workspace } from "../tool.ts";

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { attempt } from "../../base/problem.ts";
 import { type Process, readProcesses } from "../../base/processes.ts";
@@ -25,5 +24,6 @@ export function isMember(pid: number, group: number): boolean {
 /** The environment that a process started with, as one text. */
 export function environmentOf(pid: number): string {
   if (hasProc) return attempt(() => readFileSync(`/proc/${pid}/environ`, "latin1")) ?? "";
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   return spawnSync("/bin/ps", ["-E", "-ww", "-o", "command=", "-p", `${pid}`], { encoding: "latin1" }).stdout ?? "";
 }

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { signalGroup } from "./process-table.ts";
 
@@ -30,7 +29,7 @@ export function guard(pid: number, alive: boolean): void {
 
 function start(): Socket | undefined {
   const env = { PATH: process.env.PATH };
-  const child = spawn("/bin/sh", ["-c", SCRIPT], {
+  const child = process.getBuiltinModule("node:child_process").spawn("/bin/sh", ["-c", SCRIPT], {
     cwd: "/",
     env,
     detached: true,
