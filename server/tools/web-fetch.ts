@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { letKeysIn } from "../base/paced.ts";
 import { IcodeError } from "../base/problem.ts";
 import { described } from "./phrases.ts";
-import { defineTool, type Plan } from "./tool.ts";
+import { defineTool, type Outcome, type Plan } from "./tool.ts";
 import { admit } from "./web/origins.ts";
 
 const MAX_URL_CHARS = 8000;
@@ -21,7 +22,12 @@ export const webFetch = defineTool({
       findings: [{ kind: "web", text: `This contacts ${url.host}.` }],
       subject: () => ({ kind: "web", action: "fetch", target: workspace.secrets.mask(url.href), origin: url.origin }),
       basis: url.href,
-      run: async ({ signal }) => (await import("./web/fetch.ts")).fetchPage(url, workspace, signal),
+      async run({ signal }): Promise<Outcome> {
+        // The HTTP client and the character sets each take a while to load.
+        await import("./web/request.ts");
+        await letKeysIn();
+        return (await import("./web/fetch.ts")).fetchPage(url, workspace, signal);
+      },
     };
   },
 });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { loadSettings } from "../../server/config/settings.ts";
 import type { Entry } from "../../server/sessions/entries.ts";
-import { call, Pane, prompt, reply, result, turnEnd } from "./pane.ts";
+import { call, loadRenderers, Pane, prompt, reply, result, turnEnd } from "./pane.ts";
 
 const { settings: defaults } = await loadSettings({ HOME: "/nonexistent" });
 const read = (name: string) => [
@@ -75,4 +75,19 @@ test("a search visits every match once, wherever it is folded or wrapped, and ke
     }),
     { seed: 6, numRuns: 60 },
   );
+});
+
+test("a very long reply is read between frames, unless a search needs it first", async () => {
+  await loadRenderers();
+  const entries = () => [reply(`A **needle**\n\n${"Some **hay**.\n\n".repeat(6000)}The **end**`)];
+  const pane = paneWith(entries());
+  expect(pane.text()).toContain("The **end**");
+  await expect.poll(() => pane.wantsFrame).toBe(true);
+  expect(pane.text()).toContain("The end");
+
+  const searched = paneWith(entries());
+  searched.styled();
+  find(searched, "a needle");
+  expect(searched.styled().find((line) => line.includes("\x1b[7m"))).toContain("needle");
+  expect(searched.text()).toContain("A needle");
 });

@@ -39,10 +39,12 @@ export function handlePaste(terminal: Terminal, area: HTMLElement): void {
   const paste = (event: ClipboardEvent): void => {
     event.preventDefault();
     event.stopPropagation();
+    const raw = event.clipboardData?.getData("text/plain") ?? "";
+    // Each further pass over megabytes would be felt.
+    const isPlain = !/[^\0-\x1a\x1c-\x7f]/.test(raw);
     // With its escape character shown as a symbol, an end-of-paste marker cannot turn the rest into keys.
-    const text = (event.clipboardData?.getData("text/plain") ?? "").replace(/[\x1b\x9b]/g, "␛");
-    // Encoding megabytes only to count them would be felt.
-    const bytes = /[^\0-\x7f]/.test(text) ? new Blob([text]).size : text.length;
+    const text = isPlain ? raw : raw.replace(/[\x1b\x9b]/g, "␛");
+    const bytes = isPlain ? text.length : new Blob([text]).size;
     if (bytes > limits.promptBytes) {
       showNotice(
         say("Not pasted: the limit is {0} MiB. Save it as a file and name that instead.", limits.promptBytes / MiB),

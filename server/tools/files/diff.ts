@@ -1,5 +1,5 @@
 import { type StructuredPatch, structuredPatch } from "diff";
-import { pauses } from "../../base/paced.ts";
+import { letKeysIn, pauses } from "../../base/paced.ts";
 import { cutLine } from "../cap.ts";
 import type { DiffView } from "../result.ts";
 import { sharedEnds, splitLines } from "./endings.ts";
@@ -45,13 +45,12 @@ async function hunksBetween(before: string, after: string): Promise<DiffView["hu
   const region = (lines: string[]): string => lines.slice(skipped, lines.length - tail + CONTEXT_LINES).join("");
   const texts = ["", "", region(old), region(fresh), undefined, undefined] as const;
   const options = { context: CONTEXT_LINES, timeout: MAX_SEARCH_MS };
-  await pause();
-  const patch =
-    old.length + fresh.length - 2 * (head + tail) <= MAX_LINES_AT_ONCE
-      ? structuredPatch(...texts, options)
-      : await new Promise<StructuredPatch | undefined>((callback) =>
-          structuredPatch(...texts, { ...options, callback }),
-        );
+  const isSmall = old.length + fresh.length - 2 * (head + tail) <= MAX_LINES_AT_ONCE;
+  // The search's first step reads every line.
+  await (isSmall ? pause() : letKeysIn());
+  const patch = isSmall
+    ? structuredPatch(...texts, options)
+    : await new Promise<StructuredPatch | undefined>((callback) => structuredPatch(...texts, { ...options, callback }));
   await pause();
   if (patch) {
     return patch.hunks.map(({ oldStart, newStart, lines }) => ({

@@ -58,8 +58,10 @@ type Span = readonly [start: number, end: number];
 
 /** Matches that overlap are ambiguous too, so they are looked for unless all are to be replaced. */
 function findSpans(file: string, wanted: string, fold: Fold, all: boolean): Span[] {
-  const [haystack, needle] = [file.replace(fold.pattern, fold.as), wanted.replace(fold.pattern, fold.as)];
-  const [realStart, realEnd] = [unfolder(file, fold), unfolder(file, fold)];
+  // Line endings make no difference to a match within one line.
+  const folded = fold === ENDINGS && !/[\r\n]/.test(wanted) ? "" : file;
+  const [haystack, needle] = [folded.replace(fold.pattern, fold.as) || file, wanted.replace(fold.pattern, fold.as)];
+  const [realStart, realEnd] = [unfolder(folded, fold), unfolder(folded, fold)];
   const spans: Span[] = [];
   for (let at = haystack.indexOf(needle); at >= 0; ) {
     spans.push([realStart(at), realEnd(at + needle.length)]);

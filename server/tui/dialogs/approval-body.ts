@@ -11,11 +11,16 @@ import { inBrief } from "../words/problems.ts";
 
 /** Text exactly as it is. A mark tells a wrapped row from a new line. */
 function verbatim(text: string, firstMark: string, width: number, theme: Theme): Stretch[] {
-  return wrapRows(reveal(text), Math.max(1, width - 4)).map((row, index) => (): Row[] => {
-    const mark = span(` ${row.continues ? "↪" : index === 0 ? firstMark : " "} `, theme.fg.faint);
-    const line = { ...span(rowText(row), theme.bold), width: width - mark.width };
-    return [[mark, line].map((piece) => ({ ...piece, style: theme.bg.surface }))];
-  });
+  return reveal(text)
+    .split("\n")
+    .map(
+      (line, index) => (): Row[] =>
+        wrapRows(line, Math.max(1, width - 4)).map((row) => {
+          const mark = span(` ${row.continues ? "↪" : index === 0 ? firstMark : " "} `, theme.fg.faint);
+          const words = { ...span(rowText(row), theme.bold), width: width - mark.width };
+          return [mark, words].map((piece) => ({ ...piece, style: theme.bg.surface }));
+        }),
+    );
 }
 
 function reviewRows(review: Review | undefined, width: number, { fg }: Theme): Row[] {

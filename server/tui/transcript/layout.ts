@@ -1,4 +1,5 @@
 import { KiB } from "../../../shared/limits.ts";
+import { letKeysIn } from "../../base/paced.ts";
 import type { Block, Marker, Writing } from "./blocks.ts";
 import { withCopyButton } from "./copy-button.ts";
 import { foldHeader } from "./fold-header.ts";
@@ -31,6 +32,8 @@ export function shifted<Place extends { block: number }>(place: Place, blocks: n
 
 /** Reading more than this could hold up a frame. A longer reply is shown as its source, which needs no parsing. */
 export const LONGEST_MARKDOWN = 256 * KiB;
+/** A longer reply that comes whole, as in a resumed session, is read between frames. Its source shows meanwhile. */
+const LONGEST_AT_ONCE = 64 * KiB;
 /** More blocks or parts than the tallest screen shows. */
 const CACHE_SIZE = 600;
 
@@ -42,6 +45,17 @@ export const markdown = lazy(async () => {
 
 /** The parts of long replies, which a search or a fold would otherwise have to read again. */
 const longReplies = new WeakMap<Writing, readonly Part[]>();
+
+const beingRead = new WeakSet<Writing>();
+
+function readLater(block: Writing, reader: MarkdownReader, onRead: () => void): void {
+  if (beingRead.has(block)) return;
+  beingRead.add(block);
+  void letKeysIn().then(async () => {
+    longReplies.set(block, await reader.readPaced(block.text));
+    onRead();
+  });
+}
 
 /** Remembers what was used lately, in two generations: when the young one is full, the old one is dropped. */
 class Recent<Key, Value> {
@@ -61,6 +75,8 @@ class Recent<Key, Value> {
 /** How much of each block shows. */
 export interface Shape {
   isExpanded(index: number): boolean;
+  /** It is searched, so no reply may stand as its source for a while. */
+  isFinal?: boolean;
   foldAt?(index: number): Fold | undefined;
   isOpen?(fold: Fold): boolean;
 }
@@ -178,6 +194,10 @@ export class Layout {
     if (!module) return undefined;
     const begun = this.#stream?.leadsTo(text, !streaming) ? this.#stream : undefined;
     const reader = begun ?? new module.MarkdownReader();
+    if (!begun && !streaming && text.length > LONGEST_AT_ONCE && !this.#shape.isFinal) {
+      readLater(block, reader, this.look.onLoaded);
+      return undefined;
+    }
     if (streaming) this.#stream = reader;
     else if (begun) this.#stream = undefined;
     const parts = reader.read(text, !streaming);

@@ -211,7 +211,7 @@ class Transcript implements TranscriptPane {
     const { blocks, earlierTip } = this.#conversation;
     const { look } = this.#layout;
     if (this.#openLayout?.look !== look)
-      this.#openLayout = new Layout(blocks, look, { isExpanded: (): boolean => true });
+      this.#openLayout = new Layout(blocks, look, { isExpanded: (): boolean => true, isFinal: true });
     const hit = finder.advance(blocks, this.#openLayout, earlierTip !== null);
     if (hit) {
       this.#openness.found = hit.block;

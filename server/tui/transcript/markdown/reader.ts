@@ -1,3 +1,4 @@
+import { paced } from "../../../base/paced.ts";
 import { CodeLine } from "../highlight.ts";
 import { blank, type Part } from "../row.ts";
 import { PIECE_LENGTH, pieceEnd } from "../text.ts";
@@ -83,6 +84,17 @@ export class MarkdownReader {
   /** The parts of `text`, which extends the text of the last call. */
   read(text: string, finished: boolean): readonly Part[] {
     if (text === this.#text && !finished) return this.#parts;
+    for (const _ of this.#steps(text, finished));
+    return this.#parts;
+  }
+
+  /** The same for a finished text, while the rest of the program runs on. */
+  async readPaced(text: string): Promise<readonly Part[]> {
+    await paced(this.#steps(text, true), () => {});
+    return this.#parts;
+  }
+
+  *#steps(text: string, finished: boolean): Generator<void> {
     this.#undo?.();
     this.#whole = finished && !this.#text;
     this.#text = text;
@@ -91,6 +103,7 @@ export class MarkdownReader {
       this.#piece(piece.replace(/\r?\n$/, ""), false);
       this.#state.cut = !piece.endsWith("\n");
       this.#offset = end;
+      yield;
     }
     const [state, length, last] = [{ ...this.#state }, this.#parts.length, this.#parts.slice(-1)];
     this.#undo = (): void => {
@@ -99,7 +112,6 @@ export class MarkdownReader {
       this.#parts.push(...last);
     };
     this.#tail(text.slice(this.#offset).replace(/\r$/, ""), finished);
-    return this.#parts;
   }
 
   #tail(line: string, finished: boolean): void {
