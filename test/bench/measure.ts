@@ -85,21 +85,21 @@ async function part<Subject extends { name: string }>(
 }
 
 await part("prepare", [1, 1], ["agents", agents], prepare);
-await part("run", [7, 3], ["agents", headless], onePrompt);
-await part("launch", [7, 3], ["agents", agents], launch);
+await part("run", [15, 3], ["agents", headless], onePrompt);
+await part("launch", [11, 3], ["agents", agents], launch);
 await part("loop", [7, 1], ["agents", headless], toolLoop);
-await part("stream", [3, 1], ["agents", agents], (agent) => idleThenStream(agent, settleMs));
-await part("typing", [3, 1], ["agents", [icode, ...peers]], (agent) => typeWhileStreaming(agent, settleMs));
+await part("stream", [5, 1], ["agents", agents], (agent) => idleThenStream(agent, settleMs));
+await part("typing", [5, 1], ["agents", [icode, ...peers]], (agent) => typeWhileStreaming(agent, settleMs));
 await part("long-resume", [7, 3], ["long", sessions], resumeAndResize);
 await part("long-stream", [3, 1], ["long", sessions], async (one) =>
   streamReply(one, await openSettled(one, settleMs)),
 );
-await part("long-typing", [3, 1], ["long", sessions], (agent) => typeWhileStreaming(agent, settleMs));
+await part("long-typing", [5, 1], ["long", sessions], (agent) => typeWhileStreaming(agent, settleMs));
 await part("page", [5, 1], ["serving", floored], (server) => openLink(server, agentBehind(server, "launch", "codex")));
 await part("wire", [3, 1], ["serving", servers], (server) =>
   wireAndReattach(server, agentBehind(server, "streamBytes", "claude"), settleMs),
 );
-await part("echo", [3, 1], ["serving", floored], (server) => addedDelay(server, icode));
+await part("echo", [5, 1], ["serving", floored], (server) => addedDelay(server, icode));
 
 const own = await runOwnParts(options.only, { quick: options.quick ?? false });
 

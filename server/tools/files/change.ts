@@ -45,14 +45,13 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
   const stale = stats !== undefined && seen.has(real) && seen.get(real) !== stampOf(stats);
   const basis = { real, raw };
 
-  const before = content && toText(content);
+  const shown = (bytes: string): string => secrets.mask(toText(bytes));
   let changed: string;
-  let after: string;
   try {
     refuseMisencoding(name, old, change.incoming);
     changed = change.apply({ path: real, name, content, stale });
-    after = toText(changed);
-    if (before && secrets.mask(before) !== before && after.split(MASK).length > before.split(MASK).length) {
+    const addsMask = content && changed.split(MASK).length > content.split(MASK).length;
+    if (addsMask && shown(content) !== toText(content)) {
       const advice = "Use edit_file on the text around it, and leave it out of both strings.";
       throw new IcodeError("masked_secret", `${name} holds a secret that you see as ${MASK}. ${advice}`);
     }
@@ -66,7 +65,11 @@ export function planChange(path: string, workspace: Workspace, change: Change): 
   // Only here may other work come between: from reading the file to saving it, none must.
   const diff = async (): Promise<DiffView> => {
     await pause();
-    return diffView(name, before && secrets.mask(before), secrets.mask(after));
+    const before = content && shown(content);
+    await pause();
+    const after = shown(changed);
+    await pause();
+    return diffView(name, before, after);
   };
   return {
     findings: policy.write(target),

@@ -1,4 +1,5 @@
 import type { ApprovalRequest, Review } from "../../agent/approval/protocol.ts";
+import { printableLine } from "../../base/printable.ts";
 import type { Row } from "../screen/frame.ts";
 import { rowText, wrapRows } from "../screen/wrap.ts";
 import type { Theme } from "../theme.ts";
@@ -17,7 +18,7 @@ function verbatim(text: string, firstMark: string, width: number, theme: Theme):
       (line, index) => (): Row[] =>
         wrapRows(line, Math.max(1, width - 4)).map((row) => {
           const mark = span(` ${row.continues ? "↪" : index === 0 ? firstMark : " "} `, theme.fg.faint);
-          const words = { ...span(rowText(row), theme.bold), width: width - mark.width };
+          const words = { text: theme.bold(printableLine(rowText(row))), width: width - mark.width };
           return [mark, words].map((piece) => ({ ...piece, style: theme.bg.surface }));
         }),
     );
