@@ -77,13 +77,19 @@ test("a search visits every match once, wherever it is folded or wrapped, and ke
   );
 });
 
-test("a very long reply is read between frames, unless a search needs it first", async () => {
+test("a very long reply is read between frames, unless a search or scrolling needs it first", async () => {
   await loadRenderers();
   const entries = () => [reply(`A **needle**\n\n${"Some **hay**.\n\n".repeat(6000)}The **end**`)];
   const pane = paneWith(entries());
   expect(pane.text()).toContain("The **end**");
   await expect.poll(() => pane.wantsFrame).toBe(true);
   expect(pane.text()).toContain("The end");
+
+  const scrolled = paneWith([reply(Array.from({ length: 6000 }, (_, i) => `# Head ${i}`).join("\n\n"))], {}, 5);
+  scrolled.styled();
+  scrolled.pane.scrollBy(-4);
+  expect(scrolled.text()).toMatch(/^\W*Head 599\d/);
+  expect(scrolled.text()).not.toContain("# Head");
 
   const searched = paneWith(entries());
   searched.styled();

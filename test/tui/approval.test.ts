@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { summarise } from "../../server/tui/words/approval.ts";
 import { calls, says } from "../model/index.ts";
 import { keys } from "../support/terminal.ts";
-import { click, gated, holds, ready, waitForInput } from "./helpers.ts";
+import { click, gated, holds, ready, typed, waitForInput } from "./helpers.ts";
 
 const shell = (command: string) => calls("bash", { command, reason: "to check" });
 const QUESTION = "Run this command?";
@@ -163,4 +163,10 @@ test("a phone is told who asks, where, and of every warning", () => {
     question: "Search the web? (sent to https://s.test)",
     subject: "cats",
   });
+});
+
+test("the count of rows below takes in a long line that is far down a script", async () => {
+  const command = `${"echo short\n".repeat(40)}echo ${"word ".repeat(3000)}\ntouch last`;
+  await using app = await ready({ cols: 80, rows: 30, model: [calls("bash", { command })] });
+  await typed(app, "go\r", /↓ 2\d\d more lines/);
 });

@@ -13,7 +13,7 @@ interface Extension {
   decompress(data: Buffer, isLast: boolean, done: (error: Error | null, message?: Buffer) => void): void;
 }
 
-/** Node's zlib would set up a whole stream for it. Undefined if it is broken, or may not have fitted. */
+/** Node's zlib would set up a whole stream for it. Undefined if it cannot be unpacked, or may not have fitted. */
 function inflateSmall(data: Buffer): Buffer | undefined {
   const message = attempt(() => inflateSync(Buffer.concat([data, ENDING]), { out: out.fill(0) }));
   return message && message.length < out.length ? Buffer.from(message) : undefined;

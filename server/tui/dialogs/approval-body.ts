@@ -1,5 +1,4 @@
 import type { ApprovalRequest, Review } from "../../agent/approval/protocol.ts";
-import { printableLine } from "../../base/printable.ts";
 import type { Row } from "../screen/frame.ts";
 import { rowText, wrapRows } from "../screen/wrap.ts";
 import type { Theme } from "../theme.ts";
@@ -12,16 +11,22 @@ import { inBrief } from "../words/problems.ts";
 
 /** Text exactly as it is. A mark tells a wrapped row from a new line. */
 function verbatim(text: string, firstMark: string, width: number, theme: Theme): Stretch[] {
+  const room = Math.max(1, width - 4);
+  const row =
+    (sign: string, shown: () => string): Stretch =>
+    (): Row[] => {
+      const mark = span(` ${sign} `, theme.fg.faint);
+      const line = { ...span(shown(), theme.bold), width: width - mark.width };
+      return [[mark, line].map((piece) => ({ ...piece, style: theme.bg.surface }))];
+    };
   return reveal(text)
     .split("\n")
-    .map(
-      (line, index) => (): Row[] =>
-        wrapRows(line, Math.max(1, width - 4)).map((row) => {
-          const mark = span(` ${row.continues ? "↪" : index === 0 ? firstMark : " "} `, theme.fg.faint);
-          const words = { text: theme.bold(printableLine(rowText(row))), width: width - mark.width };
-          return [mark, words].map((piece) => ({ ...piece, style: theme.bg.surface }));
-        }),
-    );
+    .flatMap((line, index) => {
+      const sign = index === 0 ? firstMark : " ";
+      // Wrapping every line of a long script would be felt, but the count of rows below must be exact.
+      if (line.length <= room && /^[ -~]*$/.test(line)) return [row(sign, () => line)];
+      return wrapRows(line, room).map((each) => row(each.continues ? "↪" : sign, () => rowText(each)));
+    });
 }
 
 function reviewRows(review: Review | undefined, width: number, { fg }: Theme): Row[] {

@@ -32,7 +32,7 @@ export function shifted<Place extends { block: number }>(place: Place, blocks: n
 
 /** Reading more than this could hold up a frame. A longer reply is shown as its source, which needs no parsing. */
 export const LONGEST_MARKDOWN = 256 * KiB;
-/** A longer reply that comes whole, as in a resumed session, is read between frames. Its source shows meanwhile. */
+/** A longer reply that comes whole, as in a resumed session, is read between frames if it can wait. */
 const LONGEST_AT_ONCE = 64 * KiB;
 /** More blocks or parts than the tallest screen shows. */
 const CACHE_SIZE = 600;
@@ -45,17 +45,7 @@ export const markdown = lazy(async () => {
 
 /** The parts of long replies, which a search or a fold would otherwise have to read again. */
 const longReplies = new WeakMap<Writing, readonly Part[]>();
-
 const beingRead = new WeakSet<Writing>();
-
-function readLater(block: Writing, reader: MarkdownReader, onRead: () => void): void {
-  if (beingRead.has(block)) return;
-  beingRead.add(block);
-  void letKeysIn().then(async () => {
-    longReplies.set(block, await reader.readPaced(block.text));
-    onRead();
-  });
-}
 
 /** Remembers what was used lately, in two generations: when the young one is full, the old one is dropped. */
 class Recent<Key, Value> {
@@ -75,14 +65,14 @@ class Recent<Key, Value> {
 /** How much of each block shows. */
 export interface Shape {
   isExpanded(index: number): boolean;
-  /** It is searched, so no reply may stand as its source for a while. */
-  isFinal?: boolean;
   foldAt?(index: number): Fold | undefined;
   isOpen?(fold: Fold): boolean;
 }
 
 /** The blocks as rows. Rows are made only as they are walked over, so no total height is ever known. */
 export class Layout {
+  /** While this is set, a long reply may stand as its source. A place in that is of no use once it has been read. */
+  isHasty = false;
   #look: Look;
   readonly #blocks: readonly (Block | Marker)[];
   readonly #shape: Shape;
@@ -179,11 +169,26 @@ export class Layout {
     const block = this.#blocks[index];
     if (!block || this.#closedAt(index)) return [];
     if (isMarker(block)) return this.#parts.get(block, () => markerParts(block, this.#shape.isExpanded(index)));
+    if (this.isHasty && block.kind === "text" && this.#readsLater(block)) return partsOf(block, false);
     const formatted = (): readonly Part[] | undefined => (block.kind === "text" ? this.#markdown(block) : undefined);
     const make = (): readonly Part[] =>
       withCopyButton(block, formatted() ?? partsOf(block, this.#shape.isExpanded(index)));
     // Every delta makes a new block, and keeping those would keep every length of the text.
     return "streaming" in block && block.streaming ? make() : this.#parts.get(block, make);
+  }
+
+  #readsLater(block: Writing): boolean {
+    const { text, streaming } = block;
+    if (streaming || text.length <= LONGEST_AT_ONCE || text.length > LONGEST_MARKDOWN) return false;
+    const module =
+      longReplies.has(block) || this.#stream?.leadsTo(text, true) ? undefined : markdown(this.look.onLoaded);
+    if (!module || beingRead.has(block)) return !!module;
+    beingRead.add(block);
+    void letKeysIn().then(async () => {
+      longReplies.set(block, await new module.MarkdownReader().readPaced(text));
+      this.look.onColoured?.();
+    });
+    return true;
   }
 
   #markdown(block: Writing): readonly Part[] | undefined {
@@ -194,10 +199,6 @@ export class Layout {
     if (!module) return undefined;
     const begun = this.#stream?.leadsTo(text, !streaming) ? this.#stream : undefined;
     const reader = begun ?? new module.MarkdownReader();
-    if (!begun && !streaming && text.length > LONGEST_AT_ONCE && !this.#shape.isFinal) {
-      readLater(block, reader, this.look.onLoaded);
-      return undefined;
-    }
     if (streaming) this.#stream = reader;
     else if (begun) this.#stream = undefined;
     const parts = reader.read(text, !streaming);

@@ -117,7 +117,9 @@ class Transcript implements TranscriptPane {
     this.#seek();
     this.#search();
     this.#reached = this.#shown.at(-1)?.at;
+    this.#layout.isHasty = this.following && !this.#finder;
     this.#shown = width < LEAST_WIDTH ? [] : this.#viewport.rows(this.#layout, height, stride);
+    this.#layout.isHasty = false;
     this.#fetchEarlier();
     const marked = this.#finder?.mark(this.#shown, this.#layout, this.#theme) ?? this.#shown;
     const { selection } = this.#gestures;
@@ -211,7 +213,7 @@ class Transcript implements TranscriptPane {
     const { blocks, earlierTip } = this.#conversation;
     const { look } = this.#layout;
     if (this.#openLayout?.look !== look)
-      this.#openLayout = new Layout(blocks, look, { isExpanded: (): boolean => true, isFinal: true });
+      this.#openLayout = new Layout(blocks, look, { isExpanded: (): boolean => true });
     const hit = finder.advance(blocks, this.#openLayout, earlierTip !== null);
     if (hit) {
       this.#openness.found = hit.block;
