@@ -24,7 +24,7 @@ import { CALM, markAt, QUICK } from "./spinners.ts";
 import type { Input } from "./terminal/decoder.ts";
 import type { TranscriptPane } from "./transcript/pane.ts";
 import type { Mode } from "./ui.ts";
-import { type Layout, layOut, lumpIn, reflow } from "./views/layout.ts";
+import { type Layout, layOut, lumpIn, reflow, retype } from "./views/layout.ts";
 import type { Notice } from "./views/scene.ts";
 import { useLocale } from "./words/locale.ts";
 import { words } from "./words.ts";
@@ -71,6 +71,8 @@ export class App implements Controlled {
   #layout: Layout | undefined;
   /** The session that the layout shows. Unset: it is private. */
   #scope: string | undefined;
+  /** Whether it shows a message being written, and nothing else that more text could change. */
+  #showsWriting = false;
 
   constructor({ env, secrets, outlet, look, settings, send, exit }: AppOptions) {
     [this.env, this.secrets, this.#outlet, this.look, this.#send] = [env, secrets, outlet, look, send];
@@ -244,11 +246,30 @@ export class App implements Controlled {
   #draw(occasion: Occasion, likelySteps: number): void {
     // Text that something else has followed is not kept waiting.
     const steps = this.#deltas.length > 0 ? likelySteps : 1;
-    if (occasion !== "input") this.#passDeltas();
+    if (occasion === "keys" && this.#drawTyping()) return;
+    if (occasion === "flow" || occasion === "anything") this.#passDeltas();
     if (occasion === "flow" && this.#layout?.flow) {
       reflow(this.#layout);
       this.#outlet.draw(this.#layout, this.#scope, lumpIn(this.#layout, steps));
     } else this.#drawAll(steps);
+  }
+
+  get #isWriting(): boolean {
+    const { dialog, mode, notice, sidebar, composer } = this;
+    return composer.isMessage && !(dialog || mode || notice || sidebar.hasKeyboard || composer.showsHistory);
+  }
+
+  /** False if the keys may have changed more than the input. */
+  #drawTyping(): boolean {
+    const isTyping = (input: Input): boolean =>
+      input.type === "text" || (input.type === "key" && input.name === "backspace");
+    if (!this.#showsWriting || !this.#inputs.every(isTyping)) return false;
+    this.#takeInputs();
+    if (!this.#isWriting || this.composer.suggestions.length > 0 || !this.#layout || !retype(this.#layout))
+      return false;
+    this.#outlet.draw(this.#layout, this.#scope);
+    for (const feature of this.registry.features) feature.drawn?.();
+    return true;
   }
 
   #drawAll(steps: number): void {
@@ -289,6 +310,7 @@ export class App implements Controlled {
         else this.send({ type: action });
       },
     });
+    this.#showsWriting = this.#isWriting && suggestions.length === 0;
     const isHidden = isPrivate || mode || composer.showsHistory || suggestions.some((each) => each.private);
     this.#scope = isHidden ? undefined : progress.session?.id;
     this.#outlet.draw(this.#layout, this.#scope, lumpIn(this.#layout, steps));

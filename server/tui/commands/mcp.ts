@@ -8,7 +8,7 @@ export function mcpFeature(ui: Ui): Feature {
       if (event.type === "opened") hasStarted = false;
     },
     drawn(): void {
-      if (hasStarted || !/^[^/!#$]/.test(ui.composer.draft.outline)) return;
+      if (hasStarted || !ui.composer.isMessage) return;
       hasStarted = true;
       ui.send({ type: "start_mcp" });
     },

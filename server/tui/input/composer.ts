@@ -71,6 +71,11 @@ export class Composer {
     return !this.draft.from && shellCommandIn(this.draft.outline) !== undefined;
   }
 
+  /** Whether the draft has begun as a message, and not with the sign of a command, an agent or a model. */
+  get isMessage(): boolean {
+    return /^[^/!#$]/.test(this.draft.outline);
+  }
+
   /** Whether the input holds an earlier prompt, which may be of any session. */
   get showsHistory(): boolean {
     return Boolean(this.#walk?.index);

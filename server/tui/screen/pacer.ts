@@ -11,8 +11,8 @@ const EARLY_MS = 7;
 const SOON_MS = 11;
 const SLOWEST_MS = 100;
 
-/** What a frame is for: only what `steadily` was told of, anything but that, or anything. */
-export type Occasion = "flow" | "input" | "anything";
+/** What a frame is for: only what `steadily` was told of, only keys, anything but the first of those, or anything. */
+export type Occasion = "flow" | "keys" | "input" | "anything";
 
 /** `steps` is how many frames are likely to pass before more flows in. */
 type Draw = (occasion: Occasion, steps: number) => void;
@@ -30,6 +30,7 @@ export class Pacer {
   /** What has changed since the last frame. */
   #hasFlowed = false;
   #hasChanged = false;
+  #hasMoved = false;
   #stopped = false;
 
   constructor(draw: Draw) {
@@ -41,12 +42,13 @@ export class Pacer {
     this.#frame();
   }
 
-  /** Draws now, and leaves a steady change to its own frame, so that a key does not wait for it. */
+  /** Draws now, and leaves a steady change or an animation to its own frame, so that a key does not wait for it. */
   forInput(): void {
     if (this.#stopped) return;
+    const occasion = this.#hasChanged ? "input" : "keys";
     this.#hasChanged = false;
-    if (!this.#hasFlowed) this.#cancel();
-    this.#draw("input", 1);
+    if (!this.#hasFlowed && !this.#hasMoved) this.#cancel();
+    this.#draw(occasion, 1);
   }
 
   /** Draws within one 60 Hz frame, which leaves time for the changes that belong with this one. */
@@ -69,7 +71,7 @@ export class Pacer {
     clearTimeout(this.#animation);
     if (delayMs === undefined || this.#stopped) return;
     this.#animation = setTimeout(() => {
-      this.#hasChanged = true;
+      this.#hasMoved = true;
       this.#within(this.#isFlowing ? LUMP.mostSteps * FRAME_MS + BEAT_MS : this.#restMs);
     }, delayMs);
   }
@@ -87,7 +89,7 @@ export class Pacer {
 
   #frame(): void {
     if (this.#stopped) return;
-    const occasion = this.#hasChanged ? "anything" : "flow";
+    const occasion = this.#hasChanged || this.#hasMoved ? "anything" : "flow";
     this.#cancel();
     this.#drawnMs = Date.now();
     const waitMs = this.#hasFlowed ? this.#drawnMs - this.#flowedMs : 0;
@@ -95,6 +97,7 @@ export class Pacer {
     if (this.#hasFlowed) this.#flowedMs = this.#drawnMs;
     this.#hasFlowed = false;
     this.#hasChanged = false;
+    this.#hasMoved = false;
     this.#draw(occasion, Math.max(1, steps));
     this.#tookMs = Date.now() - this.#drawnMs;
   }

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { HighlightResult } from "highlight.js";
-import { paced } from "../../base/paced.ts";
+import { letKeysIn, paced } from "../../base/paced.ts";
 import type { Role, Theme } from "../theme.ts";
 import { languages } from "./languages.ts";
 import { lazy } from "./lazy.ts";
@@ -29,8 +29,7 @@ const highlighters = new Map(
       const instance = core.newInstance();
       instance.registerLanguage("only", language.default);
       const highlight: Highlighter = (code) => instance.highlight(code, { language: "only", ignoreIllegals: true });
-      await nextTurn();
-      await paced(WARM_UP, highlight);
+      for (const code of WARM_UP) await letKeysIn().then(() => highlight(code));
       return highlight;
     });
     return names.split(" ").map((name) => [name, highlighter] as const);

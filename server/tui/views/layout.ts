@@ -14,6 +14,8 @@ export interface Layout extends Frame {
   /** Where the sidebar is. It reaches to the right edge. */
   side?: Point & { height: number };
   flow?: Pane["flow"];
+  /** Where the input is, and the way to make it anew. */
+  prompt?: { top: number; height: number; make(): Block };
 }
 
 /** Rows that lie on a ground of their own, if the theme gives them one. */
@@ -53,7 +55,8 @@ export function layOut(scene: Scene): Layout {
     return { width, rows: rows.slice(0, height), caret, paneOrigin: { x: 0, y: 0 }, scrolling: { top: 0, height: 0 } };
   }
   const inputRows = Math.max(1, Math.min(MAX_INPUT_ROWS, Math.floor(height / (dialog ? 8 : 3))));
-  const prompt = dialog?.hasKeyboard && height < 8 ? { rows: [] } : input(scene, inputRows, roomy);
+  const make = (): Block => (dialog?.hasKeyboard && height < 8 ? { rows: [] } : input(scene, inputRows, roomy));
+  const prompt = make();
   let room = height - top.length - foot.length - prompt.rows.length - present.length;
 
   const extras = aboveInput(scene).slice(0, Math.max(0, dialog ? room - 8 : room - 2));
@@ -80,13 +83,25 @@ export function layOut(scene: Scene): Layout {
   );
   const scrolling = { top: top.length + pane.y, height: pane.height, width: side.x };
   const paneOrigin = { x: pane.x, y: scrolling.top };
-  return { width, rows: rows.slice(0, height), caret, paneOrigin, scrolling, side, flow: pane.flow };
+  const place = { top: rows.length - foot.length - prompt.rows.length, height: prompt.rows.length, make };
+  const parts = { side, flow: pane.flow, prompt: rows.length <= height ? place : undefined };
+  return { width, rows: rows.slice(0, height), caret, paneOrigin, scrolling, ...parts };
 }
 
 /** Where the text is that the conversation has just gained, if it is to be revealed in several steps. */
 export function lumpIn({ flow, paneOrigin: { x, y }, side }: Layout, steps: number): Lump | undefined {
   const fresh = steps > 1 ? flow?.freshRow() : undefined;
   return side && fresh !== undefined ? { top: y + fresh, left: x, right: side.x - x, steps } : undefined;
+}
+
+/** Brings the input up to date and leaves the rest, which is all that most keys need. False if its height has changed. */
+export function retype(layout: Layout): boolean {
+  const { prompt } = layout;
+  const { rows, caret } = prompt?.make() ?? {};
+  if (!prompt || rows?.length !== prompt.height) return false;
+  layout.rows.splice(prompt.top, prompt.height, ...rows);
+  layout.caret = caret && { x: caret.x, y: prompt.top + caret.y };
+  return true;
 }
 
 /** Brings the conversation's text up to date and leaves the rest, which is all that most frames of a reply need. */
