@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { configHome, type Env } from "../base/home.ts";
 import { paced } from "../base/paced.ts";
@@ -60,12 +60,12 @@ export class SessionStore {
   }
 
   logPath(id: string): string {
-    return join(this.root, id, "log.jsonl");
+    return this.#file(id, "log.jsonl");
   }
 
   /** Its prompts as plain text, for searching. */
   promptsPath(id: string): string {
-    return join(this.root, id, "prompts.txt");
+    return this.#file(id, "prompts.txt");
   }
 
   ids(): string[] {
@@ -79,7 +79,8 @@ export class SessionStore {
 
   /** Undefined if it is missing or damaged, and opening the session writes it again. Throws if it is a newer icode's. */
   loadIndex(id: string): Index | undefined {
-    return indexSchema.safeParse(readStored(this.#indexPath(id), INDEX_VERSION)).data;
+    // Compiling the schema would cost more than the first screenful of a list.
+    return indexSchema.safeParse(readStored(this.#indexPath(id), INDEX_VERSION), { jitless: true }).data;
   }
 
   /** The same for a list, which one session must not fail. */
@@ -129,7 +130,12 @@ export class SessionStore {
     throw new IcodeError("session_not_found", `There is no session to continue in ${cwd}. Run \`icode\` to start one.`);
   }
 
+  /** A list asks for thousands, and `join` would tidy each. */
+  #file(id: string, name: string): string {
+    return [this.root, id, name].join(sep);
+  }
+
   #indexPath(id: string): string {
-    return join(this.root, id, "index.json");
+    return this.#file(id, "index.json");
   }
 }

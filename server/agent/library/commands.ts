@@ -35,8 +35,8 @@ export const libraryHandlers: Handlers<LibraryCommand> = {
     return all;
   }),
 
-  latest_sessions: answering(async (_, { session: { store } }) =>
-    (await catalogue()).listSessions(store, readLatest(store)),
+  latest_sessions: answering(async ({ most }, { session: { store } }) =>
+    (await catalogue()).listSessions(store, readLatest(store).slice(0, most)),
   ),
 
   recent_folders: answering(async (_, { session }) => (await catalogue()).recentFolders(session.store)),

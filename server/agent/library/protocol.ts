@@ -21,7 +21,7 @@ export interface LibraryQuestions {
   /** Newest first. */
   list_sessions: { given: object; answer: SessionSummary[] };
   /** The first few of those, at once, if the library is large enough to keep a note of them. Otherwise none. */
-  latest_sessions: { given: object; answer: SessionSummary[] };
+  latest_sessions: { given: { most: number }; answer: SessionSummary[] };
   /** The ids of the sessions with this text in a prompt. A later search cuts this one short. */
   search_prompts: { given: { text: string }; answer: string[] };
   /** Working directories that still exist, the latest first. */

@@ -151,6 +151,10 @@ export function clip(text: string, room: number, cut: "end" | "start" = "end"): 
   if (room < 1) return "";
   if (cut === "end") return `${line.slice(0, fit(line, 0, room - 1).end)}…`;
   let start = 0;
-  while (fit(line, start, room - 1).end < line.length) start += clusterAt(line, start).length;
+  for (let over = widthOf(line) - room + 1; over > 0 && start < line.length; ) {
+    const cluster = clusterAt(line, start);
+    start += cluster.length;
+    over -= widthOf(cluster);
+  }
   return `…${line.slice(start)}`;
 }

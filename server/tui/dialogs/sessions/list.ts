@@ -20,13 +20,15 @@ import { checkbox, keyOf, listRow } from "./parts.ts";
 import { type Column, columnsFor, headingRow, type Order, orderBy, sessionCells, sorted } from "./table.ts";
 
 const PAGE_SESSIONS = 100;
+// What the bars, the borders and the headings take of a usual screen.
+const OTHER_ROWS = 8;
 const LEAST_SEARCH_WIDTH = 36;
 const words = library.list;
 type FrontEnd = SessionSummary["frontEnd"];
 const FRONT_ENDS = Object.keys(words.frontEnds) as FrontEnd[];
 
 export async function sessionList(host: DialogHost, asker: Asker): Promise<Dialog> {
-  const latest = await asker.ask("latest_sessions", {});
+  const latest = await asker.ask("latest_sessions", { most: Math.max(1, process.stdout.rows - OTHER_ROWS) });
   const isPartial = latest.length > 0;
   return new SessionList(host, asker, isPartial ? latest : await asker.ask("list_sessions", {}), isPartial);
 }

@@ -13,7 +13,7 @@ export function keyOf(stroke: Keystroke): string {
 
 /** Exactly `width` cells of any text. */
 export function cell(text: string, width: number, style: Style, side?: "start" | "end"): Piece {
-  return { ...span(clip(printableLine(text), width, side), style), width: Math.max(0, width) };
+  return { text: style(clip(printableLine(text), width, side)), width: Math.max(0, width) };
 }
 
 /** A row of a list, marked if it is the chosen one. `pieces` have two cells less than `width`. */
