@@ -11,6 +11,8 @@ import type { Scene } from "./scene.ts";
 const STRIDES_A_PAGE = { most: 6, least: 2 };
 // At this many tokens a second for each row of a step, there are about three steps a second.
 const SPEED_A_ROW = 30;
+// The newest lump is still blank after a step, and a short pane would be left with nothing to read.
+const KEPT_ROWS = 15;
 
 const WORDMARK = [
   ["▀ ", "            █     "],
@@ -40,7 +42,8 @@ function content(scene: Scene, width: number, height: number): { rows: Row[]; li
   const { pane, spinner } = scene;
   if (!pane || pane.isEmpty || height < 1 || width < 1) return { rows: welcome(scene, width, height) };
   const isGrowing = scene.progress.busy && !scene.waiting;
-  const brisk = Math.min(height / STRIDES_A_PAGE.least, (scene.progress.tokensPerSecond ?? 0) / SPEED_A_ROW);
+  const longest = Math.min(height / STRIDES_A_PAGE.least, height - KEPT_ROWS);
+  const brisk = Math.min(longest, (scene.progress.tokensPerSecond ?? 0) / SPEED_A_ROW);
   const least = scene.sidebar.width ? height / STRIDES_A_PAGE.most : 1;
   const stride = isGrowing ? Math.ceil(Math.max(least, brisk)) : 1;
   const lines = (): string[] => pane.render(width, height, spinner, stride);
